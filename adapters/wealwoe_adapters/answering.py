@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 from wealwoe import protocol
 from wealwoe.errors import Refused
-from wealwoe.log import named
-from wealwoe.log.named import Json
+from wealwoe.log import json_form
+from wealwoe.log.json_form import Json
 from wealwoe.log.shapes import Malformed
 from wealwoe.questions import QUESTIONS, AskOdds
 from wealwoe.state import State
@@ -27,7 +27,7 @@ def answer(table: Table, message: object) -> Json:
             message = parsed
         if not isinstance(message, dict) or message.get("ask") != "odds" or "do" in message:
             return protocol.answer(table, message)
-        question = named.tagged_from_json(message, "ask", QUESTIONS, "question")
+        question = json_form.tagged_from_json(message, "ask", QUESTIONS, "question")
         return {"ok": True, **answer_odds(table.state, question)}
     except Malformed as error:
         return protocol.refusal(Refused("bad-command", str(error)))
@@ -44,7 +44,7 @@ def answer_odds(state: State, question: AskOdds) -> Json:
 def odds_for(state: State, question: AskOdds) -> "Odds | ContestOdds":
     # Each is loaded when first asked for, and icepool only for a formula.
     if question.system == "plain" or (question.system is None and question.formula is not None):
-        from wealwoe_adapters.chances.formulas import formula_odds
+        from wealwoe_adapters.cli.odds_tables.formulas import formula_odds
 
         return formula_odds(question)
     from wealwoe.odds import answers

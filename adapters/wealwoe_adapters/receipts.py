@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from attrs import evolve
 
 from wealwoe.errors import WealwoeError
-from wealwoe.log.evidence import Receipt
+from wealwoe.log.store import Store
 from wealwoe.state import State
-from wealwoe.store import Store
+from wealwoe.trust.evidence import Receipt
 
 if TYPE_CHECKING:
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey

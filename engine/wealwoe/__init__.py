@@ -52,7 +52,6 @@ from wealwoe.commands import (
     Undo,
     Vote,
 )
-from wealwoe.dice import DiceSource, SeededDice, SystemDice
 from wealwoe.errors import (
     DamagedLog,
     LogError,
@@ -63,26 +62,27 @@ from wealwoe.errors import (
     WealwoeError,
 )
 from wealwoe.events import Event
+from wealwoe.host.dice import DiceSource, SeededDice, SystemDice
 from wealwoe.log.frames import entries_from_bytes
 from wealwoe.log.records import Record
 from wealwoe.log.replay import replay
+from wealwoe.log.store import MemoryStore, Store
 from wealwoe.reducer import advance, apply
 from wealwoe.state import OpenRoll, Result, State
-from wealwoe.store import MemoryStore, Store
 from wealwoe.table import Table
 from wealwoe.terms import Contestant, ImportedDie, ImportedRoll, Options, Terms
 
 if TYPE_CHECKING:
-    from wealwoe.log.audit import Audit, Remark, audit
-    from wealwoe.log.evidence import read_notes
+    from wealwoe.auditing.audit import Audit, Remark, audit
     from wealwoe.protocol import answer
-    from wealwoe.witness import Dispute, Witness
+    from wealwoe.trust.evidence import read_notes
+    from wealwoe.trust.witness import Dispute, Witness
 else:
     # Loaded when first used, since a replay starts sooner without them.
     _HOMES = {
-        **dict.fromkeys(("Audit", "Remark", "audit"), "log.audit"),
-        **dict.fromkeys(("Dispute", "Witness"), "witness"),
-        "read_notes": "log.evidence",
+        **dict.fromkeys(("Audit", "Remark", "audit"), "auditing.audit"),
+        **dict.fromkeys(("Dispute", "Witness"), "trust.witness"),
+        "read_notes": "trust.evidence",
         "answer": "protocol",
     }
 

@@ -4,9 +4,7 @@ from typing import Annotated, TypeAlias
 
 from attrs import frozen
 
-from wealwoe.frozen import quick_init, shared_repr
-from wealwoe.terms import Contestant, ImportedRoll, Options, Terms
-from wealwoe.words import (
+from wealwoe.field_types import (
     Between,
     Count,
     Digest,
@@ -18,19 +16,21 @@ from wealwoe.words import (
     Name,
     Names,
     Number,
-    Option,
     Pair,
     PoolSize,
     Population,
     Prose,
     RulesName,
     Scope,
+    Spending,
     Terrain,
     Text,
     Tie,
     Turns,
     Wait,
 )
+from wealwoe.frozen import quick_init, shared_repr
+from wealwoe.terms import Contestant, ImportedRoll, Options, Terms
 
 
 @frozen(kw_only=True, eq=False, repr=False)
@@ -250,7 +250,7 @@ class Revoke(_Sent):
 class Spend(_OnRoll):
     """Spend all ten dice. From a player it is a proposal."""
 
-    option: Option
+    option: Spending
     text: Prose | None = None
 
 

@@ -5,9 +5,9 @@ from typing import Any
 from wealwoe import limits
 from wealwoe import questions as q
 from wealwoe.errors import Refused
-from wealwoe.log import named
-from wealwoe.log.lines import record_to_json, strict_json
-from wealwoe.log.named import Json, to_json
+from wealwoe.log import json_form
+from wealwoe.log.json_form import Json, to_json
+from wealwoe.log.json_lines import record_to_json, strict_json
 from wealwoe.log.shapes import Malformed
 from wealwoe.play.step import named_seat
 from wealwoe.state import Result
@@ -24,11 +24,11 @@ def answer(table: Table, message: object) -> Json:
         if isinstance(message, str | bytes):
             message = parse_message(message)
         if isinstance(message, dict) and "ask" in message and "do" not in message:
-            question = named.tagged_from_json(message, "ask", q.QUESTIONS, "question")
+            question = json_form.tagged_from_json(message, "ask", q.QUESTIONS, "question")
             return {"ok": True, **_answer_question(table, question)}
         if not isinstance(message, dict) or "do" not in message:
             raise Malformed("A message must be a JSON object with a `do` or an `ask`.")
-        record = table.send(named.command_from_json(message))
+        record = table.send(json_form.command_from_json(message))
     except Malformed as error:
         return refusal(Refused("bad-command", str(error)))
     except Refused as error:
@@ -109,7 +109,7 @@ def _answer_question(table: Table, question: Any) -> Json:
             named_seat(state, question.by)
             return {"seq": state.seq, "commands": [to_json(c) for c in table.legal(question.by)]}
         case q.AskRoll():
-            from wealwoe.story import answer_roll
+            from wealwoe.auditing.story import answer_roll
 
             return answer_roll(table.read(), question.roll)
         case q.AskOdds():

@@ -5,8 +5,8 @@ from typing import Annotated
 from attrs import frozen
 
 from wealwoe import limits
+from wealwoe.field_types import Between, Count, Faces, Name, Number, Pool, Side, Tie
 from wealwoe.terms import Terms
-from wealwoe.words import Between, Count, Faces, Name, Number, Pool, Side, Tie
 
 Adds = Annotated[tuple[Pool, ...], Between(0, 100)]
 

@@ -15,8 +15,8 @@ from wealwoe.events import (
     ShiftBegan,
     ThrowRequested,
 )
+from wealwoe.field_types import Phase, Pool, RulesName, Side, Spending, Tie, Wait
 from wealwoe.terms import Options, Reading, Terms
-from wealwoe.words import Option, Phase, Pool, RulesName, Side, Tie, Wait
 
 POOL_DICE = 10
 EVEN_POOL = 5
@@ -98,7 +98,7 @@ def seals_of(roll: OpenRoll | Result) -> tuple[bytes | None, bytes | None]:
 @frozen(kw_only=True)
 class Proposal:
     by: str
-    option: Option
+    option: Spending
     text: str | None
     roll: int | None
     changed: int

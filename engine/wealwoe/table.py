@@ -3,26 +3,26 @@
 from collections.abc import Callable, Iterator
 from typing import Any, Self
 
-from wealwoe import defaults
 from wealwoe.commands import Command, Reveal, Start
-from wealwoe.dice import DiceSource, SeededDice, SystemDice
 from wealwoe.errors import NewerLog, Refused, StaleLog, StoreError
 from wealwoe.events import TableStarted
+from wealwoe.field_types import RulesName
 from wealwoe.frozen import evolve
-from wealwoe.hosting import LiveHost, without_hidden_faces
-from wealwoe.log import named, snapshot, wire
+from wealwoe.host import defaults
+from wealwoe.host.dice import DiceSource, SeededDice, SystemDice
+from wealwoe.host.live import LiveHost, without_hidden_faces
+from wealwoe.log import json_form, snapshot, wire
 from wealwoe.log.records import GENESIS, Record, make_record, open_records
 from wealwoe.log.replay import follow
 from wealwoe.log.shapes import Malformed
+from wealwoe.log.store import MemoryStore, Store, hash_at, read_records
 from wealwoe.play.decide import decide
 from wealwoe.play.legal import legal
 from wealwoe.play.revealing import reveal_roll, with_secrets
 from wealwoe.play.step import Step
-from wealwoe.rules.systems import RULES_VERSION
 from wealwoe.state import OpenRoll, Result, State
-from wealwoe.store import MemoryStore, Store, hash_at, read_records
+from wealwoe.systems.registry import RULES_VERSION
 from wealwoe.terms import Options
-from wealwoe.words import RulesName
 
 _SEED = b"seed"
 
@@ -199,7 +199,7 @@ def _checked(command: Command) -> tuple[Command, list[Any]]:
     if not isinstance(command, Command):
         raise Refused("bad-command", "Send a command, such as `Join`. For JSON, use `answer`.")
     try:
-        command = named.tidied(command)
+        command = json_form.tidied(command)
         return command, wire.dump_command(command)
     except Malformed as error:
         raise Refused("bad-command", str(error)) from None

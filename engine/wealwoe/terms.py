@@ -5,7 +5,7 @@ from typing import Annotated
 from attrs import frozen
 
 from wealwoe import limits
-from wealwoe.words import (
+from wealwoe.field_types import (
     AS_OBJECT,
     Between,
     Count,

@@ -1,9 +1,9 @@
 """The state as JSON: all that a frontend needs to draw the table with no history."""
 
 from wealwoe.errors import DamagedLog, Refused
-from wealwoe.log.named import Json, to_json
-from wealwoe.rules.systems import SYSTEMS
+from wealwoe.log.json_form import Json, to_json
 from wealwoe.state import POOL_OF, Clock, OpenRoll, Proposal, Result, State
+from wealwoe.systems.registry import SYSTEMS
 
 PROTOCOL = 1
 

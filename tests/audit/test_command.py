@@ -14,8 +14,8 @@ from support.hosts import Hosted, changed, rehashed, saved
 from support.scenarios import SCENARIOS, steps
 from wealwoe import Join, Note, Reveal, Roll, Start, Undo, Witness, answer
 from wealwoe import events as e
+from wealwoe_adapters.cli.forged_logs import explaining_forgery
 from wealwoe_adapters.cli.main import main
-from wealwoe_adapters.cli.suspicion import suspecting
 from wealwoe_adapters.receipts import Receipt
 from wealwoe_adapters.stores import FileStore, open_table, read_log
 
@@ -351,7 +351,7 @@ def test_playing_on_a_forged_log_names_the_forgery(tmp_path, command, line):
 
 
 def test_our_own_failure_is_not_blamed_on_a_sound_log(log):
-    with pytest.raises(IndexError), suspecting(log):
+    with pytest.raises(IndexError), explaining_forgery(log):
         raise IndexError
 
 

@@ -5,8 +5,8 @@ from attrs import evolve
 
 from support.hosts import Hosted, audit, faults, notices, rehashed
 from wealwoe import events as e
-from wealwoe.log.audit import audit as bare_audit
-from wealwoe.log.evidence import Receipt
+from wealwoe.auditing.audit import audit as bare_audit
+from wealwoe.trust.evidence import Receipt
 
 OTHER = b"\7" * 32
 

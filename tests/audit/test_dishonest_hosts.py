@@ -9,8 +9,8 @@ from attrs import evolve
 from support.hosts import Hosted, audit, changed, event_of, faults, notices, rehashed, replaced
 from wealwoe import Call, DeclareKey, Nonce, Roll
 from wealwoe import events as e
-from wealwoe.log import proofs
-from wealwoe.witness import Dispute
+from wealwoe.trust import proofs
+from wealwoe.trust.witness import Dispute
 from wealwoe_adapters.receipts import host_key
 
 ROWS = []

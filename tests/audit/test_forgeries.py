@@ -12,10 +12,10 @@ from support.hosts import audit, changed, faults, rehashed, replaced
 from support.scenarios import SCENARIOS, steps
 from wealwoe import Add, DamagedLog, NewerLog, Throw, answer
 from wealwoe import events as e
-from wealwoe.log.audit import _Judge
-from wealwoe.log.recorded import FROM_THE_HOST
+from wealwoe.auditing.audit import _Judge
+from wealwoe.auditing.recorded import FROM_THE_HOST
+from wealwoe.auditing.remarks import Remark
 from wealwoe.log.records import make_record, open_records, record_hash, reopened
-from wealwoe.log.remarks import Remark
 from wealwoe.log.shapes import Malformed
 from wealwoe_adapters.stores import read_log
 

@@ -6,7 +6,7 @@ import pytest
 
 from support.hosts import Hosted, audit, notices
 from wealwoe import events as e
-from wealwoe.story import roll_story
+from wealwoe.auditing.story import roll_story
 from wealwoe_adapters.stores import read_entries, read_log
 
 EVERY_EVENT = Path(__file__).parents[1] / "formats" / "format-1.wwlog"

@@ -7,7 +7,7 @@ import pytest
 from support.hosts import Hosted, audit, changed, event_of, faults, rehashed, replaced
 from wealwoe import Note, Roll
 from wealwoe import events as e
-from wealwoe.log import proofs
+from wealwoe.trust import proofs
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import pytest
 
 from support.games import Game
 from support.hosts import Hosted, audit, notices, rehashed
-from wealwoe.log import notices as gathering
+from wealwoe.auditing import notices as gathering
 
 NONCE = "07" * 32
 

@@ -12,10 +12,10 @@ from support.hosts import Hosted, audit, changed, event_of, notices
 from wealwoe import MemoryStore, StoreError, Table, answer
 from wealwoe import events as e
 from wealwoe.commands import Throwing
-from wealwoe.log import proofs
-from wealwoe.log.evidence import read_notes
 from wealwoe.log.tags import COMMANDS
-from wealwoe.witness import Dispute, Witness
+from wealwoe.trust import proofs
+from wealwoe.trust.evidence import read_notes
+from wealwoe.trust.witness import Dispute, Witness
 from wealwoe_adapters.stores import read_entries
 
 WEALWOE = [sys.executable, "-c", "from wealwoe_adapters.cli.main import main; main()"]

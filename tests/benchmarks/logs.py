@@ -11,14 +11,14 @@ from measuring import EVENTS_PER_ROLL, race, save, show, simulated
 from rich.progress import Progress
 
 from wealwoe import replay
-from wealwoe.log.audit import audit
-from wealwoe.store import read_records
+from wealwoe.auditing.audit import audit
+from wealwoe.log.store import read_records
 from wealwoe_adapters.stores import open_table, read_entries, read_log, state_at
 
 PEAK_MEMORY = """
 import resource, sys
 from wealwoe import replay
-from wealwoe.log.audit import audit
+from wealwoe.auditing.audit import audit
 from wealwoe_adapters.stores import read_entries, read_log
 replay(read_log(sys.argv[1])) if sys.argv[2] == "replay" else audit(read_entries(sys.argv[1]))
 status = open("/proc/self/status").read() if sys.platform == "linux" else ""

@@ -8,7 +8,7 @@ import icepool
 from measuring import race, show
 
 from wealwoe import Add, Award, Call, Close, Join, Options, Table, Terms, Throw, answer
-from wealwoe.rules.systems import SYSTEMS
+from wealwoe.systems.registry import SYSTEMS
 
 TERMS = Terms(dc=17, modifier=3)
 HELPERS = ("fighter", "ranger", "cleric")

@@ -11,7 +11,7 @@ from measuring import race, save, show, simulated
 
 from wealwoe import Join, Options, Roll, Table
 from wealwoe.log.frames import frame
-from wealwoe.store import read_records
+from wealwoe.log.store import read_records
 from wealwoe_adapters.stores import FileStore
 
 

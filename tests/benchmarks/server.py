@@ -22,7 +22,7 @@ from starlette.routing import WebSocketRoute
 from websockets.asyncio.client import connect
 
 from wealwoe import Table
-from wealwoe.log.named import to_json
+from wealwoe.log.json_form import to_json
 from wealwoe.protocol import answer
 from wealwoe_adapters.server import running
 

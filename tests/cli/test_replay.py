@@ -93,7 +93,7 @@ def test_replay_loads_no_heavy_library(log):
     loaded = set(done.stderr.split())
     heavy = {"rich", "prompt_toolkit", "cryptography", "icepool", "lxml", "numpy", "asyncio"}
     assert "wealwoe.narration" in loaded
-    assert not loaded & {*heavy, "sqlite3", "wealwoe.odds", "wealwoe.log.audit"}
+    assert not loaded & {*heavy, "sqlite3", "wealwoe.odds", "wealwoe.auditing.audit"}
 
 
 def test_it_says_that_an_unfinished_record_is_left_out(log, tmp_path):

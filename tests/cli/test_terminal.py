@@ -5,7 +5,7 @@ import click
 import pytest
 
 from wealwoe_adapters.cli.lines import read_lines
-from wealwoe_adapters.cli.terminal import Progress, busy, width, wrapped
+from wealwoe_adapters.terminal.painter import Progress, busy, width, wrapped
 
 
 class Screen(io.StringIO):

@@ -13,9 +13,9 @@ import pytest
 from support.games import Game
 from support.node import npm_package, run_node
 from wealwoe import replay
-from wealwoe.log.audit import audit
+from wealwoe.auditing.audit import audit
 from wealwoe.log.frames import HEADER, frame
-from wealwoe.log.lines import entries_from_lines
+from wealwoe.log.json_lines import entries_from_lines
 from wealwoe_adapters.stores import read_log
 
 pytestmark = pytest.mark.node

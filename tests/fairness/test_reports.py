@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from support.games import Game
-from wealwoe.log.lines import record_to_line
+from wealwoe.log.json_lines import record_to_line
 from wealwoe_adapters.cli.main import main
 from wealwoe_adapters.fairness import examine
 

@@ -7,9 +7,9 @@ import pytest
 
 from support.scenarios import contains
 from wealwoe import MemoryStore, Table, answer, replay
-from wealwoe.log.audit import audit
+from wealwoe.auditing.audit import audit
 from wealwoe.log.frames import entries_from_bytes
-from wealwoe.log.lines import entries_from_lines, record_to_json
+from wealwoe.log.json_lines import entries_from_lines, record_to_json
 from wealwoe.log.records import open_records
 from wealwoe.log.tags import COMMANDS, EVENTS
 from wealwoe.views import state_view

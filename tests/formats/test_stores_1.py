@@ -9,7 +9,7 @@ import pytest
 from support.postgres import running_postgres
 from support.server import HostedTable, serving
 from wealwoe import Call, Dice, Nonce
-from wealwoe.log.audit import audit
+from wealwoe.auditing.audit import audit
 from wealwoe_adapters.receipts import make_receipt
 from wealwoe_adapters.stores import FileStore, open_shelf, resume_table
 

@@ -7,9 +7,9 @@ from fuzz.targets import BETWEEN_BODIES
 from support.games import fixed_table
 from support.scenarios import SCENARIOS, steps
 from wealwoe import answer
-from wealwoe.log.evidence import Receipt, ThrowNote, note_line
 from wealwoe.log.frames import HEADER, frame
-from wealwoe.log.lines import record_to_line
+from wealwoe.log.json_lines import record_to_line
+from wealwoe.trust.evidence import Receipt, ThrowNote, note_line
 
 _FORMULAS = ["4d6kh3 + 2 [fire]", "d% - 1d4", "3 d 10 dl kh 1 − 7", "0d6 + 1d0"]
 _PROMPT = [

@@ -8,26 +8,26 @@ from pathlib import Path
 
 from support.games import fixed_table
 from wealwoe import Refused, answer
+from wealwoe.auditing.audit import audit
+from wealwoe.auditing.story import answer_roll
 from wealwoe.errors import LogError, WealwoeError
-from wealwoe.log.audit import audit
-from wealwoe.log.evidence import BadEvidence, Receipt, note_line, read_notes
 from wealwoe.log.frames import entries_from_bytes
-from wealwoe.log.lines import entries_from_lines, record_to_line
+from wealwoe.log.json_lines import entries_from_lines, record_to_line
 from wealwoe.log.records import GENESIS, open_records, record_hash
 from wealwoe.log.replay import states
 from wealwoe.narration import narrate_record
-from wealwoe.story import answer_roll
+from wealwoe.trust.evidence import BadEvidence, Receipt, note_line, read_notes
 from wealwoe.views import state_view
 from wealwoe_adapters.bridges import Roll, Unreadable, exports, read_data
 from wealwoe_adapters.bridges.listing import Listing
 from wealwoe_adapters.bridges.saving import ImportLog
-from wealwoe_adapters.cli.terminal import Painter
+from wealwoe_adapters.cli.prompt.completion import completions
+from wealwoe_adapters.cli.prompt.line import Unclear
+from wealwoe_adapters.cli.prompt.session import Session
 from wealwoe_adapters.fairness import Untestable, examine
-from wealwoe_adapters.prompt.completion import completions
-from wealwoe_adapters.prompt.line import Unclear
-from wealwoe_adapters.prompt.session import Session
 from wealwoe_adapters.receipts import is_signed
 from wealwoe_adapters.stores import read_entries
+from wealwoe_adapters.terminal.painter import Painter
 
 BETWEEN_BODIES = b"\xc1\xc1"  # msgpack never uses this byte
 _EXPORTS = (exports.as_markdown, exports.as_csv, exports.as_foundry)

@@ -5,7 +5,7 @@ import pytest
 
 from support.games import Game
 from wealwoe import DamagedLog, LogError, MemoryStore, NewerLog, Table, replay
-from wealwoe.log.lines import entries_from_lines, record_to_json
+from wealwoe.log.json_lines import entries_from_lines, record_to_json
 from wealwoe.log.records import GENESIS, open_records, record_hash
 
 

@@ -34,7 +34,7 @@ def stage(folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path, help="new, or that of an earlier run")
-    parser.add_argument("patterns", nargs="*", help="such as 'wealwoe.rules.*'; default: all")
+    parser.add_argument("patterns", nargs="*", help="such as 'wealwoe.systems.*'; default: all")
     parser.add_argument("--workers", type=int, default=os.cpu_count())
     given = parser.parse_intermixed_args()
     folder = given.folder.resolve()

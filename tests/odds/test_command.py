@@ -11,8 +11,8 @@ from xml.etree import ElementTree
 import pytest
 from click.testing import CliRunner
 
-from wealwoe_adapters.chances.screen import percent
 from wealwoe_adapters.cli.main import main
+from wealwoe_adapters.cli.odds_tables.screen import percent
 
 VIEWS = [
     "--dc 13 -m 3 --adds woe,weal",

@@ -9,7 +9,7 @@ from support.games import Game
 from wealwoe import Refused, Terms
 from wealwoe.odds import chances, roll_odds
 from wealwoe_adapters.answering import answer
-from wealwoe_adapters.chances import formulas
+from wealwoe_adapters.cli.odds_tables import formulas
 
 
 def ask(game=None, **fields):

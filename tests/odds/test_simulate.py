@@ -11,8 +11,8 @@ from click.testing import CliRunner
 from wealwoe import Dice, Refused, Table, events, replay
 from wealwoe.odds.simulation import Plan, simulate
 from wealwoe.odds.tallies import Ratio
-from wealwoe_adapters.chances import evenings
 from wealwoe_adapters.cli.main import main
+from wealwoe_adapters.cli.odds_tables import evenings
 from wealwoe_adapters.stores import open_table, read_log
 
 

@@ -13,10 +13,10 @@ from wealwoe.odds import contest_odds, encounters, roll_odds
 from wealwoe.odds.chances import crits_on_offer
 from wealwoe.odds.pools import long_run_pools
 from wealwoe.odds.reader import Reader, mean
-from wealwoe.rules import clock
-from wealwoe.rules.dice_chain import check_die
-from wealwoe_adapters.chances import views
-from wealwoe_adapters.chances.one_roll import at_least
+from wealwoe.systems import clock
+from wealwoe.systems.dice_chain import check_die
+from wealwoe_adapters.cli.odds_tables import views
+from wealwoe_adapters.cli.odds_tables.one_roll import at_least
 
 odds_of = cache(roll_odds)
 systems = cache(views.systems)

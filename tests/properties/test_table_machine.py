@@ -18,11 +18,11 @@ from hypothesis.stateful import (
 
 from support.invariants import SPENDS, check_record
 from wealwoe import MemoryStore, SystemDice, Table, answer, replay
-from wealwoe.hosting import LiveHost
+from wealwoe.auditing.audit import audit
+from wealwoe.host.live import LiveHost
 from wealwoe.log import frames
-from wealwoe.log.audit import audit
-from wealwoe.log.lines import entries_from_lines, record_to_line
-from wealwoe.log.named import command_from_json, to_json
+from wealwoe.log.json_form import command_from_json, to_json
+from wealwoe.log.json_lines import entries_from_lines, record_to_line
 from wealwoe.log.records import open_records
 from wealwoe.play.decide import decide
 

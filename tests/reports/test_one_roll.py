@@ -10,9 +10,9 @@ from support.reports import Page, Reported, eventful, worked_example
 from support.scenarios import SCENARIOS, steps
 from wealwoe import MemoryStore, Refused, answer
 from wealwoe import events as e
-from wealwoe.log.audit import audit
+from wealwoe.auditing.audit import audit
+from wealwoe.auditing.story import answer_roll
 from wealwoe.log.records import GENESIS, make_record
-from wealwoe.story import answer_roll
 from wealwoe_adapters.reports import dispute_report
 from wealwoe_adapters.reports.steps import MOST_STEPS, percent
 

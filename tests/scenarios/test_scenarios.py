@@ -4,7 +4,7 @@ import pytest
 
 from support.scenarios import SCENARIOS, contains, expected, steps
 from wealwoe import Table, answer, replay
-from wealwoe.log.lines import entries_from_lines, record_to_line
+from wealwoe.log.json_lines import entries_from_lines, record_to_line
 from wealwoe.log.records import open_records
 
 

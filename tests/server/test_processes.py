@@ -9,8 +9,8 @@ import pytest
 
 from support.postgres import running_postgres
 from support.server import serve_command, wait_for
-from wealwoe.log.audit import audit
-from wealwoe.witness import Witness
+from wealwoe.auditing.audit import audit
+from wealwoe.trust.witness import Witness
 from wealwoe_adapters.stores import read_entries
 
 pytestmark = pytest.mark.postgres

@@ -6,10 +6,10 @@ import pytest
 
 from support.scenarios import SCENARIOS, contains, expected, steps
 from support.server import serving
-from wealwoe.log.audit import audit
-from wealwoe.log.evidence import Receipt
-from wealwoe.log.lines import record_to_json
-from wealwoe.witness import Witness
+from wealwoe.auditing.audit import audit
+from wealwoe.log.json_lines import record_to_json
+from wealwoe.trust.evidence import Receipt
+from wealwoe.trust.witness import Witness
 from wealwoe_adapters.receipts import is_signed
 from wealwoe_adapters.stores import read_entries, read_log
 

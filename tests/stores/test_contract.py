@@ -7,8 +7,8 @@ import pytest
 from support.games import fixed_table
 from support.stores import OTHER, TABLE, entries, play, sample
 from wealwoe import Note, StaleLog, StoreError, Table, replay
-from wealwoe.log.audit import audit
-from wealwoe.store import read_records
+from wealwoe.auditing.audit import audit
+from wealwoe.log.store import read_records
 from wealwoe_adapters.stores import open_shelf
 
 

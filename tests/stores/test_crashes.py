@@ -12,7 +12,7 @@ import pytest
 
 from support.stores import TABLE, entries, framed, play, sample
 from wealwoe import Note, StoreError, Table
-from wealwoe.log.audit import audit
+from wealwoe.auditing.audit import audit
 from wealwoe_adapters.stores import FileStore, disk, open_shelf, open_table, read_log
 
 # It prints a record's hash only once the store has acknowledged it.

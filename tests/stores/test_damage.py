@@ -6,7 +6,7 @@ import pytest
 
 from support.stores import entries, flipped, framed, lines, sample
 from wealwoe import DamagedLog, LogError, Table, replay
-from wealwoe.log.audit import audit
+from wealwoe.auditing.audit import audit
 from wealwoe.log.frames import HEADER, entries_from_bytes, frame
 from wealwoe.log.records import open_records
 from wealwoe_adapters.stores import FileStore, read_entries, read_log, state_at

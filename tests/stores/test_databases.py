@@ -9,7 +9,7 @@ import pytest
 
 from support.stores import OTHER, TABLE, entries, framed, sample
 from wealwoe import DamagedLog, Note, StoreError, Table
-from wealwoe.log.audit import audit
+from wealwoe.auditing.audit import audit
 from wealwoe_adapters.stores import open_shelf, open_table, state_at
 
 databases = pytest.mark.parametrize(

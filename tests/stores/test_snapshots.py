@@ -8,8 +8,8 @@ from attrs import evolve
 from support.games import fixed_table
 from support.stores import TABLE, flipped, framed, play, sample
 from wealwoe import DamagedLog, LogError, Note, StoreError, Table, Undo, replay
+from wealwoe.auditing.audit import audit
 from wealwoe.log import snapshot
-from wealwoe.log.audit import audit
 from wealwoe.log.replay import states
 from wealwoe_adapters.stores import (
     FileStore,

@@ -7,10 +7,10 @@ from attrs import evolve
 
 from support.games import Game
 from wealwoe import MemoryStore
+from wealwoe.auditing.audit import audit as bare_audit
 from wealwoe.log import frames
-from wealwoe.log.audit import audit as bare_audit
 from wealwoe.log.records import GENESIS, make_record
-from wealwoe.witness import Witness
+from wealwoe.trust.witness import Witness
 from wealwoe_adapters.receipts import host_key, is_signed, make_receipt
 
 audit = partial(bare_audit, is_signed=is_signed)

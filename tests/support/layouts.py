@@ -5,8 +5,8 @@ import json
 from pathlib import Path
 from typing import Literal, get_args, get_origin
 
-from wealwoe import limits, words
-from wealwoe.log import named
+from wealwoe import field_types, limits
+from wealwoe.log import json_form
 from wealwoe.log.shapes import fields_of
 from wealwoe.log.tags import COMMANDS, EVENTS
 
@@ -37,7 +37,9 @@ nil, or left off the end, when it is `x`. Every other field is required.
 """
 
 _CHOICES = {
-    get_args(value): name for name, value in vars(words).items() if get_origin(value) is Literal
+    get_args(value): name
+    for name, value in vars(field_types).items()
+    if get_origin(value) is Literal
 }
 
 
@@ -80,7 +82,7 @@ class _Page:
             cell = f"{index} `{field.key}`: {self.type_of(field.shape, field.key.capitalize())}"
             if not field.required:
                 default = {} if field.shape.as_object else field.default
-                cell += f" = `{json.dumps(default, default=named.to_json)}`"
+                cell += f" = `{json.dumps(default, default=json_form.to_json)}`"
             elif field.shape.optional:
                 cell += " or nil"
             cells.append(cell)

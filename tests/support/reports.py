@@ -6,8 +6,8 @@ import lxml.html
 
 from support.games import Game, fixed_table
 from wealwoe import MemoryStore
-from wealwoe.log.evidence import Receipt
-from wealwoe.witness import Witness
+from wealwoe.trust.evidence import Receipt
+from wealwoe.trust.witness import Witness
 from wealwoe_adapters.receipts import host_key, make_receipt
 from wealwoe_adapters.reports import dispute_report
 

@@ -1,6 +1,6 @@
 """Random commands for a game that is full of secrets and witnessed throws."""
 
-from wealwoe.log.named import to_json
+from wealwoe.log.json_form import to_json
 
 PLAYERS = ("rogue", "fighter")
 SEATS = ("gm", *PLAYERS)

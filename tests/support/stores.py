@@ -5,7 +5,7 @@ from functools import cache
 from support.games import fixed_table
 from wealwoe import Call, Dice, Join, Note, Pass, Roll, Start, Throw, Undo
 from wealwoe.log.frames import HEADER, frame
-from wealwoe.log.lines import record_to_line
+from wealwoe.log.json_lines import record_to_line
 
 TABLE, OTHER = bytes(range(16)), bytes(range(16, 32))
 

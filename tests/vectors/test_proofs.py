@@ -9,8 +9,8 @@ import pytest
 from attrs import evolve
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from wealwoe.log import proofs
 from wealwoe.log.records import record_hash
+from wealwoe.trust import proofs
 from wealwoe_adapters.receipts import Receipt, is_signed
 
 VECTORS = json.loads((Path(__file__).parent / "proofs.json").read_text("utf-8"))

@@ -10,7 +10,7 @@ from support.games import fixed_table
 from support.layouts import PAGE, layouts_page
 from support.scenarios import SCENARIOS, steps
 from wealwoe import answer
-from wealwoe.log.lines import record_to_json
+from wealwoe.log.json_lines import record_to_json
 
 
 def test_the_page_is_what_the_code_gives():

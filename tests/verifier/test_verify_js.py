@@ -17,12 +17,12 @@ from support.node import node, run_node
 from support.scenarios import SCENARIOS, steps
 from wealwoe import MemoryStore, answer
 from wealwoe import events as e
-from wealwoe.log import proofs
-from wealwoe.log.audit import audit
-from wealwoe.log.evidence import Receipt, note_line
+from wealwoe.auditing.audit import audit
 from wealwoe.log.frames import HEADER, entries_from_bytes, frame
 from wealwoe.log.records import GENESIS, make_record, record_hash
-from wealwoe.witness import Witness
+from wealwoe.trust import proofs
+from wealwoe.trust.evidence import Receipt, note_line
+from wealwoe.trust.witness import Witness
 from wealwoe_adapters.receipts import host_key, is_signed, make_receipt
 
 VERIFIER = Path(wealwoe_adapters.__file__).parent / "web" / "static" / "verify.js"

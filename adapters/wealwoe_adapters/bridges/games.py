@@ -10,10 +10,10 @@ from wealwoe.errors import DamagedLog, Refused
 from wealwoe.log.records import Record
 from wealwoe.log.replay import states
 from wealwoe.reducer import apply
-from wealwoe.rules import plain
-from wealwoe.rules.dice_chain import check_die
-from wealwoe.rules.two_d10 import D10
 from wealwoe.state import OpenRoll, Result, State
+from wealwoe.systems import plain
+from wealwoe.systems.dice_chain import check_die
+from wealwoe.systems.two_d10 import D10
 from wealwoe.terms import ImportedRoll
 from wealwoe_adapters.bridges import moments
 from wealwoe_adapters.bridges.found import Die, Roll, counting

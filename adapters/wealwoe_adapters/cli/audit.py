@@ -13,12 +13,12 @@ import click
 
 from wealwoe.errors import Refused, WealwoeError
 from wealwoe.log.records import Entry
-from wealwoe_adapters.cli.terminal import Painter, Progress
+from wealwoe_adapters.terminal.painter import Painter, Progress
 
 if TYPE_CHECKING:
-    from wealwoe.log.audit import Audit
-    from wealwoe.log.evidence import Receipt, ThrowNote
-    from wealwoe.story import Story
+    from wealwoe.auditing.audit import Audit
+    from wealwoe.auditing.story import Story
+    from wealwoe.trust.evidence import Receipt, ThrowNote
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -57,7 +57,7 @@ def command(
 
     The exit status is 0 with no finding, 1 with one, and 2 if LOG cannot be read as a log.
     """
-    from wealwoe.log.audit import audit
+    from wealwoe.auditing.audit import audit
     from wealwoe_adapters.cli.verdict import tell_audit
     from wealwoe_adapters.receipts import is_signed
 
@@ -99,7 +99,7 @@ class _Counted:
 
 
 def _read_receipts(text: str) -> "list[Receipt]":
-    from wealwoe.log.evidence import BadEvidence, receipts_in
+    from wealwoe.trust.evidence import BadEvidence, receipts_in
 
     if os.path.isfile(text):
         raise BadEvidence(f"{text} is a file. Give a file of receipts with --notes.")
@@ -108,7 +108,7 @@ def _read_receipts(text: str) -> "list[Receipt]":
 
 def _read_notes(path: Path) -> "list[ThrowNote | Receipt]":
     from wealwoe import limits
-    from wealwoe.log.evidence import BadEvidence, read_notes
+    from wealwoe.trust.evidence import BadEvidence, read_notes
     from wealwoe_adapters.text import open_text, printable
 
     def warn(what: str) -> None:
@@ -144,7 +144,7 @@ def _rereadable(log: Path, *, needed: bool) -> Iterator[Path]:
 
 def _story(path: Path, roll: int, found: "Audit") -> "Story | None":
     """The story, as far as the log is sound. None if the roll lies past a bad record."""
-    from wealwoe.story import roll_story
+    from wealwoe.auditing.story import roll_story
     from wealwoe_adapters.stores import read_log
 
     try:

@@ -7,9 +7,9 @@ from contextlib import ExitStack
 import click
 
 from wealwoe.errors import DamagedLog, LogError, StoreError, WealwoeError
-from wealwoe_adapters.cli.terminal import busy
 from wealwoe_adapters.stores import FileStore, FullStore, Shelf, copy_log, open_shelf, state_at
 from wealwoe_adapters.stores.copying import require_secrets_beside
+from wealwoe_adapters.terminal.painter import busy
 
 # Two letters at least, so that C://games/a.wwlog is a path.
 _URL = re.compile(r"(memory|file|sqlite|postgres|postgresql):|[a-z][a-z0-9+]+://", re.IGNORECASE)

@@ -44,14 +44,14 @@ def command(log: Path | None) -> None:
 
 
 def _show(log: Path) -> None:
-    from wealwoe.log.audit import audit
-    from wealwoe.log.named import command_from_json
+    from wealwoe.auditing.audit import audit
+    from wealwoe.log.json_form import command_from_json
     from wealwoe.narration.phrases import counted
-    from wealwoe_adapters.cli.board import MARGIN
+    from wealwoe_adapters.cli.prompt.parser import parse
     from wealwoe_adapters.cli.replay import tell
-    from wealwoe_adapters.cli.terminal import Painter
-    from wealwoe_adapters.prompt.parser import parse
     from wealwoe_adapters.stores import open_table, read_entries
+    from wealwoe_adapters.terminal.board import MARGIN
+    from wealwoe_adapters.terminal.painter import Painter
 
     painter = Painter()
 

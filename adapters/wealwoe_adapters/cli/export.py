@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wealwoe_adapters.cli.suspicion import suspecting
+from wealwoe_adapters.cli.forged_logs import explaining_forgery
 
 if TYPE_CHECKING:
     from wealwoe.log.records import Record
@@ -38,7 +38,7 @@ def command(log: Path, form: str | None, output: Path | None) -> None:
     form = form or _BY_SUFFIX.get(output.suffix.lower() if output else "", "jsonl")
     if form == "wwlog" and output is None:
         raise click.UsageError("A .wwlog is not text. Name a file for it with --output FILE.")
-    with suspecting(log):
+    with explaining_forgery(log):
         _write(log, form, output)
 
 
@@ -68,7 +68,7 @@ def _encoded(records: Iterable["Record"], form: str) -> Iterator[bytes]:
         yield HEADER
         yield from (frame(record.body, record.hash) for record in records)
     elif form == "jsonl":
-        from wealwoe.log.lines import record_to_line
+        from wealwoe.log.json_lines import record_to_line
 
         yield from (f"{record_to_line(record)}\n".encode() for record in records)
     else:

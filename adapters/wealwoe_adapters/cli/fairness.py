@@ -37,17 +37,17 @@ def command(
     FILE is a log in either form, or anything that `wealwoe import` reads.
     """
     from wealwoe_adapters.bridges.saving import new_file
-    from wealwoe_adapters.fairness import examine_file, page, words
+    from wealwoe_adapters.fairness import examine_file, page, sentences
 
     report = examine_file(file, sides=sides, where=where)
     if html:
         with new_file(html, replace=page.may_replace(html)) as out:
             out.write(page.as_html(report, file.name).encode())
     if as_json:
-        click.echo(json.dumps(words.as_json(report)))
+        click.echo(json.dumps(sentences.as_json(report)))
     else:
         width = min(100, max(60, shutil.get_terminal_size().columns))
-        for line in words.as_text(report):
+        for line in sentences.as_text(report):
             is_bar = line.startswith(" ")
             click.echo(line if is_bar else textwrap.fill(line, width, break_on_hyphens=False))
     if html:

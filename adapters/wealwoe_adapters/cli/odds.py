@@ -10,8 +10,8 @@ from typing import Any, TypeVar, get_args
 import click
 
 from wealwoe import Options, State, limits
-from wealwoe.words import Kind, RulesName, Side, Terrain, Tie
-from wealwoe_adapters.chances import arguments
+from wealwoe.field_types import Kind, RulesName, Side, Terrain, Tie
+from wealwoe_adapters.cli.odds_tables import arguments
 
 F = TypeVar("F", bound=Callable[..., None])
 
@@ -124,9 +124,9 @@ def roll(
     from wealwoe.odds import Odds
     from wealwoe.odds.answers import odds_json
     from wealwoe_adapters.answering import odds_for
-    from wealwoe_adapters.chances import one_roll
-    from wealwoe_adapters.chances.asking import formula_of, question_of
-    from wealwoe_adapters.chances.output import show
+    from wealwoe_adapters.cli.odds_tables import one_roll
+    from wealwoe_adapters.cli.odds_tables.asking import formula_of, question_of
+    from wealwoe_adapters.cli.odds_tables.output import show
 
     dice = formula_of(" ".join(formula), flags)
     # Plain dice have no DC at a table, but here one is just a total to reach.
@@ -146,8 +146,8 @@ def roll(
 @_outputs
 def compare(formulas: tuple[str, ...], modifier: int, **output: Any) -> None:
     """d20, 2d10 and 3d6 side by side, or your own formulas."""
-    from wealwoe_adapters.chances import views
-    from wealwoe_adapters.chances.output import show
+    from wealwoe_adapters.cli.odds_tables import views
+    from wealwoe_adapters.cli.odds_tables.output import show
 
     show(views.compare(_few(formulas, "formulas"), modifier), **output)
 
@@ -161,8 +161,8 @@ def target_dice(
     dcs: tuple[int, ...], modifiers: tuple[int, ...], options: dict[str, Any], **output: Any
 ) -> None:
     """Target dice against DCs, beside the d20."""
-    from wealwoe_adapters.chances import views
-    from wealwoe_adapters.chances.output import show
+    from wealwoe_adapters.cli.odds_tables import views
+    from wealwoe_adapters.cli.odds_tables.output import show
 
     rows, columns = sorted(set(dcs)) or range(5, 26), _few(modifiers, "modifiers") or range(-3, 4)
     show(views.target_dice(rows, columns, _table_options(options)), **output)
@@ -175,8 +175,8 @@ def target_dice(
 @_outputs
 def crits(dc: int, modifier: int, options: dict[str, Any], **output: Any) -> None:
     """Actlite's crits, by advantage."""
-    from wealwoe_adapters.chances import views
-    from wealwoe_adapters.chances.output import show
+    from wealwoe_adapters.cli.odds_tables import views
+    from wealwoe_adapters.cli.odds_tables.output import show
 
     show(views.crits(dc, modifier, _table_options(options)), **output)
 
@@ -187,8 +187,8 @@ def crits(dc: int, modifier: int, options: dict[str, Any], **output: Any) -> Non
 @_outputs
 def encounters(modifiers: tuple[int, ...], options: dict[str, Any], **output: Any) -> None:
     """Turns until an encounter, for each kind of check."""
-    from wealwoe_adapters.chances import views
-    from wealwoe_adapters.chances.output import show
+    from wealwoe_adapters.cli.odds_tables import views
+    from wealwoe_adapters.cli.odds_tables.output import show
 
     show(views.waits(_few(modifiers, "modifiers") or range(6), _table_options(options)), **output)
 
@@ -205,8 +205,8 @@ def route(hexes: list[tuple[Terrain, bool]], options: dict[str, Any], **output: 
     \b
     wealwoe odds route plains+road:2 forest mountains
     """
-    from wealwoe_adapters.chances import views
-    from wealwoe_adapters.chances.output import show
+    from wealwoe_adapters.cli.odds_tables import views
+    from wealwoe_adapters.cli.odds_tables.output import show
 
     show(views.route(hexes, _table_options(options)), **output)
 
@@ -222,8 +222,8 @@ def route(hexes: list[tuple[Terrain, bool]], options: dict[str, Any], **output: 
 @_outputs
 def pools(share: Fraction, **output: Any) -> None:
     """The long-run spread of the Weal and Woe pools."""
-    from wealwoe_adapters.chances import views
-    from wealwoe_adapters.chances.output import show
+    from wealwoe_adapters.cli.odds_tables import views
+    from wealwoe_adapters.cli.odds_tables.output import show
 
     show(views.pools(share), **output)
 
@@ -237,7 +237,7 @@ def throw(dice: tuple[str, ...], options: dict[str, Any], as_json: bool) -> None
 
     With no DIE, every odd die of the target-dice chain.
     """
-    from wealwoe_adapters.chances import views
+    from wealwoe_adapters.cli.odds_tables import views
 
     ways = views.throws(list(map(arguments.read_die, dice)), _table_options(options))
     if as_json:
@@ -256,6 +256,6 @@ def _few(given: tuple[Any, ...], what: str) -> list[Any]:
 
 
 def _table_options(given: dict[str, Any]) -> Options:
-    from wealwoe_adapters.chances.asking import options_of
+    from wealwoe_adapters.cli.odds_tables.asking import options_of
 
     return options_of(given)

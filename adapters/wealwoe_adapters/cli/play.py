@@ -9,11 +9,11 @@ import click
 
 from wealwoe import limits
 from wealwoe.errors import Refused, WealwoeError
-from wealwoe.words import RulesName
-from wealwoe_adapters.cli.suspicion import suspecting
+from wealwoe.field_types import RulesName
+from wealwoe_adapters.cli.forged_logs import explaining_forgery
 
 if TYPE_CHECKING:
-    from wealwoe_adapters.prompt.session import Session
+    from wealwoe_adapters.cli.prompt.session import Session
 
 
 @click.command("play")
@@ -54,20 +54,20 @@ def command(
     If standard input is not a terminal, it is read as a script. The first line that fails ends
     it, with exit status 2; the lines before it stay in the log.
     """
-    from wealwoe_adapters.cli.terminal import Painter, busy
-    from wealwoe_adapters.prompt.opening import opening, require_same_table
-    from wealwoe_adapters.prompt.session import Session
+    from wealwoe_adapters.cli.prompt.opening import opening, require_same_table
+    from wealwoe_adapters.cli.prompt.session import Session
     from wealwoe_adapters.stores import open_table
+    from wealwoe_adapters.terminal.painter import Painter, busy
 
     start = opening(gm, rules, options)
     at_prompt = sys.stdin is not None and sys.stdin.isatty()
-    with suspecting(log), ExitStack() as stack:
+    with explaining_forgery(log), ExitStack() as stack:
         with busy("Opening the game"):
             table = stack.enter_context(open_table(log, seed=seed))
         require_same_table(table.state, start)
         session = Session(table, start, Painter(), at_prompt=at_prompt)
         if at_prompt:
-            from wealwoe_adapters.prompt.keyboard import converse
+            from wealwoe_adapters.cli.prompt.keyboard import converse
 
             converse(session, log)
         elif not _follow_script(session, keep_going):
@@ -76,8 +76,8 @@ def command(
 
 def _follow_script(session: "Session", keep_going: bool) -> bool:
     from wealwoe_adapters.cli.lines import input_lines
-    from wealwoe_adapters.cli.terminal import Painter
-    from wealwoe_adapters.prompt.line import Unclear
+    from wealwoe_adapters.cli.prompt.line import Unclear
+    from wealwoe_adapters.terminal.painter import Painter
 
     errors, sound = Painter(sys.stderr), True
     for number, line in enumerate(input_lines(limits.MESSAGE_BYTES), 1):

@@ -12,10 +12,10 @@ from wealwoe.log.records import open_records
 from wealwoe.log.replay import states
 from wealwoe.narration.phrases import counted
 from wealwoe.state import State
-from wealwoe_adapters.cli import board
-from wealwoe_adapters.cli.suspicion import suspecting
-from wealwoe_adapters.cli.terminal import Painter, Progress, busy
+from wealwoe_adapters.cli.forged_logs import explaining_forgery
 from wealwoe_adapters.stores import read_entries, state_at
+from wealwoe_adapters.terminal import board
+from wealwoe_adapters.terminal.painter import Painter, Progress, busy
 
 _SEQ = click.IntRange(0, limits.WHOLE_NUMBER)
 
@@ -30,7 +30,7 @@ def command(log: Path, to: int | None, as_json: bool) -> None:
     LOG is a .wwlog file or its JSON Lines form, and may be in play. No die is thrown and no rule
     is checked: for that, use `audit`.
     """
-    with suspecting(log):
+    with explaining_forgery(log):
         if as_json:
             _show_state(log, to)
         else:

@@ -8,9 +8,9 @@ import click
 
 from wealwoe import limits
 from wealwoe.errors import WealwoeError
-from wealwoe.log.named import Json
+from wealwoe.log.json_form import Json
+from wealwoe_adapters.cli.forged_logs import explaining_forgery
 from wealwoe_adapters.cli.lines import input_lines
-from wealwoe_adapters.cli.suspicion import suspecting
 from wealwoe_adapters.text import sentence
 
 
@@ -33,7 +33,7 @@ def command(log: Path, seed: str | None) -> None:
     from wealwoe_adapters.stores import open_table
 
     try:
-        with suspecting(log), open_table(log, seed=seed) as table:
+        with explaining_forgery(log), open_table(log, seed=seed) as table:
             for line in input_lines(limits.MESSAGE_BYTES):
                 if line.strip() or len(line) > limits.MESSAGE_BYTES:
                     _reply(answer(table, line))

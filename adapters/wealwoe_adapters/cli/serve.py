@@ -76,7 +76,7 @@ def command(
     player the link that the page gives you.
     """
     from wealwoe_adapters.server import create_app, running
-    from wealwoe_adapters.server.door import is_loopback
+    from wealwoe_adapters.server.access import is_loopback
     from wealwoe_adapters.server.limits import parse_limits
     from wealwoe_adapters.server.recovery import new_gm_token
 

@@ -6,8 +6,8 @@ from typing import Any, get_args
 
 import click
 
-from wealwoe.words import RulesName
-from wealwoe_adapters.chances.arguments import read_share
+from wealwoe.field_types import RulesName
+from wealwoe_adapters.cli.odds_tables.arguments import read_share
 
 _HABIT = click.Choice(["never", "always", "when-it-matters"])
 
@@ -59,9 +59,9 @@ def command(seed: str | None, log: Path | None, as_json: bool, **asked: Any) -> 
     import secrets
 
     from wealwoe.odds.simulation import Plan
-    from wealwoe_adapters.chances import evenings
-    from wealwoe_adapters.chances.screen import draw
-    from wealwoe_adapters.cli.terminal import Painter, Progress
+    from wealwoe_adapters.cli.odds_tables import evenings
+    from wealwoe_adapters.cli.odds_tables.screen import draw
+    from wealwoe_adapters.terminal.painter import Painter, Progress
 
     plan = Plan(**{**asked, "share": float(asked["share"])})
     seed = str(secrets.randbelow(10**6)) if seed is None else seed

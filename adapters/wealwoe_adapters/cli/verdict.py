@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from wealwoe.log.audit import Audit, Remark
+from wealwoe.auditing.audit import Audit, Remark
+from wealwoe.auditing.story import Die, Pools, Story
+from wealwoe.field_types import Grade
 from wealwoe.narration.phrases import counted
-from wealwoe.story import Die, Pools, Story
-from wealwoe.words import Grade
-from wealwoe_adapters.cli.terminal import Painter
+from wealwoe_adapters.terminal.painter import Painter
 
 _GRADES: dict[Grade, str] = {
     "typed": "typed in: the faces are a person's word",

@@ -3,7 +3,7 @@
 from html import escape
 from pathlib import Path
 
-from wealwoe_adapters.fairness import words
+from wealwoe_adapters.fairness import sentences
 from wealwoe_adapters.fairness.judging import Group, Report
 from wealwoe_adapters.text import printable
 
@@ -43,10 +43,10 @@ def as_html(report: Report, name: str) -> str:
     title = escape(f"The dice of {printable(name)}")
     verdicts = "".join(
         f"<section{_marked(group)}><h3>{'Suspect: ' if group.suspect else ''}"
-        f"{escape(words.heading(group))}</h3><p>{escape(words.verdict(group))}</p></section>\n"
+        f"{escape(sentences.heading(group))}</h3><p>{escape(sentences.verdict(group))}</p></section>\n"
         for group in report.groups
     )
-    notes = "".join(f"<li>{escape(note)}</li>" for note in words.notes(report))
+    notes = "".join(f"<li>{escape(note)}</li>" for note in sentences.notes(report))
     return f"""{_OPENING}<meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
@@ -54,11 +54,11 @@ def as_html(report: Report, name: str) -> str:
 <style>{_STYLE}</style>
 <main>
 <h1>{title}</h1>
-<p class="summary">{escape(words.summary(report))}</p>
+<p class="summary">{escape(sentences.summary(report))}</p>
 <h2>By person and die</h2>
 {verdicts}{f"<h2>Left out or assumed</h2><ul>{notes}</ul>" if notes else ""}
 <h2>How it is tested</h2>
-<p>{escape(words.METHOD)}</p>
+<p>{escape(sentences.METHOD)}</p>
 <h2>Histograms</h2>
 <div class="charts">
 {"".join(map(_histogram, report.groups))}</div>
@@ -72,7 +72,7 @@ def _marked(group: Group) -> str:
 
 
 def _histogram(group: Group) -> str:
-    bars = words.bars(group)
+    bars = sentences.bars(group)
     scale = 99 / max(max(bar.count, bar.expected) for bar in bars)
     rows = "".join(
         f'<tr><th scope="row">{bar.faces}</th><td>{bar.count:,}</td>'
@@ -82,7 +82,7 @@ def _histogram(group: Group) -> str:
         for bar in bars
     )
     return (
-        f"<table{_marked(group)}><caption>{escape(words.heading(group))}</caption>"
+        f"<table{_marked(group)}><caption>{escape(sentences.heading(group))}</caption>"
         '<tr><th scope="col">Face</th><th scope="col">Throws</th>'
         f'<th scope="col" class="plot">The line is the expected count</th></tr>{rows}</table>\n'
     )

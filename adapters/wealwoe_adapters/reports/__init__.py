@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
-from wealwoe.log.audit import Audit
-from wealwoe.log.audit import audit as run_audit
-from wealwoe.log.evidence import Receipt, ThrowNote
+from wealwoe.auditing.audit import Audit
+from wealwoe.auditing.audit import audit as run_audit
 from wealwoe.log.records import Entry, Record, open_records
+from wealwoe.trust.evidence import Receipt, ThrowNote
 from wealwoe_adapters.receipts import is_signed
 from wealwoe_adapters.reports.game import game_page
 from wealwoe_adapters.reports.page import CONTENT_SECURITY_POLICY

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from wealwoe.field_types import Pool
 from wealwoe.state import POOL_OF, OpenRoll, Result, State
-from wealwoe.words import Pool
 from wealwoe_adapters.reports.page import tag
 
 MOST_DICE = 40

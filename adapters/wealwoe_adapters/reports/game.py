@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from xml.etree.ElementTree import Element
 
 from wealwoe import events as e
-from wealwoe.log.audit import Audit
+from wealwoe.auditing.audit import Audit
 from wealwoe.log.records import Record
 from wealwoe.log.replay import states
 from wealwoe.narration import narrate_events, narrate_record

@@ -8,7 +8,7 @@ from importlib.resources import files
 from typing import Literal, TypeAlias
 from xml.etree.ElementTree import Element, tostring
 
-from wealwoe.log.audit import Audit
+from wealwoe.auditing.audit import Audit
 from wealwoe_adapters.text import printable
 
 Content: TypeAlias = "Element | str | Iterable[Content] | None"

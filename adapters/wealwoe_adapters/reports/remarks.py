@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from wealwoe.log.audit import Audit, Remark
+from wealwoe.auditing.audit import Audit, Remark
 from wealwoe.log.tags import NAME_OF
 from wealwoe.narration.phrases import counted
 from wealwoe_adapters.reports.dice import Tile, tray

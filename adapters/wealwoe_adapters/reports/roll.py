@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from xml.etree.ElementTree import Element
 
 from wealwoe import events as e
+from wealwoe.auditing.audit import Audit
+from wealwoe.auditing.story import Die, Pools, Story, roll_story
 from wealwoe.errors import Refused
-from wealwoe.log.audit import Audit
 from wealwoe.log.records import Record
 from wealwoe.narration.phrases import attempt, counted
 from wealwoe.state import POOL_DICE
-from wealwoe.story import Die, Pools, Story, roll_story
 from wealwoe_adapters.reports import remarks, trust
 from wealwoe_adapters.reports.dice import MOST_DICE, Tile, tile
 from wealwoe_adapters.reports.page import Content, aside, page, section, tag, verdict, when

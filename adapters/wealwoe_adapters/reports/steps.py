@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element
 
 from wealwoe import commands as c
 from wealwoe import events as e
+from wealwoe.auditing.story import Moment, Pools, Story
 from wealwoe.errors import Refused
 from wealwoe.log.records import Record
 from wealwoe.log.replay import states
@@ -15,7 +16,6 @@ from wealwoe.narration.phrases import a_face, counted, faces
 from wealwoe.odds.advice import Adviser, Choice, advise
 from wealwoe.reducer import advance
 from wealwoe.state import OpenRoll, State
-from wealwoe.story import Moment, Pools, Story
 from wealwoe_adapters.reports.dice import lying, tray
 from wealwoe_adapters.reports.page import aside, section, tag
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, get_args
 from xml.etree.ElementTree import Element
 
-from wealwoe.log.audit import Audit
+from wealwoe.auditing.audit import Audit
+from wealwoe.auditing.story import Die
+from wealwoe.field_types import Grade
 from wealwoe.narration.phrases import counted
-from wealwoe.story import Die
-from wealwoe.words import Grade
 from wealwoe_adapters.reports.page import section, tag
 from wealwoe_adapters.reports.remarks import Kind
 

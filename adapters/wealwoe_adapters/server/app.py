@@ -20,11 +20,11 @@ from wealwoe.errors import Refused
 from wealwoe.log.shapes import Malformed
 from wealwoe.views import PROTOCOL
 from wealwoe_adapters.server import live, owlbear, routes
-from wealwoe_adapters.server.door import Door
-from wealwoe_adapters.server.hall import Hall
+from wealwoe_adapters.server.access import Access
 from wealwoe_adapters.server.limits import Limits
 from wealwoe_adapters.server.pages import Pages
 from wealwoe_adapters.server.replies import EXPECTED, Denied, failure
+from wealwoe_adapters.server.rooms import Rooms
 from wealwoe_adapters.server.routes import respond
 from wealwoe_adapters.stores import open_shelf
 
@@ -50,21 +50,23 @@ def create_app(
     other sites whose pages may call the app. `owlbear_sdk` is the file that the Owlbear Rodeo
     extension needs.
     """
-    door = Door(key, origins)
-    return App(store, door, limits or Limits(), owlbear.routes(door, owlbear_sdk))
+    access = Access(key, origins)
+    return App(store, access, limits or Limits(), owlbear.routes(access, owlbear_sdk))
 
 
 class App:
     """An app that mounts this one passes `lifespan` on, so that it closes cleanly."""
 
-    def __init__(self, store: str, door: Door, limits: Limits, extension: list[BaseRoute]) -> None:
-        self._door, self._limits, self._extension = door, limits, extension
+    def __init__(
+        self, store: str, access: Access, limits: Limits, extension: list[BaseRoute]
+    ) -> None:
+        self._access, self._limits, self._extension = access, limits, extension
         self._shared = store.startswith("postgres")
-        self._hall: Hall | None = None
+        self._rooms: Rooms | None = None
         self._url, self._shelf = store, open_shelf(store)
         self._shelf.watch(self._written_elsewhere)
         self._closed = False
-        self._pages = Pages(door)
+        self._pages = Pages(access)
         starlette = Starlette(
             routes=self._routes(),
             lifespan=self.lifespan,
@@ -72,7 +74,7 @@ class App:
         )
         self._inner = CORSMiddleware(
             starlette,
-            allow_origins=door.origins,
+            allow_origins=access.origins,
             allow_methods=("GET", "POST", "DELETE"),
             allow_headers=("authorization", "content-type"),
             expose_headers=("content-disposition", "retry-after"),
@@ -97,22 +99,22 @@ class App:
         try:
             yield
         finally:
-            if self._hall:
-                await self._hall.close()
-            self._hall, self._closed = None, True
+            if self._rooms:
+                await self._rooms.close()
+            self._rooms, self._closed = None, True
             await asyncio.to_thread(self._shelf.close)
 
-    def _open_hall(self) -> Hall:
+    def _open_rooms(self) -> Rooms:
         """Made on first use, since a mounted app is not told when its host starts."""
-        if self._hall and self._hall.loop.is_closed():  # test clients use a loop for each request
-            self._hall.release()
-            self._hall = None
-        self._hall = self._hall or Hall(self._shelf, self._limits, shared=self._shared)
-        return self._hall
+        if self._rooms and self._rooms.loop.is_closed():  # test clients use a loop for each request
+            self._rooms.release()
+            self._rooms = None
+        self._rooms = self._rooms or Rooms(self._shelf, self._limits, shared=self._shared)
+        return self._rooms
 
     def _written_elsewhere(self, table_id: bytes | None) -> None:
-        if hall := self._hall:
-            hall.written_elsewhere(table_id)
+        if rooms := self._rooms:
+            rooms.written_elsewhere(table_id)
 
     def _routes(self) -> list[BaseRoute]:
         paths: dict[str, dict[str, routes.Endpoint]] = {}
@@ -139,7 +141,7 @@ class App:
     ) -> Callable[[Request], Awaitable[Response]]:
         async def endpoint(request: Request) -> Response:
             try:
-                self._door.check_origin(request)
+                self._access.check_origin(request)
                 return await handler(request)
             except EXPECTED as error:
                 response = respond(failure(error))
@@ -153,26 +155,26 @@ class App:
 
     async def _at_table(self, endpoints: dict[str, routes.Endpoint], request: Request) -> Response:
         endpoint = endpoints["GET" if request.method == "HEAD" else request.method]
-        return await routes.serve(self._open_hall(), endpoint, request)
+        return await routes.serve(self._open_rooms(), endpoint, request)
 
     async def _create_table(self, request: Request) -> Response:
-        hall = self._open_hall()
+        rooms = self._open_rooms()
         # Before the key is checked, so that guesses at it are slowed too.
-        hall.new_tables.spend(request.client and request.client.host)
-        self._door.check_creator(request, routes.bearer(request))
-        return await routes.create_table(hall, request)
+        rooms.new_tables.spend(request.client and request.client.host)
+        self._access.check_creator(request, routes.bearer(request))
+        return await routes.create_table(rooms, request)
 
     async def _live(self, socket: WebSocket) -> None:
         try:
-            self._door.check_origin(socket)
+            self._access.check_origin(socket)
         except Refused as error:
             await socket.accept()  # a page learns nothing from a refused handshake
             await live.close(socket, live.BAD_ORIGIN, error.message)
         else:
-            await live.serve(self._open_hall(), socket)
+            await live.serve(self._open_rooms(), socket)
 
     async def _health(self, request: Request) -> Response:
-        return respond({"ok": True, "protocol": PROTOCOL, "needs_key": self._door.needs_key})
+        return respond({"ok": True, "protocol": PROTOCOL, "needs_key": self._access.needs_key})
 
     async def _index(self, request: Request) -> Response:
         return await self._pages.get_response("index.html", request.scope)

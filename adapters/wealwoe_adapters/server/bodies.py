@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from attrs import frozen
 
 from wealwoe import limits
+from wealwoe.field_types import Between, Count, Digest, Name, Number, RulesName
 from wealwoe.terms import Options
-from wealwoe.words import Between, Count, Digest, Name, Number, RulesName
 
 
 @frozen(kw_only=True)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from wealwoe.events import Event
-from wealwoe.log.named import Json
+from wealwoe.log.json_form import Json
 from wealwoe.log.shapes import Shape, fields_of, shape_of
 from wealwoe.log.tags import NAME_OF
 from wealwoe.questions import QUESTIONS

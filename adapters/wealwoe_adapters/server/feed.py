@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from wealwoe.frozen import evolve
-from wealwoe.log.lines import record_to_json
-from wealwoe.log.named import to_json
+from wealwoe.log.json_form import to_json
+from wealwoe.log.json_lines import record_to_json
 from wealwoe.log.records import Record
 from wealwoe.narration import narrate_record
 from wealwoe.protocol import secrets_view

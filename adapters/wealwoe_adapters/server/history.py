@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from wealwoe.errors import DamagedLog
 from wealwoe.log.records import Record
 from wealwoe.log.replay import follow
+from wealwoe.log.store import read_records
 from wealwoe.state import State
-from wealwoe.store import read_records
 from wealwoe_adapters.stores import FullStore, state_at
 from wealwoe_adapters.stores.snapshots import INTERVAL
 

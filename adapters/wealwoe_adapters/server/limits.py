@@ -8,7 +8,7 @@ from typing import Any
 
 from attrs import Attribute, field, fields_dict, frozen
 
-from wealwoe.log.named import suggest
+from wealwoe.log.json_form import suggest
 from wealwoe_adapters.server.replies import Denied
 
 _CALLERS = 20_000  # allowances remembered; the one unused for longest is forgotten

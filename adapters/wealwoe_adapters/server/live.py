@@ -6,15 +6,15 @@ from typing import Any
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from wealwoe.log import named
-from wealwoe.log.named import Json
+from wealwoe.log import json_form
+from wealwoe.log.json_form import Json
 from wealwoe.log.shapes import Malformed
 from wealwoe.protocol import parse_message
 from wealwoe_adapters.server import bodies, messages
 from wealwoe_adapters.server.feed import record_text
-from wealwoe_adapters.server.hall import Hall
 from wealwoe_adapters.server.replies import EXPECTED, Denied, dumps, failure, status_of
 from wealwoe_adapters.server.room import Follower, Room
+from wealwoe_adapters.server.rooms import Rooms
 from wealwoe_adapters.server.tokens import Holder
 
 BAD_TOKEN, BAD_ORIGIN, TOO_SLOW, PAST_THE_END, TRY_LATER = 4401, 4403, 4408, 4409, 1013
@@ -31,18 +31,18 @@ class _Closing(Exception):
         self.code, self.reason = code, reason
 
 
-async def serve(hall: Hall, socket: WebSocket) -> None:
+async def serve(rooms: Rooms, socket: WebSocket) -> None:
     await socket.accept()
-    hall.sockets += 1
+    rooms.sockets += 1
     try:
-        if hall.sockets > hall.limits.sockets:
+        if rooms.sockets > rooms.limits.sockets:
             raise Denied("unavailable", "This server has as many sockets open as it allows.")
-        greeting = await _greeting(hall, socket)
-        async with hall.visit(socket.path_params["table"], greeting.token) as (room, holder):
-            hall.requests.spend(holder.id, messages.SLOW_COST)
-            if sum(f.holder == holder for f in room.followers) >= hall.limits.sockets_per_token:
+        greeting = await _greeting(rooms, socket)
+        async with rooms.visit(socket.path_params["table"], greeting.token) as (room, holder):
+            rooms.requests.spend(holder.id, messages.SLOW_COST)
+            if sum(f.holder == holder for f in room.followers) >= rooms.limits.sockets_per_token:
                 raise Denied("rate-limited", "This token has as many sockets open as it may.")
-            await _Client(hall, room, holder, socket).run(greeting.after)
+            await _Client(rooms, room, holder, socket).run(greeting.after)
     except WebSocketDisconnect:
         pass
     except _Closing as closing:
@@ -52,7 +52,7 @@ async def serve(hall: Hall, socket: WebSocket) -> None:
         status = status_of(reply)
         await close(socket, 4000 + status if status < 500 else TRY_LATER, reply["error"]["message"])
     finally:
-        hall.sockets -= 1
+        rooms.sockets -= 1
 
 
 async def close(socket: WebSocket, code: int, reason: str) -> None:
@@ -70,20 +70,20 @@ async def _receive(socket: WebSocket) -> str | bytes:
     return message.get("text") or message.get("bytes") or ""
 
 
-async def _greeting(hall: Hall, socket: WebSocket) -> bodies.Greeting:
+async def _greeting(rooms: Rooms, socket: WebSocket) -> bodies.Greeting:
     try:
-        async with asyncio.timeout(hall.limits.receive_seconds):
+        async with asyncio.timeout(rooms.limits.receive_seconds):
             given = parse_message(await _receive(socket))
     except TimeoutError:
         raise _Closing(TOO_SLOW, "No token came in time.") from None
     if not isinstance(given, dict) or type(given.get("token")) is not str:
         raise _Closing(BAD_TOKEN, 'The first message must be {"token": TOKEN}.')
-    return named.from_json(given, bodies.Greeting, "The first message")
+    return json_form.from_json(given, bodies.Greeting, "The first message")
 
 
 class _Client:
-    def __init__(self, hall: Hall, room: Room, holder: Holder, socket: WebSocket) -> None:
-        self._hall, self._room, self._holder, self._socket = hall, room, holder, socket
+    def __init__(self, rooms: Rooms, room: Room, holder: Holder, socket: WebSocket) -> None:
+        self._rooms, self._room, self._holder, self._socket = rooms, room, holder, socket
         self._follower = Follower(holder)
         self._replies: asyncio.Queue[str] = asyncio.Queue(_UNSENT_REPLIES)
         self._asking = asyncio.Semaphore(_UNSENT_REPLIES)
@@ -117,7 +117,7 @@ class _Client:
                     message = parse_message(text)
                     ref = _take_ref(message)
                 finally:
-                    self._hall.requests.spend(self._holder.id)
+                    self._rooms.requests.spend(self._holder.id)
             except EXPECTED as error:
                 await self._reply(ref, failure(error))
                 if isinstance(error, Denied):
@@ -133,7 +133,7 @@ class _Client:
 
     async def _answer(self, ref: object, message: Any) -> None:
         try:
-            reply = await messages.reply_live(self._hall, self._room, self._holder, message)
+            reply = await messages.reply_live(self._rooms, self._room, self._holder, message)
         except EXPECTED as error:
             reply = failure(error)
             if reply["error"]["code"] == "unauthorized":
@@ -175,7 +175,7 @@ class _Client:
     async def _older(self, last: int) -> list[str]:
         steps = self._room.history.steps(self._sent, min(last, self._sent + _CATCH_UP_PAGE))
         return await messages.read_past(
-            self._hall, self._room, lambda: [record_text(r, before) for before, r, _ in steps]
+            self._rooms, self._room, lambda: [record_text(r, before) for before, r, _ in steps]
         )
 
     def _check(self) -> None:
@@ -187,7 +187,7 @@ class _Client:
     async def _send(self, text: str) -> None:
         self._check()
         try:
-            async with asyncio.timeout(self._hall.limits.send_seconds):
+            async with asyncio.timeout(self._rooms.limits.send_seconds):
                 await self._socket.send({"type": "websocket.send", "text": text})
         except TimeoutError:
             raise _Closing(TOO_SLOW, "This client stopped reading.") from None

@@ -4,10 +4,10 @@ import inspect
 import json
 from functools import cache
 
-from wealwoe.log.named import Json
+from wealwoe.field_types import TableId
+from wealwoe.log.json_form import Json
 from wealwoe.log.shapes import fields_of
 from wealwoe.views import PROTOCOL
-from wealwoe.words import TableId
 from wealwoe_adapters.server import routes
 from wealwoe_adapters.server.classes import ref
 from wealwoe_adapters.server.schemas import definitions, needed_by

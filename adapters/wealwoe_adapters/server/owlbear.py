@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 
-from wealwoe_adapters.server.door import OWLBEAR, Door
+from wealwoe_adapters.server.access import OWLBEAR, Access
 from wealwoe_adapters.server.pages import Pages
 from wealwoe_adapters.text import marked_encoding
 
@@ -21,7 +21,7 @@ _DEFAULT_EXPORT = re.compile(r"\bexport\s*(?:default\b|\{[^{}]*\bas default\b[^{
 _NO_SDK = "export default null;\n"
 
 
-def routes(door: Door, sdk: str | os.PathLike[str] | None) -> list[BaseRoute]:
+def routes(access: Access, sdk: str | os.PathLike[str] | None) -> list[BaseRoute]:
     """These go before `/static`. Only the popover may be framed by Owlbear."""
     module = _NO_SDK if sdk is None else _read_sdk(Path(sdk))
 
@@ -31,7 +31,7 @@ def routes(door: Door, sdk: str | os.PathLike[str] | None) -> list[BaseRoute]:
     return [
         Route("/owlbear/manifest.json", _manifest),
         Route("/static/owlbear/sdk.js", send_sdk),
-        Mount("/owlbear", Pages(door, "owlbear", OWLBEAR)),
+        Mount("/owlbear", Pages(access, "owlbear", OWLBEAR)),
     ]
 
 

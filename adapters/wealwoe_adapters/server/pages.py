@@ -9,7 +9,7 @@ from starlette.responses import Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
-from wealwoe_adapters.server.door import Door
+from wealwoe_adapters.server.access import Access
 
 STATIC = Path(__file__).parent.parent / "web" / "static"
 
@@ -20,9 +20,9 @@ _TYPES = {".js": "text/javascript", ".css": "text/css", ".ts": "text/plain"}
 class Pages(StaticFiles):
     """`framers` are origins that may frame these pages, beside the allowed ones."""
 
-    def __init__(self, door: Door, folder: str = "", framers: Iterable[str] = ()) -> None:
+    def __init__(self, access: Access, folder: str = "", framers: Iterable[str] = ()) -> None:
         super().__init__(directory=STATIC / folder, html=True, check_dir=False)
-        self._door, self._framers = door, tuple(framers)
+        self._access, self._framers = access, tuple(framers)
 
     async def check_config(self) -> None:
         """A folder that is not there is only a 404."""
@@ -39,7 +39,7 @@ class Pages(StaticFiles):
             response.headers["content-type"] = f"{kind}; charset=utf-8"
         response.headers.update(
             {
-                "content-security-policy": self._door.page_policy(
+                "content-security-policy": self._access.page_policy(
                     HTTPConnection(scope), self._framers
                 ),
                 "access-control-allow-origin": "*",

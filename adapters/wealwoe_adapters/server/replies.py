@@ -5,7 +5,7 @@ import logging
 from typing import Literal
 
 from wealwoe.errors import LogError, Refused, StoreError, WealwoeError
-from wealwoe.log.named import Json
+from wealwoe.log.json_form import Json
 from wealwoe.log.shapes import Malformed
 
 log = logging.getLogger("wealwoe.server")

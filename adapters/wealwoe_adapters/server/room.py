@@ -17,8 +17,8 @@ from wealwoe.commands import Abandon
 from wealwoe.errors import Refused, StaleLog
 from wealwoe.log.records import Record
 from wealwoe.log.replay import follow
+from wealwoe.log.store import read_records
 from wealwoe.state import State
-from wealwoe.store import read_records
 from wealwoe.table import Table
 from wealwoe_adapters.server.feed import Scene, record_text
 from wealwoe_adapters.server.history import History

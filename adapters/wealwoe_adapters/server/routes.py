@@ -11,22 +11,22 @@ from starlette.responses import HTMLResponse, Response, StreamingResponse
 from wealwoe import limits
 from wealwoe.commands import Join, Start
 from wealwoe.errors import Refused
-from wealwoe.log import named
-from wealwoe.log.lines import record_to_line
-from wealwoe.log.named import Json
+from wealwoe.log import json_form
+from wealwoe.log.json_form import Json
+from wealwoe.log.json_lines import record_to_line
 from wealwoe.log.records import GENESIS, open_records
 from wealwoe.log.shapes import Malformed
+from wealwoe.log.store import Store
 from wealwoe.narration import narrate_record
 from wealwoe.protocol import parse_message
 from wealwoe.state import State
-from wealwoe.store import Store
 from wealwoe.table import Table
 from wealwoe.views import state_view
 from wealwoe_adapters.receipts import make_receipt
 from wealwoe_adapters.server import bodies, messages, slow
-from wealwoe_adapters.server.hall import Hall
 from wealwoe_adapters.server.replies import Denied, dumps, status_of
 from wealwoe_adapters.server.room import Room
+from wealwoe_adapters.server.rooms import Rooms
 from wealwoe_adapters.server.tokens import Holder, hash_of, new_token, require_room
 
 T = TypeVar("T")
@@ -37,7 +37,7 @@ _WHOLE = re.compile(r"-?[0-9]{1,30}")
 class Visit(NamedTuple):
     """A request whose token is good."""
 
-    hall: Hall
+    rooms: Rooms
     room: Room
     holder: Holder
     request: Request
@@ -66,22 +66,22 @@ def bearer(request: Request) -> str | None:
     return token.strip() if scheme.lower() == "bearer" else None
 
 
-async def serve(hall: Hall, endpoint: Endpoint, request: Request) -> Response:
-    async with hall.visit(request.path_params["table"], bearer(request)) as (room, holder):
-        hall.requests.spend(holder.id, endpoint.cost)
+async def serve(rooms: Rooms, endpoint: Endpoint, request: Request) -> Response:
+    async with rooms.visit(request.path_params["table"], bearer(request)) as (room, holder):
+        rooms.requests.spend(holder.id, endpoint.cost)
         given = {k: int(v) if _WHOLE.fullmatch(v) else v for k, v in request.query_params.items()}
-        query: Any = named.from_json(given, endpoint.query, "The query")
-        return await endpoint.handler(Visit(hall, room, holder, request, query))
+        query: Any = json_form.from_json(given, endpoint.query, "The query")
+        return await endpoint.handler(Visit(rooms, room, holder, request, query))
 
 
-async def create_table(hall: Hall, request: Request) -> Response:
+async def create_table(rooms: Rooms, request: Request) -> Response:
     """Open a table, and get its GM's token."""
-    given = _object(await _body(hall, request))
+    given = _object(await _body(rooms, request))
     options = given.get("options")
     if options is None or isinstance(options, dict):
         given["options"] = {"typed_dice": False, **(options or {})}
-    new = named.from_json(given, bodies.NewTable, "A new table")
-    table, token = await hall.create(Start(by=new.gm, rules=new.rules, options=new.options))
+    new = json_form.from_json(given, bodies.NewTable, "A new table")
+    table, token = await rooms.create(Start(by=new.gm, rules=new.rules, options=new.options))
     return respond({"ok": True, "table": table.hex(), "seat": new.gm, "token": token}, 201)
 
 
@@ -93,18 +93,18 @@ async def me(visit: Visit) -> Response:
 
 async def send_message(visit: Visit) -> Response:
     """Send a command or a question. `by` comes from the token."""
-    message = await _body(visit.hall, visit.request)
-    return respond(await messages.reply_to(visit.hall, visit.room, visit.holder, message))
+    message = await _body(visit.rooms, visit.request)
+    return respond(await messages.reply_to(visit.rooms, visit.room, visit.holder, message))
 
 
 async def create_token(visit: Visit) -> Response:
     """GM: make a token for a seat, or for a spectator."""
     await _as_gm(visit, lambda _: None)
-    given = _object(await _body(visit.hall, visit.request))
-    new = named.from_json(given, bodies.NewToken, "A new token")
+    given = _object(await _body(visit.rooms, visit.request))
+    new = json_form.from_json(given, bodies.NewToken, "A new token")
     token = None if new.token_hash else new_token()
     hashed = new.token_hash.hex() if new.token_hash else hash_of(token or "")
-    tokens, limit = visit.room.tokens, visit.hall.limits.tokens_per_table
+    tokens, limit = visit.room.tokens, visit.rooms.limits.tokens_per_table
 
     def job(table: Table) -> Holder:
         require_room(tokens.holders(), new.seat, hashed, limit)  # before a seat is joined in vain
@@ -137,7 +137,7 @@ async def revoke_token(visit: Visit) -> Response:
 async def read_records(visit: Visit) -> Response:
     """The records that follow record `after`, in the JSON Lines form."""
     question = {"ask": "records", "after": visit.query.after, "limit": visit.query.limit}
-    return respond(await messages.reply_to(visit.hall, visit.room, visit.holder, question))
+    return respond(await messages.reply_to(visit.rooms, visit.room, visit.holder, question))
 
 
 async def read_state(visit: Visit) -> Response:
@@ -153,7 +153,7 @@ async def read_state(visit: Visit) -> Response:
         ((before, record, state),) = visit.room.history.steps(to - 1, to)
         return {"state": state_view(state), "lines": narrate_record(record, before)}
 
-    found = await messages.read_past(visit.hall, visit.room, read)
+    found = await messages.read_past(visit.rooms, visit.room, read)
     return respond({"ok": True, "seq": to, **found})
 
 
@@ -163,7 +163,7 @@ async def download_log(visit: Visit) -> Response:
     chunks = (_line_chunks if form == "jsonl" else messages.log_chunks)(visit.room.store, state.seq)
 
     async def stream() -> AsyncIterator[bytes]:
-        while chunk := await messages.read_past(visit.hall, visit.room, lambda: next(chunks, b"")):
+        while chunk := await messages.read_past(visit.rooms, visit.room, lambda: next(chunks, b"")):
             yield chunk
 
     name = f"table-{state.table.hex()[:8]}.{form}"
@@ -187,7 +187,7 @@ async def get_report(visit: Visit) -> Response:
     """The dispute report of one roll, or of the whole log, as a page that stands alone."""
     seq = (await _state(visit)).seq
     page, policy = await messages.on_whole_log(
-        visit.hall, visit.room, seq, slow.report, visit.query.roll
+        visit.rooms, visit.room, seq, slow.report, visit.query.roll
     )
     return HTMLResponse(page, headers={"content-security-policy": policy})
 
@@ -220,10 +220,10 @@ async def _as_gm(visit: Visit, job: Callable[[Table], T]) -> T:
     return await visit.room.take_turn(checked, visit.holder.hash)
 
 
-async def _body(hall: Hall, request: Request) -> object:
+async def _body(rooms: Rooms, request: Request) -> object:
     body = bytearray()
     try:
-        async with asyncio.timeout(hall.limits.receive_seconds):
+        async with asyncio.timeout(rooms.limits.receive_seconds):
             async for chunk in request.stream():
                 body += chunk
                 if len(body) > limits.MESSAGE_BYTES:
@@ -237,7 +237,7 @@ async def _body(hall: Hall, request: Request) -> object:
 
 def _object(given: object) -> Json:
     if not isinstance(given, dict):
-        raise Malformed(f"The body must be a JSON object, not {named.describe(given)}.")
+        raise Malformed(f"The body must be a JSON object, not {json_form.describe(given)}.")
     return given
 
 

@@ -5,9 +5,9 @@ import re
 from functools import cache
 from typing import get_args
 
-from wealwoe import words as w
+from wealwoe import field_types as w
 from wealwoe.errors import Code
-from wealwoe.log.named import Json
+from wealwoe.log.json_form import Json
 from wealwoe.log.tags import COMMANDS, EVENTS
 from wealwoe.questions import QUESTIONS
 from wealwoe_adapters.server import bodies

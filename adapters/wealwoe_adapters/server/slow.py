@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from wealwoe.log.named import Json
+from wealwoe.log.json_form import Json
 from wealwoe.questions import AskAdvice, AskOdds
 from wealwoe.state import State
 from wealwoe_adapters.answering import answer_odds
@@ -18,7 +18,7 @@ def chances(state: State, question: AskOdds | AskAdvice) -> Json:
 
 
 def roll(log: Path, number: int) -> Json:
-    from wealwoe.story import answer_roll
+    from wealwoe.auditing.story import answer_roll
 
     return answer_roll(read_log(log), number)
 

@@ -1,8 +1,8 @@
 """The schema of the state's JSON form. Its values' types come from the state's own classes."""
 
 from wealwoe import events as e
+from wealwoe import field_types as w
 from wealwoe import state as s
-from wealwoe import words as w
 from wealwoe.terms import Terms
 from wealwoe_adapters.server.classes import Definitions, having, list_of, or_null, ref
 

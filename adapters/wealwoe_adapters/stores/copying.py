@@ -6,7 +6,7 @@ from typing import cast
 
 from wealwoe.errors import DamagedLog, LogError, StoreError
 from wealwoe.log.records import Record
-from wealwoe.store import Store, read_records
+from wealwoe.log.store import Store, read_records
 from wealwoe_adapters.stores.file import FileStore
 from wealwoe_adapters.stores.interface import FullStore
 from wealwoe_adapters.stores.reading import is_framed, read_log

@@ -6,7 +6,7 @@ from typing import Protocol, Self
 
 from wealwoe.errors import StaleLog, StoreError
 from wealwoe.log.records import Record
-from wealwoe.store import Store
+from wealwoe.log.store import Store
 
 Watcher = Callable[[bytes], None]
 

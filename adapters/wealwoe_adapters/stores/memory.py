@@ -4,7 +4,7 @@ import threading
 from collections.abc import Sequence
 
 from wealwoe.log.records import GENESIS, Record
-from wealwoe.store import MemoryStore, hash_at
+from wealwoe.log.store import MemoryStore, hash_at
 from wealwoe_adapters.stores.interface import (
     FullStore,
     Shelf,

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from wealwoe.errors import StoreError
+from wealwoe.log.store import hash_at
 from wealwoe.play.revealing import with_secrets
 from wealwoe.state import State, seals_of
-from wealwoe.store import hash_at
 from wealwoe.table import Table
 from wealwoe_adapters.extras import require
 from wealwoe_adapters.stores import disk

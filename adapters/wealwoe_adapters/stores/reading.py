@@ -79,7 +79,7 @@ def _read(path: Path, tail: _Tail) -> Iterator[Entry]:
 
 
 def _read_lines(text: TextIO, tail: _Tail) -> Iterator[Entry]:
-    from wealwoe.log.lines import entries_from_lines
+    from wealwoe.log.json_lines import entries_from_lines
 
     count = 0
 

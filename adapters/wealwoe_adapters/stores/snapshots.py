@@ -9,8 +9,8 @@ from wealwoe.errors import LogError, StoreError
 from wealwoe.log import snapshot
 from wealwoe.log.records import Record
 from wealwoe.log.replay import replay
+from wealwoe.log.store import hash_at, read_records
 from wealwoe.state import State
-from wealwoe.store import hash_at, read_records
 from wealwoe.table import Table
 from wealwoe_adapters.stores.file import FileStore
 from wealwoe_adapters.stores.interface import FullStore

@@ -5,7 +5,7 @@ from typing import Literal
 from attrs import frozen
 
 from wealwoe.events.event import Event
-from wealwoe.words import (
+from wealwoe.field_types import (
     Count,
     Entries,
     Face,

@@ -5,16 +5,16 @@ from typing import Literal
 from attrs import frozen
 
 from wealwoe.events.event import Event
-from wealwoe.words import (
+from wealwoe.field_types import (
     Face,
     Name,
     Names,
     Number,
-    Option,
     Pool,
     PoolSize,
     Prose,
     Side,
+    Spending,
 )
 
 
@@ -53,7 +53,7 @@ class SpendProposed(Event):
     """A player proposed to spend the ten dice, which is a yes."""
 
     by: Name
-    option: Option
+    option: Spending
     text: Prose | None = None
     roll: Number | None = None
 

@@ -3,8 +3,7 @@
 from attrs import frozen
 
 from wealwoe.events.event import Event
-from wealwoe.terms import Reading, Terms
-from wealwoe.words import (
+from wealwoe.field_types import (
     Count,
     Face,
     Faces,
@@ -21,6 +20,7 @@ from wealwoe.words import (
     Purpose,
     Tie,
 )
+from wealwoe.terms import Reading, Terms
 
 
 @frozen(kw_only=True, repr=False)

@@ -3,8 +3,7 @@
 from attrs import frozen
 
 from wealwoe.events.event import Event
-from wealwoe.terms import ImportedRoll, Options
-from wealwoe.words import (
+from wealwoe.field_types import (
     Digest,
     Grade,
     Name,
@@ -15,6 +14,7 @@ from wealwoe.words import (
     TableId,
     Wait,
 )
+from wealwoe.terms import ImportedRoll, Options
 
 
 @frozen(kw_only=True, repr=False)

@@ -4,7 +4,7 @@ from attrs import frozen
 
 from wealwoe.commands import Command
 from wealwoe.events.event import Event
-from wealwoe.words import (
+from wealwoe.field_types import (
     Digest,
     Faces,
     Grade,

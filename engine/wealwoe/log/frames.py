@@ -110,7 +110,7 @@ def entries_from_bytes(data: bytes) -> Iterator[Entry]:
     """The entries of a `.wwlog`, less any torn tail, or of whole JSON Lines in UTF-8."""
     data = bytes(memoryview(data))
     if data.removeprefix(BOM_UTF8).lstrip()[:1] in (b"{", b"["):
-        from wealwoe.log.lines import entries_from_lines
+        from wealwoe.log.json_lines import entries_from_lines
 
         return entries_from_lines(line.decode(errors="replace") for line in data.splitlines())
     check_header(data[:64])

@@ -8,7 +8,7 @@ import attrs
 
 from wealwoe import limits
 from wealwoe.commands import Command
-from wealwoe.words import AS_OBJECT, Between
+from wealwoe.field_types import AS_OBJECT, Between
 
 ShapeKind = Literal["int", "bool", "str", "bytes", "choice", "list", "pair", "class", "command"]
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from wealwoe.events import Event
-from wealwoe.rules.dice_chain import check_die, target_die
-from wealwoe.rules.systems import SYSTEMS, TWO_D10, system_of
+from wealwoe.field_types import Grade, Side
 from wealwoe.state import State
+from wealwoe.systems.dice_chain import check_die, target_die
+from wealwoe.systems.registry import SYSTEMS, TWO_D10, system_of
 from wealwoe.terms import Options, Reading, Terms
-from wealwoe.words import Grade, Side
 
 Tellers = dict[type, Callable[[Any, State], str | None]]
 Teller = TypeVar("Teller", bound=Callable[..., str | None])

@@ -5,9 +5,9 @@ from attrs import fields
 from wealwoe import events as e
 from wealwoe.narration import phrases as say
 from wealwoe.narration.phrases import SIDES, counted, listed, quoted
-from wealwoe.rules.clock import D20
-from wealwoe.rules.systems import resolve_options
 from wealwoe.state import EVEN_POOL, POOL_DICE, POOL_OF, State
+from wealwoe.systems.clock import D20
+from wealwoe.systems.registry import resolve_options
 from wealwoe.terms import Options
 
 TELLERS: say.Tellers = {}

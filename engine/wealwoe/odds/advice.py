@@ -12,6 +12,7 @@ from attrs import frozen
 
 from wealwoe import commands as c
 from wealwoe.events import DiceThrown
+from wealwoe.field_types import Crit, Pool
 from wealwoe.frozen import copier, evolve
 from wealwoe.odds import keeps
 from wealwoe.odds.bags import sequences
@@ -25,11 +26,10 @@ from wealwoe.play.settling import can_gain_inspiration
 from wealwoe.play.step import find_roll, named_seat
 from wealwoe.play.window import discards_due
 from wealwoe.reducer import freeze
-from wealwoe.rules.system import Faces, pick
-from wealwoe.rules.weal_woe import balances, shift_for
 from wealwoe.state import OPPOSITE, POOL_DICE, POOL_OF, OpenRoll, Result, State
+from wealwoe.systems.system import Faces, pick
+from wealwoe.systems.weal_woe import balances, shift_for
 from wealwoe.terms import Reading
-from wealwoe.words import Crit, Pool
 
 Pools = tuple[int, int]
 

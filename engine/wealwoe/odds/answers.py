@@ -8,13 +8,13 @@ from attrs import asdict
 
 from wealwoe.errors import Refused
 from wealwoe.frozen import evolve
-from wealwoe.log.named import Json, to_json
+from wealwoe.log.json_form import Json, to_json
 from wealwoe.odds.advice import Choice, advise
 from wealwoe.odds.chances import ContestOdds, Odds, contest_odds, roll_odds
 from wealwoe.play.step import find_roll
 from wealwoe.questions import AskAdvice, AskOdds
-from wealwoe.rules.systems import system_of
 from wealwoe.state import State
+from wealwoe.systems.registry import system_of
 
 
 def answer_odds(state: State, question: AskOdds) -> Json:

@@ -6,7 +6,7 @@ from itertools import product
 from math import comb
 from typing import TypeVar
 
-from wealwoe.rules.system import Faces
+from wealwoe.systems.system import Faces
 
 T = TypeVar("T")
 

@@ -9,8 +9,9 @@ from math import lcm, prod
 from attrs import frozen
 
 from wealwoe.errors import Refused
+from wealwoe.field_types import Crit, Double, Outcome, Pool, Side, SystemName, Tie
 from wealwoe.frozen import copier, evolve
-from wealwoe.log import named
+from wealwoe.log import json_form
 from wealwoe.log.shapes import Malformed
 from wealwoe.odds import keeps
 from wealwoe.odds.bags import as_chances
@@ -18,12 +19,11 @@ from wealwoe.odds.discards import last_pairs
 from wealwoe.odds.reader import Reader, Spread, Winning, grouped, mean
 from wealwoe.play.rolls import sorted_helpers
 from wealwoe.questions import AskOdds, Rival
-from wealwoe.rules.contest import default_tie, winner
-from wealwoe.rules.system import succeeds
-from wealwoe.rules.systems import SYSTEMS, check_terms, resolve_options
 from wealwoe.state import POOL_DICE, POOL_OF
+from wealwoe.systems.contest import default_tie, winner
+from wealwoe.systems.registry import SYSTEMS, check_terms, resolve_options
+from wealwoe.systems.system import succeeds
 from wealwoe.terms import Options, Terms
-from wealwoe.words import Crit, Double, Outcome, Pool, Side, SystemName, Tie
 
 MOST_2D10_LEVELS = 8
 MOST_HALFLING_LEVELS = 6
@@ -251,8 +251,8 @@ def crits_on_offer(reader: Reader) -> dict[Crit, Fraction]:
 def _checked_options(options: Options | None, rest: AskOdds) -> Options:
     """Python's callers get the checks that a JSON question gets."""
     try:
-        named.tidied(rest)
-        return resolve_options("weal-woe", options and named.tidied(options))
+        json_form.tidied(rest)
+        return resolve_options("weal-woe", options and json_form.tidied(options))
     except Malformed as error:
         raise Refused("bad-command", str(error)) from None
 
@@ -261,7 +261,7 @@ def _checked(
     given: Terms, options: Options, adds: Sequence[Pool], *, contest: bool = False
 ) -> Terms:
     try:
-        terms = named.tidied(_terms_of(given))
+        terms = json_form.tidied(_terms_of(given))
     except Malformed as error:
         raise Refused("bad-command", str(error)) from None
     if terms.dc_seal:

@@ -10,8 +10,8 @@ from math import comb
 
 from wealwoe.odds.bags import faces_of
 from wealwoe.odds.reader import Reader
-from wealwoe.rules.system import Faces
-from wealwoe.rules.two_d10 import D10
+from wealwoe.systems.system import Faces
+from wealwoe.systems.two_d10 import D10
 
 # A bag of d10s packs into one number, with four bits to count each face.
 _UNITS = {face: 16 ** (face - 1) for face in faces_of(D10)}

@@ -5,11 +5,11 @@ from fractions import Fraction
 
 from attrs import frozen
 
+from wealwoe.field_types import Terrain
 from wealwoe.odds.bags import faces_of
-from wealwoe.rules import clock
-from wealwoe.rules.clock import D6, D20
+from wealwoe.systems import clock
+from wealwoe.systems.clock import D6, D20
 from wealwoe.terms import Options
-from wealwoe.words import Terrain
 
 
 @frozen

@@ -8,8 +8,8 @@ from math import lcm
 
 from wealwoe.odds.bags import bags, faces_of, sequences
 from wealwoe.odds.reader import Reader
-from wealwoe.rules.system import Faces, pick
-from wealwoe.rules.two_d10 import D10, PAIR, double_of
+from wealwoe.systems.system import Faces, pick
+from wealwoe.systems.two_d10 import D10, PAIR, double_of
 
 Ways = Counter[Faces]
 _THROWS_OF_A_PAIR = D10 * D10

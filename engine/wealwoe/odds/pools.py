@@ -3,9 +3,9 @@
 from fractions import Fraction
 
 from wealwoe.odds.bags import sequences
-from wealwoe.rules.two_d10 import PAIR
-from wealwoe.rules.weal_woe import balances
 from wealwoe.state import POOL_DICE
+from wealwoe.systems.two_d10 import PAIR
+from wealwoe.systems.weal_woe import balances
 
 
 def long_run_pools(share: Fraction) -> dict[int, Fraction]:

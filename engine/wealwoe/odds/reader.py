@@ -7,8 +7,8 @@ from functools import cache
 from typing import TypeVar
 
 from wealwoe.odds.bags import as_chances
-from wealwoe.rules.system import Faces, succeeds
-from wealwoe.rules.systems import SYSTEMS
+from wealwoe.systems.registry import SYSTEMS
+from wealwoe.systems.system import Faces, succeeds
 from wealwoe.terms import Options, Reading, Terms
 
 K = TypeVar("K")

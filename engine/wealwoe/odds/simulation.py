@@ -9,13 +9,13 @@ from attrs import frozen
 from wealwoe import commands as c
 from wealwoe import events as e
 from wealwoe.errors import Refused
+from wealwoe.field_types import Kind, RulesName, Side, Terrain
 from wealwoe.odds.habits import Habit, next_move
 from wealwoe.odds.tallies import Estimate, Ratio, Report, SideReport, rate
-from wealwoe.rules.system import succeeds
-from wealwoe.rules.systems import SYSTEMS, system_of
 from wealwoe.state import POOL_DICE
+from wealwoe.systems.registry import SYSTEMS, system_of
+from wealwoe.systems.system import succeeds
 from wealwoe.table import Table
-from wealwoe.words import Kind, RulesName, Side, Terrain
 
 __all__ = ["Estimate", "Habit", "Plan", "Randomness", "Report", "SideReport", "simulate"]
 

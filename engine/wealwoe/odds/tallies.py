@@ -5,7 +5,7 @@ from math import sqrt
 
 from attrs import frozen
 
-from wealwoe.words import Side
+from wealwoe.field_types import Side
 
 FEWEST_BLOCKS = 5
 

@@ -7,10 +7,10 @@ from wealwoe.play.settling import settle
 from wealwoe.play.step import Step, acting_seat, movable_roll, require_phase, require_roller
 from wealwoe.play.throws import Toss, throw
 from wealwoe.play.window import can_inspire
-from wealwoe.rules.system import Indexes, pick
-from wealwoe.rules.systems import SYSTEMS, TWO_D10
-from wealwoe.rules.two_d10 import D10, PAIR, double_of
 from wealwoe.state import OpenRoll, State
+from wealwoe.systems.registry import SYSTEMS, TWO_D10
+from wealwoe.systems.system import Indexes, pick
+from wealwoe.systems.two_d10 import D10, PAIR, double_of
 
 
 def inspire(step: Step, command: c.Inspire) -> None:

@@ -10,9 +10,9 @@ from wealwoe import limits
 from wealwoe.errors import Refused
 from wealwoe.play.step import Step, require_room
 from wealwoe.play.throws import Toss, throw
-from wealwoe.rules import clock
-from wealwoe.rules.clock import D6, D20
 from wealwoe.state import State
+from wealwoe.systems import clock
+from wealwoe.systems.clock import D6, D20
 
 
 def tick(step: Step, command: c.Tick) -> None:

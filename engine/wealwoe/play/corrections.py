@@ -8,8 +8,8 @@ from wealwoe.frozen import evolve
 from wealwoe.play.rolls import check_helper, sorted_helpers
 from wealwoe.play.settling import drop_contest, reread
 from wealwoe.play.step import Step, find_roll, movable_roll
-from wealwoe.rules.systems import check_terms
 from wealwoe.state import OpenRoll, Result, State
+from wealwoe.systems.registry import check_terms
 
 
 def cancel(step: Step, command: c.Cancel) -> None:

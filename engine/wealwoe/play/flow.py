@@ -1,15 +1,15 @@
 """After every command: the vote is looked at, then each open roll, until nothing more changes."""
 
 from wealwoe import events as e
+from wealwoe.field_types import Phase, Side
 from wealwoe.frozen import maker
 from wealwoe.play.choices import forced
 from wealwoe.play.settling import settle
 from wealwoe.play.step import Step
 from wealwoe.play.ten_dice import count_votes
 from wealwoe.play.window import discards_due, waited_on
-from wealwoe.rules.systems import SYSTEMS
 from wealwoe.state import OpenRoll
-from wealwoe.words import Phase, Side
+from wealwoe.systems.registry import SYSTEMS
 
 _roll_waiting = maker(e.RollWaiting)
 

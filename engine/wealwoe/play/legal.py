@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 
 from wealwoe import commands as c
 from wealwoe.errors import Refused
+from wealwoe.field_types import Grade
 from wealwoe.play.choices import keepable
 from wealwoe.play.decide import attempt
-from wealwoe.rules.system import pick
-from wealwoe.rules.weal_woe import grounds
 from wealwoe.state import OpenRoll, State
-from wealwoe.words import Grade
+from wealwoe.systems.system import pick
+from wealwoe.systems.weal_woe import grounds
 
 
 class Rehearsal:

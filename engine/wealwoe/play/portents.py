@@ -8,8 +8,8 @@ from wealwoe.play.rolls import require_free_hands
 from wealwoe.play.settling import settle
 from wealwoe.play.step import Step, find_roll, movable_roll, require_phase, require_room
 from wealwoe.play.throws import Toss, throw
-from wealwoe.rules.systems import SYSTEMS
-from wealwoe.rules.two_d10 import PAIR
+from wealwoe.systems.registry import SYSTEMS
+from wealwoe.systems.two_d10 import PAIR
 
 
 def foresee(step: Step, command: c.Foresee) -> None:

@@ -3,13 +3,13 @@
 from wealwoe import commands as c
 from wealwoe import events as e
 from wealwoe.errors import Refused
-from wealwoe.log import proofs
 from wealwoe.play.settling import drop_contest, reread
 from wealwoe.play.step import Step
 from wealwoe.play.throws import check_faces
 from wealwoe.play.witnessing import check_secret
-from wealwoe.rules.systems import SYSTEMS
 from wealwoe.state import OpenRoll, Result, SealedDice, State
+from wealwoe.systems.registry import SYSTEMS
+from wealwoe.trust import proofs
 
 
 def with_secrets(state: State) -> list[OpenRoll | Result]:

@@ -16,9 +16,9 @@ from wealwoe.play.step import (
     require_room,
 )
 from wealwoe.play.throws import Toss, throw
-from wealwoe.rules.contest import default_tie
-from wealwoe.rules.systems import GM_FIELDS, SYSTEMS, check_terms, system_of
 from wealwoe.state import OpenRoll, State
+from wealwoe.systems.contest import default_tie
+from wealwoe.systems.registry import GM_FIELDS, SYSTEMS, check_terms, system_of
 from wealwoe.terms import Terms
 
 _terms_of = copier(Terms, but=("system", "as_"))

@@ -7,7 +7,7 @@ from wealwoe.errors import Refused
 from wealwoe.play.clock import set_alarm
 from wealwoe.play.step import Step, require_room
 from wealwoe.play.witnessing import require_no_pending_throw
-from wealwoe.rules.clock import alarm_start
+from wealwoe.systems.clock import alarm_start
 
 
 def turn(step: Step, command: c.Turn) -> None:

@@ -5,9 +5,9 @@ from wealwoe import events as e
 from wealwoe import limits
 from wealwoe.errors import Refused
 from wealwoe.play.step import Step, named_player, named_seat, require_room
-from wealwoe.rules.clock import alarm_start
-from wealwoe.rules.systems import RULES_VERSION, resolve_options
 from wealwoe.state import Seat, State
+from wealwoe.systems.clock import alarm_start
+from wealwoe.systems.registry import RULES_VERSION, resolve_options
 
 
 def start(step: Step, command: c.Start) -> None:

@@ -4,11 +4,11 @@ from wealwoe import events as e
 from wealwoe import limits
 from wealwoe.frozen import copier
 from wealwoe.play.step import Step
-from wealwoe.rules.contest import winner
-from wealwoe.rules.system import Faces, Indexes, pick
-from wealwoe.rules.systems import SYSTEMS
-from wealwoe.rules.weal_woe import balances, shift_for
 from wealwoe.state import OPPOSITE, POOL_OF, OpenRoll, Result, State
+from wealwoe.systems.contest import winner
+from wealwoe.systems.registry import SYSTEMS
+from wealwoe.systems.system import Faces, Indexes, pick
+from wealwoe.systems.weal_woe import balances, shift_for
 from wealwoe.terms import Reading
 
 _roll_settled = copier(e.RollSettled, but=("roll", "seat", "counted", "shift"))

@@ -6,9 +6,9 @@ from typing import Protocol
 from wealwoe.commands import Command, OnRoll
 from wealwoe.errors import Refused
 from wealwoe.events import Event
+from wealwoe.field_types import Grade, Phase
 from wealwoe.reducer import CHANGES, begin
 from wealwoe.state import OpenRoll, Seat, State
-from wealwoe.words import Grade, Phase
 
 _DOING: dict[Phase, str] = {
     "called": "has not been thrown",

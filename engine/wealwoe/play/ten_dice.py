@@ -6,9 +6,9 @@ from wealwoe import limits
 from wealwoe.errors import Refused
 from wealwoe.play.settling import settle
 from wealwoe.play.step import Step, find_roll, movable_roll, require_room
-from wealwoe.rules.systems import SYSTEMS
-from wealwoe.rules.two_d10 import D10
 from wealwoe.state import POOL_OF, Proposal, State
+from wealwoe.systems.registry import SYSTEMS
+from wealwoe.systems.two_d10 import D10
 
 
 def spend(step: Step, command: c.Spend) -> None:

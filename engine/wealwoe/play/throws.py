@@ -6,11 +6,11 @@ from wealwoe import limits
 from wealwoe.commands import Command, Throwing
 from wealwoe.errors import Refused
 from wealwoe.events import DiceSealed, DiceThrown, ThrowRequested
+from wealwoe.field_types import Grade, Purpose
 from wealwoe.frozen import maker
-from wealwoe.log import proofs
 from wealwoe.play.step import Step, named_player, require_room
 from wealwoe.state import OpenRoll
-from wealwoe.words import Grade, Purpose
+from wealwoe.trust import proofs
 
 _dice_thrown = maker(DiceThrown)
 

@@ -6,11 +6,11 @@ from wealwoe.errors import Refused
 from wealwoe.play.settling import settle
 from wealwoe.play.step import Step, acting_seat, movable_roll, require_phase
 from wealwoe.play.throws import Toss, throw
-from wealwoe.rules.system import succeeds
-from wealwoe.rules.systems import SYSTEMS
-from wealwoe.rules.two_d10 import D10
-from wealwoe.rules.weal_woe import feature_of, grounds, is_open_to_others, shift_for
 from wealwoe.state import OPPOSITE, POOL_OF, OpenRoll, Seat, State
+from wealwoe.systems.registry import SYSTEMS
+from wealwoe.systems.system import succeeds
+from wealwoe.systems.two_d10 import D10
+from wealwoe.systems.weal_woe import feature_of, grounds, is_open_to_others, shift_for
 
 
 def add(step: Step, command: c.Add) -> None:

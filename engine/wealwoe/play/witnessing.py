@@ -6,11 +6,11 @@ from typing import Any
 from wealwoe import commands as c
 from wealwoe import events as e
 from wealwoe.errors import Refused
-from wealwoe.log import proofs
 from wealwoe.play import clock, portents
 from wealwoe.play.step import Step
 from wealwoe.play.throws import Toss, land, request, throw
 from wealwoe.state import State
+from wealwoe.trust import proofs
 
 LOST_SECRET = "the host lost its secret"
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from wealwoe import events as e
+from wealwoe.field_types import Pool
 from wealwoe.frozen import copier, evolve
 from wealwoe.state import (
     Game,
@@ -12,7 +13,6 @@ from wealwoe.state import (
     State,
 )
 from wealwoe.terms import Terms
-from wealwoe.words import Pool
 
 Change = TypeVar("Change", bound=Callable[..., None])
 CHANGES: dict[type, Callable[[State, Any], None]] = {}

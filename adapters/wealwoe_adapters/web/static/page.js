@@ -3,7 +3,7 @@
 import { Lobby } from "./lobby.js";
 import { remember, remembered, seatHash } from "./seats.js";
 import { h, patch } from "./table/dom.js";
-import { awaited } from "./table/standing.js";
+import { awaited } from "./table/status.js";
 import "./wealwoe-table.js";
 
 /** @import { WealwoeTable } from "./wealwoe-table.js" */

@@ -12,7 +12,7 @@ export type Ground = "circumstance" | "aid" | "feature";
 export type Scope = "own" | "side" | "any";
 export type Wait = "always" | "when-losing" | "never";
 export type Phase = "called" | "throwing" | "adding" | "discarding" | "choosing";
-export type Option = "shift" | "double-ten" | "lucky-break";
+export type Spending = "shift" | "double-ten" | "lucky-break";
 export type Double = "high" | "low";
 export type Crit = "half" | "matching" | "full" | "total-failure";
 export type Tie = "first" | "second" | "draw";
@@ -21,6 +21,8 @@ export type Population = "desolate" | "sparse" | "typical" | "thick" | "dense" |
 export type Grade = "typed" | "host" | "seeded" | "witnessed" | "sealed" | "imported";
 export type Purpose = "base" | "pool" | "inspiration" | "luck" | "reroll" | "portent" | "clock";
 export type Outcome = "success" | "failure" | "hit" | "miss" | "critical" | "fumble" | "critical-success" | "critical-failure";
+/** @deprecated Use `Spending`. */
+export type Option = Spending;
 
 /** Open a table. The sender becomes its GM. */
 export interface StartCommand {
@@ -330,7 +332,7 @@ export interface RevokeCommand {
 export interface SpendCommand {
   do: "spend";
   by?: string;
-  option: Option;
+  option: Spending;
   text?: string | null;
   roll?: number | null;
   id?: string | null;
@@ -927,7 +929,7 @@ export interface TenDiceReached {
 export interface SpendProposed {
   type: "spend-proposed";
   by: string;
-  option: Option;
+  option: Spending;
   text: string | null;
   roll: number | null;
 }

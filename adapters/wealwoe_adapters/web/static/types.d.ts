@@ -108,7 +108,7 @@ export interface State {
   lucky_breaks: { side: p.Side; text: string }[];
   proposal: {
     by: string;
-    option: p.Option;
+    option: p.Spending;
     text: string | null;
     roll: number | null;
     agreed: string[];

@@ -14,7 +14,7 @@ export const CHOICES = {
   "Scope": ["own", "side", "any"],
   "Wait": ["always", "when-losing", "never"],
   "Phase": ["called", "throwing", "adding", "discarding", "choosing"],
-  "Option": ["shift", "double-ten", "lucky-break"],
+  "Spending": ["shift", "double-ten", "lucky-break"],
   "Double": ["high", "low"],
   "Crit": ["half", "matching", "full", "total-failure"],
   "Tie": ["first", "second", "draw"],

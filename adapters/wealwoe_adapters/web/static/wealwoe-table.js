@@ -1,7 +1,7 @@
 // <wealwoe-table server="…" table="…" token="…">: one seat's view of a live table, on any site.
 
 import { TableClient } from "./client.js";
-import { Desk } from "./table/desk.js";
+import { Viewer } from "./table/viewer.js";
 import { h, patch } from "./table/dom.js";
 import { layout, message } from "./table/layout.js";
 import { RECORDS_SHOWN } from "./table/story.js";
@@ -13,9 +13,9 @@ export class WealwoeTable extends HTMLElement {
   static observedAttributes = ["server", "table", "token"];
 
   #root = this.attachShadow({ mode: "open" });
-  /** @type {Desk | undefined} */
-  #desk;
-  /** The attributes that the desk was made from. */
+  /** @type {Viewer | undefined} */
+  #viewer;
+  /** The attributes that the viewer was made from. */
   #setup = "";
   #trouble = "";
   #styled = 0;
@@ -24,7 +24,7 @@ export class WealwoeTable extends HTMLElement {
   /** The connection that is on show, once the element is in a page and has a table and a token. */
   get client() {
     this.#connect();
-    return this.#desk?.client;
+    return this.#viewer?.client;
   }
 
   connectedCallback() {
@@ -51,8 +51,8 @@ export class WealwoeTable extends HTMLElement {
     const setup = JSON.stringify([this.isConnected, server, table, token]);
     if (setup === this.#setup) return;
     this.#setup = setup;
-    const old = this.#desk;
-    this.#desk = undefined;
+    const old = this.#viewer;
+    this.#viewer = undefined;
     old?.close();
     this.#trouble = "This table needs the attributes table and token, from a seat's link.";
     this.#drawSoon();
@@ -69,10 +69,10 @@ export class WealwoeTable extends HTMLElement {
       this.#trouble = `“${server}” is not a server's address.`;
       return;
     }
-    const desk = (this.#desk = new Desk(client, () => this.#drawSoon()));
+    const viewer = (this.#viewer = new Viewer(client, () => this.#drawSoon()));
     for (const name of ["record", "alarm", "change"]) {
       client.addEventListener(name, (event) => {
-        if (desk !== this.#desk) return;
+        if (viewer !== this.#viewer) return;
         this.#drawSoon();
         const { detail } = /** @type {CustomEvent} */ (event);
         this.dispatchEvent(new CustomEvent(`wealwoe-${name}`, { detail, bubbles: true, composed: true }));
@@ -95,17 +95,17 @@ export class WealwoeTable extends HTMLElement {
       this.#drawSoon();
     };
     const around = ancestors(this.#root.activeElement);
-    const body = this.#desk ? layout(this.#desk) : message(this.#trouble);
+    const body = this.#viewer ? layout(this.#viewer) : message(this.#trouble);
     patch(this.#root, [
       STYLES.map((href) => h("link", { rel: "stylesheet", href, onload: styled, onerror: styled })),
       this.#styled >= STYLES.length && h("div.table", { key: this.#setup, tabindex: -1 }, body),
     ]);
     this.#root.querySelector(/** @type {"dialog"} */ ("dialog:not([open])"))?.showModal();
-    if (this.#desk?.spotlight) {
+    if (this.#viewer?.spotlight) {
       this.#root
-        .querySelector(`[aria-label="Roll ${this.#desk.spotlight}"]`)
+        .querySelector(`[aria-label="Roll ${this.#viewer.spotlight}"]`)
         ?.scrollIntoView({ block: "nearest" });
-      this.#desk.spotlight = null;
+      this.#viewer.spotlight = null;
     }
     // A button that was pressed has often gone. The keyboard carries on from where it stood.
     if (around.length && !this.#root.activeElement) {

@@ -2,7 +2,7 @@
 
 import { h, patch } from "../table/dom.js";
 import { button } from "../table/forms.js";
-import { awaited } from "../table/standing.js";
+import { awaited } from "../table/status.js";
 import "../wealwoe-table.js";
 import { GmSide } from "./gm.js";
 import { PlayerSide } from "./player.js";

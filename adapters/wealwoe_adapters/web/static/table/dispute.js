@@ -4,36 +4,36 @@ import { h } from "./dom.js";
 import { button, form, submit, text } from "./forms.js";
 import { download, downloads } from "./proof.js";
 
-/** @import { Desk } from "./desk.js" */
+/** @import { Viewer } from "./viewer.js" */
 
 /**
- * @param {Desk} desk
+ * @param {Viewer} viewer
  * @param {number} roll
  */
-export async function dispute(desk, roll) {
-  desk.show("dispute", { roll });
-  const story = await desk.ask(`story ${roll}`, { ask: "roll", roll });
-  if (desk.view.dispute?.roll === roll) desk.show("dispute", { roll, story, failed: !story });
+export async function dispute(viewer, roll) {
+  viewer.show("dispute", { roll });
+  const story = await viewer.ask(`story ${roll}`, { ask: "roll", roll });
+  if (viewer.view.dispute?.roll === roll) viewer.show("dispute", { roll, story, failed: !story });
 }
 
 /**
- * @param {Desk} desk
+ * @param {Viewer} viewer
  * @param {import("./dom.js").Child} notice shown in here, since a dialog covers all else
  */
-export function disputeDialog(desk, notice) {
-  if (!desk.view.dispute) return null;
-  const { roll, story, failed } = desk.view.dispute;
+export function disputeDialog(viewer, notice) {
+  if (!viewer.view.dispute) return null;
+  const { roll, story, failed } = viewer.view.dispute;
   const moments = (story?.moments ?? []).filter((/** @type {any} */ moment) => moment.text);
   const close = (/** @type {Event} */ { target }) =>
     /** @type {Element} */ (target).closest("dialog")?.close();
   const object = async (/** @type {{ why?: string }} */ { why }) => {
-    const sent = await desk.send({ do: "note", text: `I dispute roll ${roll}: ${why}` });
-    if (sent) desk.tell("Your objection is in the log.");
+    const sent = await viewer.send({ do: "note", text: `I dispute roll ${roll}: ${why}` });
+    if (sent) viewer.tell("Your objection is in the log.");
     return sent;
   };
   return h(
     "dialog",
-    { "aria-label": `Dispute roll ${roll}`, onclose: () => desk.show("dispute", null) },
+    { "aria-label": `Dispute roll ${roll}`, onclose: () => viewer.show("dispute", null) },
     h(
       "div.stack",
       {},
@@ -64,14 +64,14 @@ export function disputeDialog(desk, notice) {
       h(
         "div.row",
         {},
-        button("Download the report", () => download(desk, `report?roll=${roll}`, `roll-${roll}.html`), {
+        button("Download the report", () => download(viewer, `report?roll=${roll}`, `roll-${roll}.html`), {
           class: "primary",
         }),
-        downloads(desk),
+        downloads(viewer),
       ),
-      desk.seat &&
+      viewer.seat &&
         form(
-          desk,
+          viewer,
           "Object",
           object,
           text("Your objection", "why", { required: true, maxlength: 1900, "data-once": true }),

@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { title } from "./words.js";
 
 /** @import { Child } from "./dom.js" */
-/** @import { Desk } from "./desk.js" */
+/** @import { Viewer } from "./viewer.js" */
 /** @typedef {Record<string, any>} Props */
 
 /**
@@ -52,11 +52,11 @@ export function named(names) {
 
 /**
  * Where the table allows it, the faces of physical dice.
- * @param {Desk} desk
+ * @param {Viewer} viewer
  */
-export function typedDice(desk) {
+export function typedDice(viewer) {
   const props = { "data-kind": "numbers", placeholder: "Optional, such as 6 6" };
-  return desk.state.options.typed_dice && text("Your own dice", "faces", props);
+  return viewer.state.options.typed_dice && text("Your own dice", "faces", props);
 }
 
 /**
@@ -87,12 +87,12 @@ export function once(run) {
 
 /**
  * A form whose work may be refused. If it is not, what was meant for that one time is cleared.
- * @param {Desk} desk
+ * @param {Viewer} viewer
  * @param {string} label
  * @param {(fields: Props, pressed: string) => unknown} work gives something true once it is done
  * @param {...Child} children
  */
-export function form(desk, label, work, ...children) {
+export function form(viewer, label, work, ...children) {
   /** @param {SubmitEvent} event */
   const onsubmit = async (event) => {
     event.preventDefault();
@@ -101,7 +101,7 @@ export function form(desk, label, work, ...children) {
     try {
       fields = read(element);
     } catch (error) {
-      return desk.tell(/** @type {Error} */ (error).message, true);
+      return viewer.tell(/** @type {Error} */ (error).message, true);
     }
     if (!(await work(fields, event.submitter?.dataset.does ?? ""))) return;
     for (const input of element.querySelectorAll("input")) {
@@ -115,13 +115,13 @@ export function form(desk, label, work, ...children) {
 
 /**
  * A form whose fields are those of one command.
- * @param {Desk} desk
+ * @param {Viewer} viewer
  * @param {string} label also its button's
  * @param {{ do: string, [field: string]: unknown }} command
  * @param {...Child} children
  */
-export function commandForm(desk, label, command, ...children) {
-  return form(desk, label, (fields) => desk.send({ ...command, ...fields }), ...children, submit(label));
+export function commandForm(viewer, label, command, ...children) {
+  return form(viewer, label, (fields) => viewer.send({ ...command, ...fields }), ...children, submit(label));
 }
 
 /**

@@ -16,32 +16,32 @@ import {
   typedDice,
 } from "./forms.js";
 
-/** @import { Desk } from "./desk.js" */
+/** @import { Viewer } from "./viewer.js" */
 
-/** @param {Desk} desk */
-export function gmPanel(desk) {
-  const { secrets = [] } = desk.state;
+/** @param {Viewer} viewer */
+export function gmPanel(viewer) {
+  const { secrets = [] } = viewer.state;
   return [
     h(
       "div.row",
       {},
-      button("Short rest", () => desk.send({ do: "rest" })),
-      button("Long rest", () => desk.send({ do: "rest", long: true })),
-      button("End the encounter", () => desk.send({ do: "end-encounter" })),
-      secrets.length > 0 && button("Reveal all", () => desk.send({ do: "reveal" })),
+      button("Short rest", () => viewer.send({ do: "rest" })),
+      button("Long rest", () => viewer.send({ do: "rest", long: true })),
+      button("End the encounter", () => viewer.send({ do: "end-encounter" })),
+      secrets.length > 0 && button("Reveal all", () => viewer.send({ do: "reveal" })),
     ),
-    fold("Turns and inspiration", characters(desk)),
-    fold("Clock and timers", clock(desk)),
-    fold("Travel and encounters", encounters(desk)),
-    fold("Features", features(desk)),
-    fold("Corrections", corrections(desk)),
+    fold("Turns and inspiration", characters(viewer)),
+    fold("Clock and timers", clock(viewer)),
+    fold("Travel and encounters", encounters(viewer)),
+    fold("Features", features(viewer)),
+    fold("Corrections", corrections(viewer)),
   ];
 }
 
-/** @param {Desk} desk */
-function characters(desk) {
-  const { open, results } = desk.state;
-  const names = new Set([...desk.players, ...[...open, ...results].map((roll) => roll.as)]);
+/** @param {Viewer} viewer */
+function characters(viewer) {
+  const { open, results } = viewer.state;
+  const names = new Set([...viewer.players, ...[...open, ...results].map((roll) => roll.as)]);
   const character = { required: true, maxlength: 100, list: "characters", "data-once": true };
   return [
     h(
@@ -49,18 +49,18 @@ function characters(desk) {
       { id: "characters" },
       [...names].map((value) => h("option", { key: value, value })),
     ),
-    commandForm(desk, "Start the turn", { do: "turn" }, text("Whose turn", "of", character)),
-    commandForm(desk, "Award inspiration", { do: "award" }, text("Inspire", "to", character)),
+    commandForm(viewer, "Start the turn", { do: "turn" }, text("Whose turn", "of", character)),
+    commandForm(viewer, "Award inspiration", { do: "award" }, text("Inspire", "to", character)),
   ];
 }
 
-/** @param {Desk} desk */
-function clock(desk) {
-  const timers = Object.keys(desk.state.clock.timers);
+/** @param {Viewer} viewer */
+function clock(viewer) {
+  const timers = Object.keys(viewer.state.clock.timers);
   return [
-    commandForm(desk, "Pass a turn", { do: "tick" }, typedDice(desk), check("Resting", "resting")),
+    commandForm(viewer, "Pass a turn", { do: "tick" }, typedDice(viewer), check("Resting", "resting")),
     commandForm(
-      desk,
+      viewer,
       "Set the timer",
       { do: "timer" },
       text("Timer", "name", { required: true, maxlength: 100, placeholder: "Torch", "data-once": true }),
@@ -69,14 +69,14 @@ function clock(desk) {
     h(
       "div.row",
       {},
-      timers.map((name) => button(`End ${name}`, () => desk.send({ do: "timer", name, turns: 0 }))),
+      timers.map((name) => button(`End ${name}`, () => viewer.send({ do: "timer", name, turns: 0 }))),
     ),
   ];
 }
 
-/** @param {Desk} desk */
-function encounters(desk) {
-  const { table } = desk.state.clock;
+/** @param {Viewer} viewer */
+function encounters(viewer) {
+  const { table } = viewer.state.clock;
   const entries = h("textarea", {
     name: "entries",
     rows: 4,
@@ -85,16 +85,16 @@ function encounters(desk) {
   });
   return [
     commandForm(
-      desk,
+      viewer,
       "Cross a hex",
       { do: "travel" },
       select("Terrain", "terrain", CHOICES.Terrain),
       check("By road", "road"),
-      typedDice(desk),
+      typedDice(viewer),
     ),
     h("p.muted", {}, "A check is 1 on a d6, or a d20 with any one of these."),
     commandForm(
-      desk,
+      viewer,
       "Check for an encounter",
       { do: "encounter-check" },
       select("Population", "population", [["", "None"], ...CHOICES.Population]),
@@ -110,27 +110,27 @@ function encounters(desk) {
       number("Modifier", "modifier"),
       number("People", "people", { min: 0 }),
       check("Roll the hex's size", "hex"),
-      typedDice(desk),
+      typedDice(viewer),
     ),
     commandForm(
-      desk,
+      viewer,
       "Set the encounter table",
       { do: "encounter-table", entries: [] },
       h("label.field.whole", {}, h("span", {}, "Encounters, one a line. Every seat can read them."), entries),
       number("Die", "die", { min: 1 }),
     ),
-    table && commandForm(desk, "Roll on the encounter table", { do: "encounter" }, typedDice(desk)),
+    table && commandForm(viewer, "Roll on the encounter table", { do: "encounter" }, typedDice(viewer)),
   ];
 }
 
-/** @param {Desk} desk */
-function features(desk) {
-  const { seats, grants } = desk.state;
+/** @param {Viewer} viewer */
+function features(viewer) {
+  const { seats, grants } = viewer.state;
   const revoke = (/** @type {{ seat: string, feature: string }} */ { seat, feature }) =>
-    button(`Revoke ${seat}'s ${feature}`, () => desk.send({ do: "revoke", seat, feature }));
+    button(`Revoke ${seat}'s ${feature}`, () => viewer.send({ do: "revoke", seat, feature }));
   return [
     commandForm(
-      desk,
+      viewer,
       "Grant",
       { do: "grant" },
       select("Seat", "seat", named(seats.map(({ seat }) => seat))),
@@ -145,9 +145,9 @@ function features(desk) {
   ];
 }
 
-/** @param {Desk} desk */
-function corrections(desk) {
-  const { open, results, undos, weal } = desk.state;
+/** @param {Viewer} viewer */
+function corrections(viewer) {
+  const { open, results, undos, weal } = viewer.state;
   const reason = () => text("Reason", "reason", { required: true, "data-once": true });
   const choices = (/** @type {{ roll: number, as: string, label: string }[]} */ rolls) =>
     rolls.map(
@@ -157,20 +157,20 @@ function corrections(desk) {
   const amendable = choices([...open, ...[...results].reverse()]);
   const waits = open.flatMap(({ roll, phase, waiting_on: on }) => {
     const move = phase === "called" ? "throw" : phase === "adding" ? "pass" : null;
-    return move ? on.filter((seat) => seat !== desk.seat).map((seat) => ({ do: move, roll, for: seat })) : [];
+    return move ? on.filter((seat) => seat !== viewer.seat).map((seat) => ({ do: move, roll, for: seat })) : [];
   });
   return [
     h("p.muted", {}, "Each correction stays in the log, with its reason."),
     undos > 0 &&
       form(
-        desk,
+        viewer,
         "Undo",
-        (fields) => desk.send({ do: "undo", at: desk.client.seq, ...fields }),
+        (fields) => viewer.send({ do: "undo", at: viewer.client.seq, ...fields }),
         reason(),
         submit("Undo the last command"),
       ),
     commandForm(
-      desk,
+      viewer,
       "Set the pools",
       { do: "adjust" },
       number("Weal", "weal", { required: true, min: 0, max: 10, placeholder: weal }),
@@ -178,7 +178,7 @@ function corrections(desk) {
     ),
     amendable.length > 0 &&
       commandForm(
-        desk,
+        viewer,
         "Amend the roll",
         { do: "amend" },
         select("Roll", "roll", amendable, numbered),
@@ -193,7 +193,7 @@ function corrections(desk) {
           "div",
           { key: `${roll.roll} ${roll.helpers}` },
           commandForm(
-            desk,
+            viewer,
             `Amend the helpers of #${roll.roll}`,
             { do: "amend", roll: roll.roll, helpers: [] },
             h(
@@ -207,7 +207,7 @@ function corrections(desk) {
       ),
     open.length > 0 &&
       commandForm(
-        desk,
+        viewer,
         "Cancel the roll",
         { do: "cancel" },
         select("Roll", "roll", choices(open), numbered),
@@ -217,7 +217,7 @@ function corrections(desk) {
       "div.row",
       {},
       waits.map((move) =>
-        button(`#${move.roll}: ${move.do} for ${move.for}`, () => desk.send(move), {
+        button(`#${move.roll}: ${move.do} for ${move.for}`, () => viewer.send(move), {
           key: JSON.stringify(move),
         }),
       ),

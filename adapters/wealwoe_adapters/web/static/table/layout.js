@@ -8,12 +8,12 @@ import { gmPanel } from "./gm.js";
 import { otherDevice, proofPanel } from "./proof.js";
 import { rolls } from "./rolls.js";
 import { seatsPanel } from "./seating.js";
-import { awaited, clock, effects, looseThrows, seats, tenDice } from "./standing.js";
+import { awaited, clock, effects, looseThrows, seats, tenDice } from "./status.js";
 import { replay, story } from "./story.js";
 import { rollPanel } from "./terms.js";
 import { listed, title } from "./words.js";
 
-/** @import { Desk } from "./desk.js" */
+/** @import { Viewer } from "./viewer.js" */
 /** @import { Child } from "./dom.js" */
 
 const ALARMS_SHOWN = 5;
@@ -23,21 +23,21 @@ export function message(text) {
   return h("p.empty", { role: "status" }, text);
 }
 
-/** @param {Desk} desk */
-export function layout(desk) {
-  const { client } = desk;
+/** @param {Viewer} viewer */
+export function layout(viewer) {
+  const { client } = viewer;
   if (!client.state) return message(client.trouble || "Taking your seat…");
-  const { shown } = desk;
+  const { shown } = viewer;
   const { state } = shown;
-  const away = desk.state.seats.some((seat) => seat.seat === desk.seat && seat.away);
+  const away = viewer.state.seats.some((seat) => seat.seat === viewer.seat && seat.away);
   return [
     h(
       "header.top",
       {},
       h("h2", {}, title(state.rules)),
       client.role === "spectator" && h("span.tag", {}, "Watching"),
-      concern(desk),
-      headline(desk),
+      concern(viewer),
+      headline(viewer),
     ),
     client.status !== "live" &&
       h("p.banner", { role: "alert" }, client.trouble, client.status === "reconnecting" && " Trying again…"),
@@ -50,13 +50,13 @@ export function layout(desk) {
           .slice(0, ALARMS_SHOWN)
           .map(({ seq, message }) => h("p", {}, `Record ${seq}: ${message}`)),
       ),
-    otherDevice(desk),
+    otherDevice(viewer),
     away &&
       h(
         "div.banner.line",
         {},
         "You are away, and nothing waits on you.",
-        button("Come back", () => desk.send({ do: "back" })),
+        button("Come back", () => viewer.send({ do: "back" })),
       ),
     h(
       "div.columns",
@@ -68,44 +68,44 @@ export function layout(desk) {
         seats(shown),
         effects(shown),
         clock(shown),
-        replay(desk),
+        replay(viewer),
         // The live table stays drawn during a replay, so that what was typed in it is kept.
-        h("div.stack", { hidden: !!desk.past }, play(desk)),
-        desk.past && h("div.stack", {}, play(shown)),
+        h("div.stack", { hidden: !!viewer.past }, play(viewer)),
+        viewer.past && h("div.stack", {}, play(shown)),
       ),
-      h("div.side.stack", {}, panels(desk), story(desk)),
+      h("div.side.stack", {}, panels(viewer), story(viewer)),
     ),
-    disputeDialog(desk, notice(desk)),
-    !desk.view.dispute && notice(desk),
+    disputeDialog(viewer, notice(viewer)),
+    !viewer.view.dispute && notice(viewer),
   ];
 }
 
-/** @param {Desk} desk */
-function play(desk) {
-  return [tenDice(desk), looseThrows(desk), rolls(desk)];
+/** @param {Viewer} viewer */
+function play(viewer) {
+  return [tenDice(viewer), looseThrows(viewer), rolls(viewer)];
 }
 
-/** @param {Desk} desk */
-function headline(desk) {
-  const waiting = awaited(desk.state);
+/** @param {Viewer} viewer */
+function headline(viewer) {
+  const waiting = awaited(viewer.state);
   const onclick = async (/** @type {Event} */ { target }) => {
     const table = /** @type {Element} */ (target).closest(".table");
-    if (desk.past) {
-      void desk.replay(null);
+    if (viewer.past) {
+      void viewer.replay(null);
       await new Promise(requestAnimationFrame);
     }
     const card = table?.querySelector(".card.mine");
     card?.scrollIntoView({ block: "nearest" });
     card?.querySelector("button")?.focus();
   };
-  const mine = waiting.has(desk.seat ?? "") && h("button.primary", { type: "button", onclick }, "Your move");
-  const others = desk.past ? "Replaying" : waiting.size > 0 && `Waiting on ${listed([...waiting])}`;
+  const mine = waiting.has(viewer.seat ?? "") && h("button.primary", { type: "button", onclick }, "Your move");
+  const others = viewer.past ? "Replaying" : waiting.size > 0 && `Waiting on ${listed([...waiting])}`;
   return h("p.headline", { role: "status" }, mine || others);
 }
 
 /**
  * The banners scroll out of sight, so the bar that stays leads back to them.
- * @param {Desk} desk
+ * @param {Viewer} viewer
  */
 function concern({ client }) {
   const word = client.alarms.length ? "Warning" : client.status !== "live" && "Offline";
@@ -114,41 +114,41 @@ function concern({ client }) {
   return word && h("button.concern", { type: "button", onclick }, `⚠ ${word}`);
 }
 
-/** @param {Desk} desk */
-function notice(desk) {
-  if (!desk.notice) return null;
-  const { text, bad } = desk.notice;
+/** @param {Viewer} viewer */
+function notice(viewer) {
+  if (!viewer.notice) return null;
+  const { text, bad } = viewer.notice;
   return h(
     "div.notice.line",
     { role: "alert", class: bad && "refusal" },
     h("span", {}, bad && "⚠ ", text),
-    button("OK", () => desk.tell(null), { class: "quiet" }),
+    button("OK", () => viewer.tell(null), { class: "quiet" }),
   );
 }
 
-/** @param {Desk} desk */
-function panels(desk) {
-  /** @type {Record<string, (desk: Desk) => Child>} */
+/** @param {Viewer} viewer */
+function panels(viewer) {
+  /** @type {Record<string, (viewer: Viewer) => Child>} */
   const all = {
-    ...(desk.seat && { Roll: rollPanel }),
-    ...(desk.isGm && { GM: gmPanel }),
-    ...(desk.seat && { Seats: seatsPanel }),
+    ...(viewer.seat && { Roll: rollPanel }),
+    ...(viewer.isGm && { GM: gmPanel }),
+    ...(viewer.seat && { Seats: seatsPanel }),
     Proof: proofPanel,
   };
   const names = Object.keys(all);
-  if (desk.isGm && !desk.players.length) desk.view.tab ??= "Seats";
-  const chosen = names.includes(desk.view.tab) ? desk.view.tab : names[0];
+  if (viewer.isGm && !viewer.players.length) viewer.view.tab ??= "Seats";
+  const chosen = names.includes(viewer.view.tab) ? viewer.view.tab : names[0];
   const onkeydown = (/** @type {KeyboardEvent} */ event) => {
     const at = names.indexOf(chosen);
     const to = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: -1 }[event.key];
     if (to === undefined) return;
     event.preventDefault();
     const place = (to + names.length) % names.length;
-    desk.show("tab", names[place]);
+    viewer.show("tab", names[place]);
     /** @type {HTMLElement} */ (event.currentTarget).querySelectorAll("button")[place].focus();
   };
   const tabs = names.map((name) =>
-    button(name, () => desk.show("tab", name), {
+    button(name, () => viewer.show("tab", name), {
       key: name,
       role: "tab",
       "aria-selected": name === chosen,
@@ -160,7 +160,7 @@ function panels(desk) {
     h(
       "div.stack",
       { key: name, role: "tabpanel", "aria-label": name, hidden: name !== chosen },
-      (name === chosen || name !== "Proof") && all[name](desk),
+      (name === chosen || name !== "Proof") && all[name](viewer),
     ),
   );
   return h(

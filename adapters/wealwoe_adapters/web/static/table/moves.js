@@ -5,7 +5,7 @@ import { h } from "./dom.js";
 import { form, submit, typedDice } from "./forms.js";
 import { listed, title } from "./words.js";
 
-/** @import { Desk } from "./desk.js" */
+/** @import { Viewer } from "./viewer.js" */
 /** @import { Command, OpenRoll, State } from "../types.js" */
 /** @typedef {{ name: string, run: () => unknown, pressed?: boolean }} DieAction */
 
@@ -15,56 +15,56 @@ const LEADING = ["throw", "add", "keep"];
 const PAIRS_LISTED = 3;
 
 /**
- * @param {Desk} desk
+ * @param {Viewer} viewer
  * @param {number} roll
  */
-export function movesOn(desk, roll) {
+export function movesOn(viewer, roll) {
   const isOn = (/** @type {Command} */ move) =>
     move.do === "abandon"
-      ? desk.state.throws.some((pending) => pending.throw === move.throw && pending.roll === roll)
+      ? viewer.state.throws.some((pending) => pending.throw === move.throw && pending.roll === roll)
       : "roll" in move && move.roll === roll;
-  return desk.legal.filter(isOn);
+  return viewer.legal.filter(isOn);
 }
 
 /**
- * @param {Desk} desk
+ * @param {Viewer} viewer
  * @param {Command} move
  * @param {number[]} [faces]
  */
-function play(desk, move, faces) {
-  return desk.send({
+function play(viewer, move, faces) {
+  return viewer.send({
     ...move,
-    ...(AS_SEEN.includes(move.do) && { at: desk.client.seq }),
+    ...(AS_SEEN.includes(move.do) && { at: viewer.client.seq }),
     ...(faces && THROWING.includes(move.do) && { faces }),
   });
 }
 
 /**
  * What pressing one of a roll's dice does: discard it, or pick it as one of two to keep.
- * @param {Desk} desk
+ * @param {Viewer} viewer
  * @param {OpenRoll} roll
  * @param {Command[]} moves
  * @param {number} place
  * @returns {DieAction | undefined}
  */
-export function dieAction(desk, roll, moves, place) {
+export function dieAction(viewer, roll, moves, place) {
   const discard = moves.find((move) => move.do === "discard" && move.die === place);
-  if (discard) return { name: moveName(desk.state, discard, roll), run: () => play(desk, discard) };
+  if (discard) return { name: moveName(viewer.state, discard, roll), run: () => play(viewer, discard) };
   const keeps = moves.filter((move) => move.do === "keep");
   const faces = (/** @type {number[]} */ dice) => dice.map((die) => roll.dice[die]).sort();
   const keepable = keeps.some((move) => faces(move.dice ?? []).includes(roll.dice[place]));
   if (keeps.length < 2 || !keepable || roll.discarded.includes(place)) return undefined;
   const name = `picked ${roll.roll} ${roll.dice}`;
   const run = () => {
-    const picked = desk.view[name] ?? null;
-    desk.show(name, picked === null ? place : null);
+    const picked = viewer.view[name] ?? null;
+    viewer.show(name, picked === null ? place : null);
     if (picked === null || picked === place) return;
     // Pairs of equal faces are listed once, so the listed one may name other dice.
     const keep = keeps.find((move) => `${faces(move.dice ?? [])}` === `${faces([picked, place])}`);
-    if (keep) void play(desk, keep);
-    else desk.tell("Those two cannot be kept together.", true);
+    if (keep) void play(viewer, keep);
+    else viewer.tell("Those two cannot be kept together.", true);
   };
-  return { name: `Pick the ${roll.dice[place]}`, run, pressed: desk.view[name] === place };
+  return { name: `Pick the ${roll.dice[place]}`, run, pressed: viewer.view[name] === place };
 }
 
 /**
@@ -80,24 +80,24 @@ export function forButtons(moves) {
 }
 
 /**
- * @param {Desk} desk
+ * @param {Viewer} viewer
  * @param {Command[]} moves
  * @param {OpenRoll} [roll]
  */
-export function moveButtons(desk, moves, roll) {
+export function moveButtons(viewer, moves, roll) {
   if (!moves.length) return null;
   const buttons = moves.map((move) => {
     const does = JSON.stringify(move);
     const leads = LEADING.includes(move.do) || (move.do === "vote" && move.agree);
     const classes = [leads && "primary", move.do === "abandon" && "late"];
-    return submit(moveName(desk.state, move, roll), { key: does, "data-does": does, class: classes });
+    return submit(moveName(viewer.state, move, roll), { key: does, "data-does": does, class: classes });
   });
   const throws = moves.some((move) => THROWING.includes(move.do) && move.do !== "abandon");
   return form(
-    desk,
+    viewer,
     "Your moves",
-    ({ faces }, pressed) => play(desk, JSON.parse(pressed), faces),
-    throws && typedDice(desk),
+    ({ faces }, pressed) => play(viewer, JSON.parse(pressed), faces),
+    throws && typedDice(viewer),
     h("div.row", {}, buttons),
   );
 }

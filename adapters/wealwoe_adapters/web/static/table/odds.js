@@ -6,14 +6,14 @@ import { button } from "./forms.js";
 import { moveName, movesOn } from "./moves.js";
 import { percent, title, valueOf } from "./words.js";
 
-/** @import { Desk } from "./desk.js" */
+/** @import { Viewer } from "./viewer.js" */
 /** @import { OpenRoll } from "../types.js" */
 
 const MOST_BARS = 120;
 
 /**
  * The question for a roll's fields, as a command or the state gives them.
- * @param {Desk} desk
+ * @param {Viewer} viewer
  * @param {Record<string, any>} terms
  * @param {string} seat who rolls
  */
@@ -58,35 +58,35 @@ export function oddsChart(odds, caveat) {
 
 /**
  * Before the throw anyone can see a roll's odds. After it, a seat sees where each move leads.
- * @param {Desk} desk
+ * @param {Viewer} viewer
  * @param {OpenRoll} roll
  */
-export function oddsButton(desk, roll) {
+export function oddsButton(viewer, roll) {
   const name = `odds ${roll.roll}`;
-  const choosing = !["called", "throwing"].includes(roll.phase) && movesOn(desk, roll.roll).length > 0;
-  const inContest = desk.state.contests.some(({ first, second }) => [first, second].includes(roll.roll));
+  const choosing = !["called", "throwing"].includes(roll.phase) && movesOn(viewer, roll.roll).length > 0;
+  const inContest = viewer.state.contests.some(({ first, second }) => [first, second].includes(roll.roll));
   if (!choosing && (roll.phase !== "called" || (inContest && roll.system === "dice-chain"))) return null;
-  const about = situation(desk, roll);
-  const shown = desk.view[name]?.about === about;
+  const about = situation(viewer, roll);
+  const shown = viewer.view[name]?.about === about;
   const toggle = async () => {
-    if (shown) return desk.show(name, null);
-    const question = choosing ? { ask: "advice", roll: roll.roll } : oddsQuestion(desk, roll, roll.seat);
-    const reply = await desk.ask(name, question);
-    if (reply) desk.show(name, { about, reply });
+    if (shown) return viewer.show(name, null);
+    const question = choosing ? { ask: "advice", roll: roll.roll } : oddsQuestion(viewer, roll, roll.seat);
+    const reply = await viewer.ask(name, question);
+    if (reply) viewer.show(name, { about, reply });
   };
-  return button(desk.isBusy(name) ? "Working it out…" : "Odds", toggle, {
+  return button(viewer.isBusy(name) ? "Working it out…" : "Odds", toggle, {
     class: "quiet",
     "aria-expanded": shown,
   });
 }
 
 /**
- * @param {Desk} desk
+ * @param {Viewer} viewer
  * @param {OpenRoll} roll
  */
-export function oddsOf(desk, roll) {
-  const { about, reply } = desk.view[`odds ${roll.roll}`] ?? {};
-  if (about !== situation(desk, roll)) return null;
+export function oddsOf(viewer, roll) {
+  const { about, reply } = viewer.view[`odds ${roll.roll}`] ?? {};
+  if (about !== situation(viewer, roll)) return null;
   const pools = roll.system === "weal-woe";
   if (reply.odds) return oddsChart(reply.odds, pools ? "Before any die is added." : undefined);
   const hasDc = reply.choices.some((/** @type {any} */ choice) => choice.success);
@@ -97,7 +97,7 @@ export function oddsOf(desk, roll) {
       h(
         "th",
         { scope: "row" },
-        moveName(desk.state, choice.command, roll),
+        moveName(viewer.state, choice.command, roll),
         choice.best && [" ", h("span.tag.good", {}, "best")],
         choice.warning && h("small", {}, `⚠ ${choice.warning}`),
       ),
@@ -121,7 +121,7 @@ function mean(fraction) {
 
 /**
  * An answer is shown only while all that it depends on stands.
- * @param {Desk} desk
+ * @param {Viewer} viewer
  * @param {OpenRoll} roll
  */
 function situation({ state }, roll) {

@@ -4,16 +4,16 @@ import { h } from "./dom.js";
 import { button, check } from "./forms.js";
 import { counted } from "./words.js";
 
-/** @import { Desk } from "./desk.js" */
+/** @import { Viewer } from "./viewer.js" */
 
 const DOWNLOAD_MS = 60_000;
 
-/** @param {Desk} desk */
-export function proofPanel(desk) {
-  const { notebook, role, unconfirmed } = desk.client;
+/** @param {Viewer} viewer */
+export function proofPanel(viewer) {
+  const { notebook, role, unconfirmed } = viewer.client;
   const onchange = (/** @type {Event} */ { target }) => {
     notebook.shared = /** @type {HTMLInputElement} */ (target).checked;
-    desk.redraw();
+    viewer.redraw();
   };
   return [
     h(
@@ -29,12 +29,12 @@ export function proofPanel(desk) {
     ),
     !notebook.durable &&
       h("p.bad", {}, "⚠ This browser cannot save them. Download them before you close the page."),
-    h("div.row", {}, downloads(desk)),
+    h("div.row", {}, downloads(viewer)),
     h(
       "p.muted",
       {},
       "To check both: ",
-      h("code", {}, `wealwoe audit ${logName(desk)} --notes ${notesName(desk)}`),
+      h("code", {}, `wealwoe audit ${logName(viewer)} --notes ${notesName(viewer)}`),
     ),
     unconfirmed.length > 0 &&
       h(
@@ -50,14 +50,14 @@ export function proofPanel(desk) {
 
 /**
  * Only the player knows whether they have another device, so they are asked, once.
- * @param {Desk} desk
+ * @param {Viewer} viewer
  */
-export function otherDevice(desk) {
-  const { notebook, unconfirmed } = desk.client;
+export function otherDevice(viewer) {
+  const { notebook, unconfirmed } = viewer.client;
   if (!unconfirmed.length || notebook.shared) return null;
   const agree = () => {
     notebook.shared = true;
-    desk.redraw();
+    viewer.redraw();
   };
   return h(
     "div.banner.stack",
@@ -73,26 +73,26 @@ export function otherDevice(desk) {
   );
 }
 
-/** @param {Desk} desk */
-export function downloads(desk) {
+/** @param {Viewer} viewer */
+export function downloads(viewer) {
   const notes = async () => {
     // Notes matter most when the host has gone, so they do not wait long on a last receipt.
-    await Promise.race([desk.client.receipt().catch(() => {}), new Promise((go) => setTimeout(go, 3000))]);
-    save(notesName(desk), new Blob([desk.client.notebook.text()], { type: "application/jsonl" }));
+    await Promise.race([viewer.client.receipt().catch(() => {}), new Promise((go) => setTimeout(go, 3000))]);
+    save(notesName(viewer), new Blob([viewer.client.notebook.text()], { type: "application/jsonl" }));
   };
   return [
-    button("Download notes and receipts", () => desk.attempt("notes", notes)),
-    button("Download the log", () => download(desk, "log", logName(desk))),
+    button("Download notes and receipts", () => viewer.attempt("notes", notes)),
+    button("Download the log", () => download(viewer, "log", logName(viewer))),
   ];
 }
 
 /**
- * @param {Desk} desk
+ * @param {Viewer} viewer
  * @param {string} route
  * @param {string} name
  */
-export function download(desk, route, name) {
-  return desk.attempt(route, async () => save(name, await (await desk.client.fetch(route)).blob()));
+export function download(viewer, route, name) {
+  return viewer.attempt(route, async () => save(name, await (await viewer.client.fetch(route)).blob()));
 }
 
 /**
@@ -105,12 +105,12 @@ function save(name, content) {
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
 }
 
-/** @param {Desk} desk */
+/** @param {Viewer} viewer */
 function logName({ client }) {
   return `table-${client.table.slice(0, 8)}.wwlog`;
 }
 
-/** @param {Desk} desk */
+/** @param {Viewer} viewer */
 function notesName({ client }) {
   return `notes-${client.table.slice(0, 8)}.jsonl`;
 }

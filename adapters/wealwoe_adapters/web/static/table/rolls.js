@@ -8,7 +8,7 @@ import { dieAction, forButtons, moveButtons, movesOn } from "./moves.js";
 import { oddsButton, oddsOf } from "./odds.js";
 import { counted, listed, signed, title } from "./words.js";
 
-/** @import { Desk } from "./desk.js" */
+/** @import { Viewer } from "./viewer.js" */
 /** @import { OpenRoll, Origin, Result, State } from "../types.js" */
 
 const RECENT = 2;
@@ -24,15 +24,15 @@ const WAITING_TO = {
 /** @type {Record<string, string>} */
 const GRADES = { typed: "typed dice", host: "thrown by the host", seeded: "seeded dice" };
 
-/** @param {Desk} desk */
-export function rolls(desk) {
-  const settled = [...desk.state.results].reverse();
+/** @param {Viewer} viewer */
+export function rolls(viewer) {
+  const settled = [...viewer.state.results].reverse();
   const cards = [
-    ...desk.state.open.map((roll) => openCard(desk, roll)),
-    ...settled.slice(0, RECENT).map((result) => resultCard(desk, result)),
+    ...viewer.state.open.map((roll) => openCard(viewer, roll)),
+    ...settled.slice(0, RECENT).map((result) => resultCard(viewer, result)),
   ];
-  const earlier = settled.slice(RECENT).map((result) => resultCard(desk, result));
-  const empty = desk.isGm && !desk.players.length ? "Invite your players under Seats." : "No dice yet.";
+  const earlier = settled.slice(RECENT).map((result) => resultCard(viewer, result));
+  const empty = viewer.isGm && !viewer.players.length ? "Invite your players under Seats." : "No dice yet.";
   return h(
     "section.stack.rolls",
     { "aria-label": "Rolls", tabindex: -1 },
@@ -42,54 +42,54 @@ export function rolls(desk) {
 }
 
 /**
- * @param {Desk} desk
+ * @param {Viewer} viewer
  * @param {OpenRoll} roll
  */
-function openCard(desk, roll) {
-  const moves = movesOn(desk, roll.roll);
-  const pending = desk.state.throws.find((request) => request.roll === roll.roll);
+function openCard(viewer, roll) {
+  const moves = movesOn(viewer, roll.roll);
+  const pending = viewer.state.throws.find((request) => request.roll === roll.roll);
   const coming = pending?.sides ?? (roll.phase === "called" ? roll.sides : []);
   const thrower = pending ? (pending.for ?? pending.by) : roll.seat;
   const dice = roll.dice.map((_, place) =>
-    die(desk.state, roll, place, roll.discarded.includes(place), dieAction(desk, roll, moves, place)),
+    die(viewer.state, roll, place, roll.discarded.includes(place), dieAction(viewer, roll, moves, place)),
   );
-  const mine = !pending && roll.waiting_on.includes(desk.seat ?? "");
-  const names = roll.waiting_on.map((seat) => (seat === desk.seat ? "you" : seat));
+  const mine = !pending && roll.waiting_on.includes(viewer.seat ?? "");
+  const names = roll.waiting_on.map((seat) => (seat === viewer.seat ? "you" : seat));
   let waiting = names.length ? `Waiting on ${listed(names)} to ${WAITING_TO[roll.phase] ?? "act"}.` : "";
   if (moves.some((move) => move.do === "discard")) waiting += " Pick the die to remove.";
   if (moves.filter((move) => move.do === "keep").length > 1) waiting += " Pick two dice to keep.";
   if (pending) waiting = `The dice are in the air, until ${pending.witness} witnesses them.`;
-  if (desk.state.proposal?.roll === roll.roll) waiting = "Waiting on the vote.";
+  if (viewer.state.proposal?.roll === roll.roll) waiting = "Waiting on the vote.";
   return card(
-    desk,
+    viewer,
     roll,
     ["open", mine && "mine"],
     h(
       "div.dice",
       {},
       dice,
-      coming.slice(0, MOST_DICE).map((n) => blank(desk.state, thrower, n, !!pending)),
+      coming.slice(0, MOST_DICE).map((n) => blank(viewer.state, thrower, n, !!pending)),
     ),
-    [h("p.waiting", {}, waiting), moveButtons(desk, forButtons(moves), roll), oddsOf(desk, roll)],
-    oddsButton(desk, roll),
+    [h("p.waiting", {}, waiting), moveButtons(viewer, forButtons(moves), roll), oddsOf(viewer, roll)],
+    oddsButton(viewer, roll),
   );
 }
 
 /**
- * @param {Desk} desk
+ * @param {Viewer} viewer
  * @param {Result} result
  */
-function resultCard(desk, result) {
-  const secret = /** @type {Result | undefined} */ (secretOf(desk.state, result));
+function resultCard(viewer, result) {
+  const secret = /** @type {Result | undefined} */ (secretOf(viewer.state, result));
   const shown = secret ?? result;
   const tens = !shown.sealed && !shown.counted.length && shown.double === "high";
   const dice = shown.dice
     .slice(0, MOST_DICE)
-    .map((_, place) => die(desk.state, shown, place, !shown.counted.includes(place)));
+    .map((_, place) => die(viewer.state, shown, place, !shown.counted.includes(place)));
   const more = shown.dice.length - dice.length;
   const sealed = result.sealed && !secret;
   return card(
-    desk,
+    viewer,
     result,
     ["settled"],
     h(
@@ -108,23 +108,23 @@ function resultCard(desk, result) {
       ),
       secret && h("p.muted", {}, "Only you can see this, until you reveal it."),
     ],
-    desk.isGm &&
-      desk.state.unrevealed.includes(result.roll) &&
-      button("Reveal", () => desk.send({ do: "reveal", roll: result.roll }), { class: "quiet" }),
+    viewer.isGm &&
+      viewer.state.unrevealed.includes(result.roll) &&
+      button("Reveal", () => viewer.send({ do: "reveal", roll: result.roll }), { class: "quiet" }),
   );
 }
 
 /**
  * An open roll and its result have the same key and parts, so that the dice stay where they lie.
- * @param {Desk} desk
+ * @param {Viewer} viewer
  * @param {OpenRoll | Result} roll
  * @param {(string | boolean)[]} classes
  * @param {import("./dom.js").Child} dice
  * @param {import("./dom.js").Child} body
  * @param {import("./dom.js").Child} action
  */
-function card(desk, roll, classes, dice, body, action) {
-  const { state } = desk;
+function card(viewer, roll, classes, dice, body, action) {
+  const { state } = viewer;
   const thrown = roll.dice.length > 0 || "total" in roll;
   return h(
     "article.card",
@@ -152,9 +152,9 @@ function card(desk, roll, classes, dice, body, action) {
     h(
       "footer",
       {},
-      h("span.muted.grade", {}, grade(desk, roll)),
+      h("span.muted.grade", {}, grade(viewer, roll)),
       action,
-      thrown && button("Dispute this roll", () => dispute(desk, roll.roll), { class: "quiet" }),
+      thrown && button("Dispute this roll", () => dispute(viewer, roll.roll), { class: "quiet" }),
     ),
   );
 }
@@ -285,7 +285,7 @@ function contestLine(state, number) {
 
 /**
  * Where the dice came from. "Checked here" needs every witnessed throw of the roll to have been.
- * @param {Desk} desk
+ * @param {Viewer} viewer
  * @param {OpenRoll | Result} roll
  */
 function grade({ client }, roll) {

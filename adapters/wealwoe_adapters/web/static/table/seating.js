@@ -5,49 +5,49 @@ import { CHOICES } from "../vocabulary.js";
 import { h } from "./dom.js";
 import { button, fold, form, select, submit, text } from "./forms.js";
 
-/** @import { Desk } from "./desk.js" */
+/** @import { Viewer } from "./viewer.js" */
 /** @typedef {{ id: string, seat: string | null, token?: string }} Token */
 
-/** @param {Desk} desk */
-export function seatsPanel(desk) {
-  const mine = desk.state.seats.find(({ seat }) => seat === desk.seat);
+/** @param {Viewer} viewer */
+export function seatsPanel(viewer) {
+  const mine = viewer.state.seats.find(({ seat }) => seat === viewer.seat);
   const prefer = async (/** @type {Event} */ event) => {
     const field = /** @type {HTMLSelectElement} */ (event.target);
-    if (!(await desk.send({ do: "prefer", wait: field.value }))) field.value = mine?.wait ?? "";
+    if (!(await viewer.send({ do: "prefer", wait: field.value }))) field.value = mine?.wait ?? "";
   };
   return [
-    desk.isGm && invitations(desk),
+    viewer.isGm && invitations(viewer),
     mine &&
       h(
         "div.fields",
         {},
         select("Wait for me to add a die", "wait", CHOICES.Wait, { value: mine.wait, onchange: prefer }),
-        !desk.isGm && !mine.away && button("Step away", () => desk.send({ do: "away" })),
+        !viewer.isGm && !mine.away && button("Step away", () => viewer.send({ do: "away" })),
       ),
     fold(
       "Your own link",
       h("p.muted", {}, "Keep it somewhere safe: it is the only way back in. Whoever has it is you."),
-      linkRow(desk, "Your link", desk.client.link),
+      linkRow(viewer, "Your link", viewer.client.link),
     ),
   ];
 }
 
-/** @param {Desk} desk */
-function invitations(desk) {
-  const { client, state } = desk;
+/** @param {Viewer} viewer */
+function invitations(viewer) {
+  const { client, state } = viewer;
   /** The server keeps only hashes, so a link can be shown only by the page that made it. @type {Token[]} */
-  const made = (desk.view.made ??= []);
-  const list = async () => desk.show("tokens", (await (await client.fetch("tokens")).json()).tokens);
+  const made = (viewer.view.made ??= []);
+  const list = async () => viewer.show("tokens", (await (await client.fetch("tokens")).json()).tokens);
   const invite = (/** @type {{ seat?: string }} */ body) =>
-    desk.attempt("invite", async () => {
+    viewer.attempt("invite", async () => {
       made.unshift(await (await client.fetch("tokens", { method: "POST", body })).json());
       await list();
       return true;
     });
   const revoke = (/** @type {Token} */ { id }) =>
-    desk.attempt(`revoke ${id}`, async () => {
+    viewer.attempt(`revoke ${id}`, async () => {
       await client.fetch(`tokens/${encodeURIComponent(id)}`, { method: "DELETE" });
-      desk.show(
+      viewer.show(
         "made",
         made.filter((token) => token.id !== id),
       );
@@ -57,10 +57,10 @@ function invitations(desk) {
     h(
       "div",
       { key: id },
-      linkRow(desk, `Link for ${seat ?? "spectators"}`, linkTo(client.server, client.table, token ?? "")),
+      linkRow(viewer, `Link for ${seat ?? "spectators"}`, linkTo(client.server, client.table, token ?? "")),
     ),
   );
-  const tokens = (desk.view.tokens ?? []).map((/** @type {Token} */ token) =>
+  const tokens = (viewer.view.tokens ?? []).map((/** @type {Token} */ token) =>
     h(
       "li.line",
       { key: token.id },
@@ -76,16 +76,16 @@ function invitations(desk) {
     .map(({ seat, away }) =>
       button(
         `Mark ${seat} ${away ? "back" : "away"}`,
-        () => desk.send({ do: away ? "back" : "away", seat }),
+        () => viewer.send({ do: away ? "back" : "away", seat }),
         { key: seat },
       ),
     );
   const local = ["localhost", "127.0.0.1", "[::1]"].includes(client.server.hostname);
   const ontoggle = (/** @type {Event} */ { target }) =>
-    /** @type {HTMLDetailsElement} */ (target).open && desk.attempt("tokens", list);
+    /** @type {HTMLDetailsElement} */ (target).open && viewer.attempt("tokens", list);
   return [
     form(
-      desk,
+      viewer,
       "Invite",
       invite,
       text("Player's name", "seat", { required: true, maxlength: 100, "data-once": true }),
@@ -106,11 +106,11 @@ function invitations(desk) {
 }
 
 /**
- * @param {Desk} desk
+ * @param {Viewer} viewer
  * @param {string} label
  * @param {string} link
  */
-function linkRow(desk, label, link) {
+function linkRow(viewer, label, link) {
   const copy = async (/** @type {Event} */ { target }) => {
     /** @type {HTMLElement} */ (target).parentElement?.querySelector("input")?.select();
     // A page on plain HTTP, or in a frame, may have no clipboard.
@@ -118,7 +118,7 @@ function linkRow(desk, label, link) {
       () => true,
       () => false,
     );
-    desk.tell(
+    viewer.tell(
       copied || document.execCommand("copy") ? "Copied." : "The link is selected: copy it from there.",
     );
   };

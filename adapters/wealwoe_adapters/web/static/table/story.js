@@ -3,13 +3,13 @@
 import { h } from "./dom.js";
 import { button, commandForm, text } from "./forms.js";
 
-/** @import { Desk } from "./desk.js" */
+/** @import { Viewer } from "./viewer.js" */
 
 export const RECORDS_SHOWN = 100;
 
-/** @param {Desk} desk */
-export function story(desk) {
-  const told = desk.client.story.filter(({ record }) => record.seq <= (desk.past?.seq ?? Infinity));
+/** @param {Viewer} viewer */
+export function story(viewer) {
+  const told = viewer.client.story.filter(({ record }) => record.seq <= (viewer.past?.seq ?? Infinity));
   const entries = told
     .slice(-RECORDS_SHOWN)
     .filter(({ lines }) => lines.length)
@@ -32,14 +32,14 @@ export function story(desk) {
     // A reversed column keeps itself scrolled to the end.
     h(
       "div.scroll",
-      { role: "log", tabindex: 0, "aria-live": desk.past ? "off" : "polite" },
+      { role: "log", tabindex: 0, "aria-live": viewer.past ? "off" : "polite" },
       h("ol", {}, entries),
     ),
     h(
       "div",
-      { hidden: !desk.seat },
+      { hidden: !viewer.seat },
       commandForm(
-        desk,
+        viewer,
         "Write",
         { do: "note" },
         text("A note for the log", "text", { required: true, "data-once": true }),
@@ -48,21 +48,21 @@ export function story(desk) {
   );
 }
 
-/** @param {Desk} desk */
-export function replay(desk) {
-  const last = desk.client.seq;
-  const at = desk.wanted ?? last;
+/** @param {Viewer} viewer */
+export function replay(viewer) {
+  const last = viewer.client.seq;
+  const at = viewer.wanted ?? last;
   const oninput = (/** @type {Event} */ { target }) =>
-    desk.replay(/** @type {HTMLInputElement} */ (target).valueAsNumber);
-  const play = () => (desk.playing ? desk.replay(at) : desk.replay(desk.wanted === null ? 1 : at + 1, true));
-  const place = desk.wanted === null ? "Live" : `Record ${at} of ${last}`;
+    viewer.replay(/** @type {HTMLInputElement} */ (target).valueAsNumber);
+  const play = () => (viewer.playing ? viewer.replay(at) : viewer.replay(viewer.wanted === null ? 1 : at + 1, true));
+  const place = viewer.wanted === null ? "Live" : `Record ${at} of ${last}`;
   return h(
     "section.replay",
-    { "aria-label": "Replay", class: desk.past && "on" },
+    { "aria-label": "Replay", class: viewer.past && "on" },
     h(
       "div.line",
       {},
-      button(desk.playing ? "Pause" : desk.past ? "Play" : "Replay", play, { class: "quiet" }),
+      button(viewer.playing ? "Pause" : viewer.past ? "Play" : "Replay", play, { class: "quiet" }),
       h("input", {
         type: "range",
         min: 1,
@@ -72,17 +72,17 @@ export function replay(desk) {
         "aria-label": "Replay",
         "aria-valuetext": place,
       }),
-      button(desk.past ? "Back to live" : "Live", () => desk.replay(null), {
+      button(viewer.past ? "Back to live" : "Live", () => viewer.replay(null), {
         class: "quiet",
-        disabled: desk.wanted === null,
+        disabled: viewer.wanted === null,
       }),
     ),
-    desk.past &&
+    viewer.past &&
       h(
         "p",
         { role: "status" },
-        h("strong", {}, `Record ${desk.past.seq} of ${last}. `),
-        desk.past.lines.join(" "),
+        h("strong", {}, `Record ${viewer.past.seq} of ${last}. `),
+        viewer.past.lines.join(" "),
       ),
   );
 }

@@ -6,68 +6,68 @@ import { button, check, fold, form, named, number, select, submit, text, typedDi
 import { oddsChart, oddsQuestion } from "./odds.js";
 import { percent, title } from "./words.js";
 
-/** @import { Desk } from "./desk.js" */
+/** @import { Viewer } from "./viewer.js" */
 /** @import { Child } from "./dom.js" */
 
 const QUICK_DICE = [4, 6, 8, 10, 12, 20, 100];
 // No seat's name is blank, so this cannot be one.
 const EVERYONE = " ";
 
-/** @param {Desk} desk */
-export function rollPanel(desk) {
-  const mayRoll = desk.isGm || desk.state.options.player_rolls;
-  const { rules, portents } = desk.state;
+/** @param {Viewer} viewer */
+export function rollPanel(viewer) {
+  const mayRoll = viewer.isGm || viewer.state.options.player_rolls;
+  const { rules, portents } = viewer.state;
   const foresight = rules.startsWith("2d10") || rules === "weal-woe" || portents.length > 0;
   return [
-    mayRoll ? rollForm(desk) : h("p.muted", {}, "At this table the GM calls for rolls."),
-    desk.isGm && fold("Contest", contestForm(desk)),
-    fold("Plain dice", plainDice(desk)),
+    mayRoll ? rollForm(viewer) : h("p.muted", {}, "At this table the GM calls for rolls."),
+    viewer.isGm && fold("Contest", contestForm(viewer)),
+    fold("Plain dice", plainDice(viewer)),
     foresight &&
       fold(
         "Portent",
         h("p.muted", {}, "Hold a pair of d10s, to put in place of a called roll."),
         form(
-          desk,
+          viewer,
           "Foresee",
-          (fields) => desk.send({ do: "foresee", ...fields }),
-          typedDice(desk),
+          (fields) => viewer.send({ do: "foresee", ...fields }),
+          typedDice(viewer),
           submit("Foresee"),
         ),
       ),
   ];
 }
 
-/** @param {Desk} desk */
-function rollForm(desk) {
-  const me = desk.seat ?? "";
-  const seat = desk.view.roller ?? (desk.isGm ? (desk.players[0] ?? me) : me);
-  const system = systemOf(desk, "system");
+/** @param {Viewer} viewer */
+function rollForm(viewer) {
+  const me = viewer.seat ?? "";
+  const seat = viewer.view.roller ?? (viewer.isGm ? (viewer.players[0] ?? me) : me);
+  const system = systemOf(viewer, "system");
   /** @type {[string, string][]} */
-  const rollers = [...named(desk.players), [EVERYONE, "Every player"], [me, `${me} (the foes)`]];
+  const rollers = [...named(viewer.players), [EVERYONE, "Every player"], [me, `${me} (the foes)`]];
   /** @type {Parameters<typeof form>[2]} */
   const work = async ({ seat: _, secret_dc: secret, ...terms }, pressed) => {
-    if (pressed === "odds") return askOdds(desk, "own odds", oddsQuestion(desk, terms, seat));
-    if (secret && terms.dc === undefined) return desk.tell("Give the DC that is to be hidden.", true);
+    if (pressed === "odds") return askOdds(viewer, "own odds", oddsQuestion(viewer, terms, seat));
+    if (secret && terms.dc === undefined) return viewer.tell("Give the DC that is to be hidden.", true);
     if (secret) Object.assign(terms, { hidden_dc: terms.dc, dc: undefined });
-    if (seat === me) return desk.send({ do: "roll", ...terms });
-    const present = desk.state.seats.filter(({ side, away }) => side === "party" && !away);
-    if (!present.length) return desk.tell("No player is at the table. Invite one under Seats.", true);
+    if (seat === me) return viewer.send({ do: "roll", ...terms });
+    const present = viewer.state.seats.filter(({ side, away }) => side === "party" && !away);
+    if (!present.length) return viewer.tell("No player is at the table. Invite one under Seats.", true);
     for (const name of seat === EVERYONE ? present.map((player) => player.seat) : [seat]) {
-      if (!(await desk.send({ do: "call", seat: name, ...terms }))) return false;
+      if (!(await viewer.send({ do: "call", seat: name, ...terms }))) return false;
     }
     return true;
   };
-  const { usual, rare } = termFields(desk, system, seat, "");
+  const { usual, rare } = termFields(viewer, system, seat, "");
   const against = SYSTEM_FIELDS[system].includes("dc");
-  const odds = desk.view["own odds"]?.odds;
+  const odds = viewer.view["own odds"]?.odds;
   return h(
     "div.stack",
-    { oninput: () => desk.show("own odds", null) },
+    { oninput: () => viewer.show("own odds", null) },
     form(
-      desk,
+      viewer,
       "A roll",
       work,
-      desk.isGm && select("Who rolls", "seat", rollers, { value: seat, onchange: remember(desk, "roller") }),
+      viewer.isGm && select("Who rolls", "seat", rollers, { value: seat, onchange: remember(viewer, "roller") }),
       text("For what", "label", { placeholder: "Climb the wall", "data-once": true }),
       against && number(system === "actlite" ? "Score" : "DC", "dc"),
       usual,
@@ -76,13 +76,13 @@ function rollForm(desk) {
         h(
           "div.fields",
           {},
-          systemField(desk, "system"),
+          systemField(viewer, "system"),
           rare,
-          desk.isGm && check("Hidden roll", "hidden"),
-          desk.isGm && against && system !== "dice-chain" && check("Hidden DC", "secret_dc"),
+          viewer.isGm && check("Hidden roll", "hidden"),
+          viewer.isGm && against && system !== "dice-chain" && check("Hidden DC", "secret_dc"),
         ),
       ),
-      seat === me && typedDice(desk),
+      seat === me && typedDice(viewer),
       h(
         "div.row",
         {},
@@ -94,21 +94,21 @@ function rollForm(desk) {
   );
 }
 
-/** @param {Desk} desk */
-function contestForm(desk) {
-  const system = systemOf(desk, "contest system");
-  const seats = [...desk.players, desk.state.gm];
+/** @param {Viewer} viewer */
+function contestForm(viewer) {
+  const system = systemOf(viewer, "contest system");
+  const seats = [...viewer.players, viewer.state.gm];
   const sides = [
     ["first", seats[0]],
-    ["second", desk.state.gm],
+    ["second", viewer.state.gm],
   ].map(([place, usually]) => {
-    const seat = desk.view[place] ?? usually;
-    const { usual, rare } = termFields(desk, system, seat, `${place}.`);
+    const seat = viewer.view[place] ?? usually;
+    const { usual, rare } = termFields(viewer, system, seat, `${place}.`);
     return h(
       "fieldset.fields",
       {},
       h("legend", {}, title(place)),
-      select("Seat", `${place}.seat`, named(seats), { value: seat, onchange: remember(desk, place) }),
+      select("Seat", `${place}.seat`, named(seats), { value: seat, onchange: remember(viewer, place) }),
       text("For what", `${place}.label`),
       usual,
       fold("More", h("div.fields", {}, rare)),
@@ -117,19 +117,19 @@ function contestForm(desk) {
   /** @type {Parameters<typeof form>[2]} */
   const work = ({ first, second, tie }, pressed) => {
     [first, second] = [first, second].map((terms) => ({ ...terms, system }));
-    if (pressed !== "odds") return desk.send({ do: "contest", first, second, tie });
-    const { ask, shift, ...against } = oddsQuestion(desk, second, second.seat);
-    return askOdds(desk, "contest odds", { ...oddsQuestion(desk, first, first.seat), against, tie });
+    if (pressed !== "odds") return viewer.send({ do: "contest", first, second, tie });
+    const { ask, shift, ...against } = oddsQuestion(viewer, second, second.seat);
+    return askOdds(viewer, "contest odds", { ...oddsQuestion(viewer, first, first.seat), against, tie });
   };
-  const winner = Object.entries(desk.view["contest odds"]?.odds.winner ?? {});
+  const winner = Object.entries(viewer.view["contest odds"]?.odds.winner ?? {});
   return h(
     "div.stack",
-    { oninput: () => desk.show("contest odds", null) },
+    { oninput: () => viewer.show("contest odds", null) },
     form(
-      desk,
+      viewer,
       "A contest",
       work,
-      systemField(desk, "contest system"),
+      systemField(viewer, "contest system"),
       select("A tie goes to", "tie", [["", "As the rules say"], ...CHOICES.Tie]),
       sides,
       h("div.row", {}, submit("Call the contest"), oddsSubmit()),
@@ -142,22 +142,22 @@ function contestForm(desk) {
   );
 }
 
-/** @param {Desk} desk */
-function plainDice(desk) {
+/** @param {Viewer} viewer */
+function plainDice(viewer) {
   return [
     h(
       "div.row",
       {},
-      QUICK_DICE.map((n) => button(`d${n}`, () => desk.send({ do: "dice", formula: `1d${n}` }))),
+      QUICK_DICE.map((n) => button(`d${n}`, () => viewer.send({ do: "dice", formula: `1d${n}` }))),
     ),
     form(
-      desk,
+      viewer,
       "Plain dice",
-      (fields) => desk.send({ do: "dice", ...fields }),
+      (fields) => viewer.send({ do: "dice", ...fields }),
       text("Formula", "formula", { required: true, placeholder: "2d6 + 3", autocapitalize: "off" }),
       text("For what", "label", { "data-once": true }),
-      typedDice(desk),
-      desk.isGm && check("Hidden roll", "hidden"),
+      typedDice(viewer),
+      viewer.isGm && check("Hidden roll", "hidden"),
       submit("Throw the dice"),
     ),
   ];
@@ -165,19 +165,19 @@ function plainDice(desk) {
 
 /**
  * The fields that a system uses and that this seat may set, apart from the DC.
- * @param {Desk} desk
+ * @param {Viewer} viewer
  * @param {string} system
  * @param {string} roller
  * @param {string} at what each field's name starts with
  * @returns {{ usual: Child[], rare: Child[] }}
  */
-function termFields(desk, system, roller, at) {
+function termFields(viewer, system, roller, at) {
   const has = (/** @type {string} */ name) => SYSTEM_FIELDS[system].includes(name);
-  const sets = (/** @type {string} */ name) => has(name) && desk.isGm;
+  const sets = (/** @type {string} */ name) => has(name) && viewer.isGm;
   const levels = { min: 0, max: 20 };
-  const foes = roller === desk.state.gm;
-  const others = desk.players.filter((seat) => seat !== roller);
-  const chain = desk.state.options.chain.map((n) => /** @type {[string, string]} */ ([`${n}`, `d${n}`]));
+  const foes = roller === viewer.state.gm;
+  const others = viewer.players.filter((seat) => seat !== roller);
+  const chain = viewer.state.options.chain.map((n) => /** @type {[string, string]} */ ([`${n}`, `d${n}`]));
   const helpers = others.map((seat) => check(seat, `${at}helpers`, { "data-item": seat, "data-once": true }));
   const feature = (/** @type {{ seat: string }} */ { seat }) =>
     h(
@@ -215,38 +215,38 @@ function termFields(desk, system, roller, at) {
         roller !== EVERYONE &&
         others.length > 0 &&
         h("fieldset.row", { key: roller }, h("legend", {}, "Helpers"), helpers),
-      sets("features") && desk.state.seats.map(feature),
+      sets("features") && viewer.state.seats.map(feature),
     ],
   };
 }
 
 /**
- * @param {Desk} desk
+ * @param {Viewer} viewer
  * @param {string} name
  * @returns {string}
  */
-function systemOf(desk, name) {
-  return desk.view[name] ?? desk.state.rules.replace("-simple", "");
+function systemOf(viewer, name) {
+  return viewer.view[name] ?? viewer.state.rules.replace("-simple", "");
 }
 
 /**
- * @param {Desk} desk
+ * @param {Viewer} viewer
  * @param {string} name
  */
-function systemField(desk, name) {
+function systemField(viewer, name) {
   return select("Rules", "system", CHOICES.SystemName, {
-    value: systemOf(desk, name),
-    onchange: remember(desk, name),
+    value: systemOf(viewer, name),
+    onchange: remember(viewer, name),
   });
 }
 
 /**
- * @param {Desk} desk
+ * @param {Viewer} viewer
  * @param {string} name
  */
-function remember(desk, name) {
+function remember(viewer, name) {
   return (/** @type {Event} */ { target }) =>
-    desk.show(name, /** @type {HTMLSelectElement} */ (target).value);
+    viewer.show(name, /** @type {HTMLSelectElement} */ (target).value);
 }
 
 function oddsSubmit() {
@@ -255,11 +255,11 @@ function oddsSubmit() {
 
 /**
  * It gives nothing back, so that the form is kept for the roll itself.
- * @param {Desk} desk
+ * @param {Viewer} viewer
  * @param {string} name
  * @param {{ ask: string, [field: string]: unknown }} question
  */
-async function askOdds(desk, name, question) {
-  const reply = await desk.ask(name, question);
-  if (reply) desk.show(name, reply);
+async function askOdds(viewer, name, question) {
+  const reply = await viewer.ask(name, question);
+  if (reply) viewer.show(name, reply);
 }

@@ -1,0 +1,109 @@
+"""The prompt's answers to questions, as lines. Nothing here changes the table."""
+
+from collections.abc import Collection, Iterator
+
+from wealwoe.log.json_form import Json
+from wealwoe.log.replay import follow, replay
+from wealwoe.narration import narrate_record
+from wealwoe.narration import phrases as say
+from wealwoe.play.revealing import with_secrets
+from wealwoe.state import OpenRoll, Result, State
+from wealwoe.systems.dice_chain import check_die, target_die
+from wealwoe.systems.registry import SYSTEMS
+from wealwoe.table import Table
+from wealwoe_adapters.cli.prompt.manual import manual
+from wealwoe_adapters.cli.prompt.spelling import spelt
+from wealwoe_adapters.terminal import board
+from wealwoe_adapters.terminal.painter import Painter
+
+
+def answer(table: Table, question: Json, painter: Painter) -> list[str]:
+    state = table.state
+    match question.get("ask") or question["show"]:
+        case "state":
+            return board.standing(painter, state)
+        case "secrets":
+            return secrets(table, painter) or ["Nothing is hidden."]
+        case "legal":
+            moves = [painter.text(line) for line in _moves(table, question)]
+            return moves or ["There is no move to make on a roll or a vote."]
+        case "advice" | "odds":
+            from wealwoe_adapters.cli.prompt import chances  # the odds take a moment to load
+
+            return chances.answer(state, question, painter)
+        case "how":
+            from wealwoe.odds.stand_ins import how_to_throw
+
+            return [how_to_throw(question["sides"])]
+        case "roll":
+            from wealwoe.auditing.story import answer_roll
+
+            return list(map(painter.text, answer_roll(table.read(), question["roll"])["lines"]))
+        case "records":
+            return list(map(painter.text, _latest(table, question["after"])))
+        case _:
+            return manual(question["topic"], painter)
+
+
+def next_up(table: Table, painter: Painter) -> list[str]:
+    """What the table now waits for, with the dice that are to be picked up."""
+    state = table.state
+    lines = board.waiting(painter, state)
+    advice = [line for roll in state.open for line in _dice_to_throw(state, roll)]
+    advice += [f"Commitment of throw {p.throw}: {p.commitment.hex()}" for p in state.throws]
+    return lines + [painter.text(line, dim=True) for line in dict.fromkeys(advice)]
+
+
+def secrets(table: Table, painter: Painter, only: Collection[int] | None = None) -> list[str]:
+    """What the GM alone may see, of these rolls or of all."""
+    wanted = {roll.roll for roll in with_secrets(table.state) if only is None or roll.roll in only}
+    lines = []
+    for roll in table.secrets() if wanted else ():
+        if roll.roll in wanted:
+            text = f"GM only: #{roll.roll} {roll.terms.as_} {_secret(roll, table.state)}."
+            lines.append(painter.text(text, italic=True, fg="blue"))
+    return lines
+
+
+def _secret(roll: OpenRoll | Result, state: State) -> str:
+    if isinstance(roll, Result) and roll.total is not None:
+        return f"rolled {say.result(roll, roll.terms, state.options, roll.shift)}"
+    if isinstance(roll, OpenRoll) and roll.terms.dc is not None:
+        return f"is against DC {roll.terms.dc}"
+    return "has a secret that is not beside this log"
+
+
+def _dice_to_throw(state: State, roll: OpenRoll) -> Iterator[str]:
+    terms = roll.terms
+    sides = SYSTEMS[terms.system].sides(terms, state.options)
+    if roll.phase != "called" or sides == (10, 10):
+        return
+    check, target = check_die(terms.modifier, state.options.chain), target_die(terms)
+    if terms.system == "dice-chain" and target is not None:
+        dice = [f"the target d{target}", f"the check d{check}"]
+        yield f"#{roll.roll} throws {', then '.join(dice[::-1] if check < target else dice)}."
+    else:
+        yield f"#{roll.roll} throws {say.dice(sides)}."
+    from wealwoe.odds.stand_ins import ORDINARY, how_to_throw
+
+    for size in dict.fromkeys(sides):
+        if size not in ORDINARY:
+            yield f"d{size}: {how_to_throw(size)}"
+
+
+def _moves(table: Table, question: Json) -> Iterator[str]:
+    state = table.state
+    for seat in state.seats:
+        if question.get("by", seat.name) == seat.name:
+            moves = table.legal(seat.name)
+            if "roll" in question:
+                moves = tuple(m for m in moves if getattr(m, "roll", None) == question["roll"])
+            yield from dict.fromkeys(spelt(move, state) for move in moves)
+
+
+def _latest(table: Table, after: int) -> Iterator[str]:
+    state = replay(table.read(), after)
+    for record in table.read(after):
+        for place, sentence in enumerate(narrate_record(record, state)):
+            yield f"{'' if place else record.seq:>4}  {sentence}"
+        state = follow(state, record)

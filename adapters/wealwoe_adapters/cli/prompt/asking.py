@@ -1,0 +1,97 @@
+"""What follows each word that asks a question."""
+
+import re
+from typing import get_args
+
+from wealwoe.field_types import Pool, SystemName
+from wealwoe.log.json_form import Json, to_json
+from wealwoe.state import State
+from wealwoe.systems.registry import SYSTEMS, system_of
+from wealwoe_adapters.cli.prompt import fields as f
+from wealwoe_adapters.cli.prompt.fields import ON_A_ROLL, Fields, read_fields
+from wealwoe_adapters.cli.prompt.line import Line, Unclear
+from wealwoe_adapters.cli.prompt.readers import TIE, VERSUS, dice, on_a_roll, starts_plain_dice
+
+
+def _adds(line: Line, fields: Json) -> None:
+    pools = {pool: pool for pool in get_args(Pool)}
+    adds = fields.setdefault("adds", [])
+    adds.append(line.choice(pools, "a pool"))
+    while line.peek() in pools:
+        adds.append(line.choice(pools, "a pool"))
+
+
+ODDS: Fields = {"adds": _adds, "add": _adds, "foes": f.flag("side", "foes")}
+
+
+def odds(line: Line) -> Json:
+    if not line or line.peek().startswith("#"):
+        return _odds_of_open_roll(line.state, read_fields(line, ON_A_ROLL).get("roll"))
+    if starts_plain_dice(line):
+        if {word.key for word in line.words} & {"dc", *VERSUS}:
+            raise Unclear("Plain dice have no DC. Ask without it, and read `or more`.")
+        return dice(line)
+    for at, word in enumerate(line.words):
+        if word.key in VERSUS and _starts_a_rival(line, at + 1):
+            line.words[at] = word._replace(key="versus")
+    fields = f.read_terms(line, ODDS, ("versus",))
+    if line.take("versus"):
+        fields["against"] = f.read_terms(line, {**ODDS, **TIE})
+        if "tie" in fields["against"]:
+            fields["tie"] = fields["against"].pop("tie")
+    systems = [terms.get("system") for terms in (fields, fields.get("against", {}))]
+    system = systems[0] or systems[1] or system_of(line.state.rules)
+    return {**fields, "shift": _shift(line.state, system)}
+
+
+def _shift(state: State, system: SystemName | None) -> int:
+    return state.shift if SYSTEMS[system].pools else 0
+
+
+def _starts_a_rival(line: Line, at: int) -> bool:
+    """`vs +2` is a rival's roll, where `vs 13` and `vs d8` are a DC and a target die."""
+    if line.peek(at) != "d20":
+        return not re.fullmatch(r"(d|dc|td|ac)?[0-9]*", line.peek(at))
+    before = "-".join(word.key for word in line.words[:at])
+    if "dice-chain" in before or "target-dice" in before:
+        return False
+    return "d20" in before or system_of(line.state.rules) != "dice-chain"
+
+
+def _odds_of_open_roll(state: State, number: int | None) -> Json:
+    rolls = [roll for roll in state.open if number in (None, roll.roll)]
+    if not rolls:
+        raise Unclear("No such roll is open. Describe one, as in `odds +3 dc 13`.")
+    roll = rolls[0]
+    if len(rolls) > 1 or roll.dice or state.contest_of(roll.roll):
+        return {"ask": "advice", "roll": number}
+    terms = {key: value for key, value in to_json(roll.terms).items() if key != "dc_seal"}
+    return {**terms, "side": roll.side, "shift": _shift(state, roll.terms.system)}
+
+
+def about_a_seat(line: Line) -> Json:
+    line.take("for")
+    seat = line.maybe_seat()
+    return {**({"by": seat} if seat else {}), **on_a_roll(line)}
+
+
+def story(line: Line) -> Json:
+    fields = on_a_roll(line)
+    if line.state.next_roll == 1:
+        raise Unclear("Nothing has been rolled yet.")
+    return fields or {"roll": line.state.next_roll - 1}
+
+
+def log(line: Line) -> Json:
+    latest = line.number("how many records to show") if line else 10
+    if latest < 1:
+        raise Unclear("Ask for at least one record.")
+    return {"after": max(0, line.state.seq - latest)}
+
+
+def how(line: Line) -> Json:
+    return {"sides": line.die("a die, such as d14")}
+
+
+def topic(line: Line) -> Json:
+    return {"topic": line.rest()}

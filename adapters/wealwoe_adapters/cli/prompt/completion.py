@@ -1,0 +1,66 @@
+"""What could come next on a half-typed line."""
+
+import re
+
+from wealwoe.log.tags import NAME_OF
+from wealwoe.play.decide import GM_ONLY
+from wealwoe.play.legal import legal
+from wealwoe.state import State
+from wealwoe_adapters.cli.prompt.line import Line, Unclear, fold, written
+from wealwoe_adapters.cli.prompt.verbs import SPELLINGS, VERBS, Verb
+
+_GM_VERBS = {NAME_OF[kind] for kind in GM_ONLY}
+_BEFORE_A_SEAT = {"for", "on", "target", "witness", "helper", "helpers", "feature", "vs"}
+_ABOUT_SEATS = {"away", "back", "call", "contest", "grant", "revoke", "moves", "hint"}
+_BEING_TYPED = re.compile(r'(?:[^"]|"[^"]*")*?("[^"]*|[^\s,"]*)', re.DOTALL)
+_LONGEST = 1000
+
+
+def completions(typed: str, state: State) -> tuple[str, dict[str, str]]:
+    """The word that is being typed, and each word that it could become, with a note on it."""
+    found = _BEING_TYPED.fullmatch(typed) if len(typed) < _LONGEST else None
+    word = found[1] if found else ""
+    try:
+        offered = _offered(Line(typed[: len(typed) - len(word)], state)) if found else {}
+    except Unclear:
+        offered = {}
+    start = fold(word).lstrip('"')
+    return word, {k: v for k, v in offered.items() if fold(k).lstrip('"').startswith(start)}
+
+
+def _offered(line: Line) -> dict[str, str]:
+    state = line.state
+    seats = {written(seat.name): "seat" for seat in state.seats}
+    last = line.words[-1].key if line else ""
+    seat = line.maybe_seat()
+    verb = line.keyword(SPELLINGS)
+    if verb is None:
+        return {} if line else _verbs(state, seat) if seat else seats | _verbs(state, None)
+    if last == "as" or (verb.name in ("turn", "award") and not line):
+        return {written(name): "character" for name in line.characters()}
+    if last in _BEFORE_A_SEAT or (verb.name in _ABOUT_SEATS and not line):
+        return seats
+    rolls = {f"#{roll.roll}": roll.character for roll in state.open if len(state.open) > 1}
+    return _own_words(verb, state) | dict.fromkeys(verb.words, "") | rolls
+
+
+def _verbs(state: State, seat: str | None) -> dict[str, str]:
+    """The moves that this seat has now come first."""
+    ready = [NAME_OF[type(move)] for move in legal(state, seat)] if seat else []
+    names = [name for name in VERBS if seat in (None, state.gm) or name not in _GM_VERBS]
+    if state.seq > 1:
+        names.remove("start")
+    return {name: VERBS[name].summary for name in (*ready, *names)}
+
+
+def _own_words(verb: Verb, state: State) -> dict[str, str]:
+    match verb.name:
+        case "help":
+            return _verbs(state, None)
+        case "timer":
+            return {written(name): "timer" for name, _ in state.clock.timers}
+        case "revoke":
+            return {written(grant.feature): grant.seat for grant in state.grants}
+        case "discard" | "keep":
+            return {str(roll.dice[die]): "face" for roll in state.open for die in roll.in_play}
+    return {}

@@ -1,0 +1,178 @@
+"""A roll's fields, in any order: `"climb" +3 dc 13 unfavorable helpers fighter = 6 6`."""
+
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, get_args
+
+from wealwoe.field_types import Crit, Kind, SystemName
+from wealwoe.log.json_form import Json
+from wealwoe_adapters.cli.prompt.line import Line, Unclear, brief, nearest
+
+Field = Callable[[Line, Json], None]
+Fields = Mapping[str, Field]
+
+_FILLERS = ("a", "an", "and", "at", "by", "for", "in", "to", "with")
+
+
+def put(fields: Json, name: str, value: Any) -> None:
+    if fields.setdefault(name, value) != value:
+        raise Unclear(f"This line gives `{name}` twice. Give it once.")
+
+
+def flag(name: str, value: Any = True) -> Field:
+    return lambda line, fields: put(fields, name, value)
+
+
+def number(name: str, what: str) -> Field:
+    return lambda line, fields: put(fields, name, line.number(what))
+
+
+def seat(name: str) -> Field:
+    return lambda line, fields: put(fields, name, line.seat())
+
+
+def faces(line: Line, fields: Json) -> None:
+    line.take("=", ":")
+    if not line.at_number():
+        line.missing("the faces that were thrown")
+    if "faces" in fields:
+        raise Unclear("Type the faces together, after `=`. A modifier has a sign, as in +3.")
+    fields["faces"] = line.numbers("a face")
+
+
+def _levels(name: str) -> Field:
+    def read(line: Line, fields: Json) -> None:
+        ahead = int(line.peek() == "=")
+        # In `adv 2` the number counts levels; in `adv 2 6 9` it is the first of the faces.
+        counts = line.at_number(ahead) and not line.at_number(ahead + 1)
+        fields[name] = fields.get(name, 0) + (line.number(name) if counts else 1)
+
+    return read
+
+
+def _against(line: Line, fields: Json) -> None:
+    if line.at_number():
+        put(fields, "dc", line.number("the DC"))
+    elif line.peek()[:1] == "d" and line.peek()[1:].isdigit():
+        put(fields, "td", line.die("the target die"))
+
+
+def _unsure(line: Line, fields: Json) -> None:
+    # A secret that is published by a misreading cannot be taken back.
+    raise Unclear("Hide which? `secret dc 15` hides the DC, and `dc 15 hidden` hides the dice.")
+
+
+def helpers(line: Line, fields: Json) -> None:
+    line.take("by", "from")
+    fields["helpers"] = [] if line.take("none") else fields.get("helpers", []) + line.seats()
+
+
+def _feature(line: Line, fields: Json) -> None:
+    put(fields.setdefault("features", {}), line.seat(), line.name("the feature's name"))
+
+
+def _effect(line: Line, fields: Json) -> None:
+    crit = line.choice(get_args(Crit), "a crit")
+    put(fields.setdefault("effects", {}), crit, line.name("the effect"))
+
+
+THROWN: Fields = {"=": faces, "faces": faces, "witness": seat("witness")}
+ON_A_ROLL: Fields = {"roll": number("roll", "a roll's number")}
+TERMS: Fields = {
+    **{kind: flag("kind", kind) for kind in get_args(Kind)},
+    **{system: flag("system", system) for system in get_args(SystemName) if system != "plain"},
+    "target-dice": flag("system", "dice-chain"),
+    "dc": number("dc", "the DC"),
+    "ac": number("dc", "the AC"),
+    "vs": _against,
+    "against": _against,
+    "secret-dc": number("hidden_dc", "the DC"),
+    "hidden": flag("hidden"),
+    "secret": flag("hidden"),
+    "modifier": number("modifier", "the modifier"),
+    "td": lambda line, fields: put(fields, "td", line.die("the target die")),
+    "as": lambda line, fields: put(fields, "as", line.name("a character", line.characters())),
+    "label": lambda line, fields: put(fields, "label", line.name("the label")),
+    **dict.fromkeys(("favorable", "favourable", "fav"), flag("favorable")),
+    **dict.fromkeys(("unfavorable", "unfavourable", "unfav"), flag("unfavorable")),
+    **dict.fromkeys(("advantage", "adv"), _levels("advantage")),
+    **dict.fromkeys(("disadvantage", "disadv", "dis"), _levels("disadvantage")),
+    **dict.fromkeys(("helpers", "helper", "aid", "aided"), helpers),
+    **dict.fromkeys(("target", "on"), seat("target")),
+    "feature": _feature,
+    "effect": _effect,
+    "luck": number("luck", "the number of luck points"),
+    "halfling": flag("halfling"),
+    "evasion": flag("evasion"),
+}
+
+
+def read_field(line: Line, known: Fields, fields: Json) -> bool:
+    """Read one of the `known` fields, if one comes next."""
+    key = line.peek()
+    if "secret-dc" in known and key in ("hidden", "hidden-dc"):
+        if line.take("hidden-dc"):
+            field: Field | None = known["secret-dc"]
+        else:
+            field = _unsure if line.peek(1).startswith("dc") else line.keyword(known)
+    elif key == "secret" and line.peek(1).startswith("dc") and "secret-dc" in known:
+        line.take("secret")
+        line.unglue()
+        field = known["secret-dc"] if line.take("dc") else known["hidden"]
+    elif key.startswith("#") and "roll" in known:
+        line.words[0] = line.words[0]._replace(key=key[1:])
+        field = known["roll"]
+    elif line.at_number():
+        field = known.get("faces")
+    elif line.at_sign():
+        field = known.get("modifier")
+    else:
+        field = line.keyword(known)
+    if field:
+        field(line, fields)
+    return field is not None
+
+
+def read_fields(line: Line, known: Fields, fields: Json | None = None) -> Json:
+    """Read to the end of the line."""
+    fields = {} if fields is None else fields
+    while line:
+        if not (read_field(line, known, fields) or line.take(*_FILLERS) or line.unglue()):
+            line.unknown(known)
+    return fields
+
+
+def read_terms(line: Line, more: Fields, until: Collection[str] = ()) -> Json:
+    """A roll's fields and `more`. Quoted text, or words that mean nothing else, are its label."""
+    known, fields, label = {**TERMS, **more}, Json(), list[str]()
+    joints: list[str] | None = None  # the fillers since a label's last word: `jump in a barrel`
+    while line and line.peek() not in until:
+        word = line.words[0]
+        if read_field(line, known, fields):
+            joints = None
+        elif line.take(*_FILLERS):
+            joints = None if joints is None else [*joints, word.text]
+        elif not line.unglue():
+            if word.key:
+                _check_label(line, known)
+            label += [*(joints or ()), line.words.pop(0).text]
+            joints = []
+    if label:
+        put(fields, "label", " ".join(label))
+    return fields
+
+
+def _check_label(line: Line, known: Fields) -> None:
+    text = line.words[0].text
+    if line.at_number():
+        raise Unclear(
+            f"What is {brief(text)}? A modifier has a sign, as in +3, and a DC is `dc 13`."
+        )
+    if seat := line.maybe_seat():
+        advice = f"Say `on {seat}` for a target, or `helper {seat}`."
+    elif close := nearest(text, known, cutoff=0.75):
+        advice = f"Did you mean `{close}`?"
+    elif not text[0].isalpha() or any(letter.isdigit() for letter in text):
+        advice = "See `help roll`."
+    else:
+        return
+    raise Unclear(f"{brief(text)} does not belong here. {advice} If it is the label, quote it.")

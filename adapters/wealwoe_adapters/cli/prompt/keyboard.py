@@ -1,0 +1,117 @@
+"""The prompt on a terminal: editing, completion, history, and a bar that shows the table."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from prompt_toolkit import ANSI, PromptSession
+from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.history import FileHistory
+from prompt_toolkit.output import ColorDepth
+from prompt_toolkit.styles import Style
+
+from wealwoe.errors import Refused
+from wealwoe.narration.phrases import RULES, counted
+from wealwoe_adapters.cli.prompt.completion import completions
+from wealwoe_adapters.cli.prompt.line import Unclear
+from wealwoe_adapters.cli.prompt.session import Session
+from wealwoe_adapters.terminal import board
+
+_PROMPT = "> "
+
+
+def converse(session: Session, log: Path) -> None:
+    """Take lines until `quit` or Ctrl-D. Ctrl-C drops the line, or the question being worked on."""
+    painter = session.painter
+    _greet(session, log)
+    read = _editor(session, log) if sys.stdout.isatty() else lambda: input(_PROMPT)
+    while not session.over:
+        try:
+            typed = read()
+        except KeyboardInterrupt:
+            continue
+        except EOFError:
+            break
+        try:
+            # A paste may hold several lines. An empty line asks for the table.
+            for line in typed.split("\n") if typed.strip() else ["state"]:
+                if not session.over:
+                    session.enter(line)
+        except (Unclear, Refused) as error:
+            painter.echo(board.MARGIN + painter.text(str(error), fg="red"))
+    records = counted(session.table.state.seq, "record")
+    painter.echo(painter.text(f"{log} holds {records}. Play it again to go on.", dim=True))
+
+
+def _greet(session: Session, log: Path) -> None:
+    painter, state, seq = session.painter, session.state, session.table.state.seq
+    news = f"resumed after record {seq}" if seq else "a new game"
+    painter.echo(painter.text(f"{log}: {RULES[state.rules]}, {news}.", bold=True))
+    first = "" if len(state.seats) > 1 else "Seat players with `join NAME...`. "
+    painter.echo(painter.text(f"{first}`help` lists the words, and Ctrl-D leaves.", dim=True))
+    session.take_stock()
+
+
+def _editor(session: Session, log: Path) -> Callable[[], str]:
+    editor: PromptSession[str] = PromptSession(
+        _PROMPT,
+        history=_History(log.with_name(f"{log.name}.history")),
+        auto_suggest=AutoSuggestFromHistory() if session.painter.colour else None,
+        completer=_Completer(session),
+        complete_while_typing=False,
+        enable_history_search=True,
+        reserve_space_for_menu=5,
+        bottom_toolbar=lambda: ANSI(_bar(session)),
+        style=Style.from_dict({"bottom-toolbar": "noreverse"}),
+        color_depth=None if session.painter.colour else ColorDepth.MONOCHROME,
+    )
+    return editor.prompt
+
+
+def _bar(session: Session) -> str:
+    painter, state = session.painter, session.state
+    if len(state.open) < 3:
+        facts = [f"#{roll} {wait}" for roll, wait in board.awaited(state).items()]
+    else:
+        seats = dict.fromkeys(seat for roll in state.open for seat in roll.waiting_on)
+        facts = [f"{len(state.open)} rolls wait on {', '.join(seats)}"]
+    facts += ["a vote is open"] if state.proposal else []
+    facts += [f"{state.turn}'s turn"] if state.turn else []
+    facts += [f"shift {state.shift:+}"] if state.shift else []
+    facts += [f"alarm {state.clock.alarm}"] if state.clock.turn else []
+    facts += [f"{name} {turns}" for name, turns in state.clock.timers]
+    facts += [f"inspired: {', '.join(state.inspiration)}"] if state.inspiration else []
+    title = painter.pools(state) if board.uses_pools(state) else RULES[state.rules]
+    return " | ".join([title, *map(painter.text, facts)])
+
+
+class _Completer(Completer):
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def get_completions(
+        self, document: Document, complete_event: CompleteEvent
+    ) -> Iterator[Completion]:
+        word, offered = completions(document.text_before_cursor, self._session.state)
+        safe = self._session.painter.text
+        for text, note in offered.items():
+            yield Completion(f"{text} ", -len(word), display=safe(text), display_meta=safe(note))
+
+
+class _History(FileHistory):
+    """For its owner's eyes only, as lines hold hidden DCs. A game goes on without it."""
+
+    def load_history_strings(self) -> list[str]:
+        try:
+            return list(super().load_history_strings())
+        except OSError:
+            return []
+
+    def store_string(self, string: str) -> None:
+        with suppress(OSError, UnicodeError):
+            os.close(os.open(self.filename, os.O_WRONLY | os.O_CREAT, 0o600))
+            super().store_string(string)

@@ -1,0 +1,62 @@
+"""`help`: a page of all the words, and a page for each."""
+
+from wealwoe_adapters.cli.prompt.line import Unclear, brief, fold, nearest
+from wealwoe_adapters.cli.prompt.readers import SWITCHES
+from wealwoe_adapters.cli.prompt.verbs import SPELLINGS, TOPICS
+from wealwoe_adapters.terminal.painter import Painter
+
+_BASICS = """\
+A line is who, what, and the faces thrown. With none, the engine throws.
+  join rogue fighter
+  rogue roll +3 dc 13 = 6 0        0 is a d10's 10
+  call rogue "climb" +3 dc 13 unfavorable
+  fighter aid
+  rogue throw 6 6
+  gm add 2
+  fighter pass
+  gm discard 6
+Leave out the seat when only one can act. #2 names a roll.
+"""
+_FIELDS = """
+A roll's fields, in any order:
+  +3  dc 13  "label"  as ogre  check|attack|save
+  weal-woe|2d10|d20|dice-chain|actlite     another system, for this roll
+  favorable  unfavorable  on SEAT  helpers SEAT...  feature SEAT NAME
+  adv [N]  dis [N]  luck N  halfling  evasion
+  td d8                                    a target die, in place of a DC
+  effect half|matching|full|total-failure TEXT
+  hidden                                   only the GM sees the dice
+  secret dc 15                             only the GM sees the DC
+  witness SEAT                             that seat sends a nonce"""
+_OPTIONS = f"\nOptions, each also as no-OPTION:\n  {' '.join(SWITCHES)}\n  chain 4 6 8 10"
+_MORE = dict.fromkeys(("roll", "call", "contest", "odds"), _FIELDS) | {"start": _OPTIONS}
+
+
+def manual(topic: str, painter: Painter) -> list[str]:
+    if not topic:
+        lines = _BASICS.split("\n")
+        for title, verbs in TOPICS.items():
+            names = " ".join(verb.name for verb in verbs)
+            lines.append(painter.text(f"{title:<14}", bold=True) + names)
+        return [*lines, "", "`help WORD` explains one, and `help all` every one. Tab completes."]
+    key = fold(topic).replace(" ", "-")
+    if verb := SPELLINGS.get(key):
+        if not verb.summary:
+            verb = SPELLINGS[verb.sends["do"]]
+        lines = [painter.text(verb.usage, bold=True), f"  {verb.summary}"]
+        return lines + _MORE.get(verb.name, "").splitlines()
+    titles = {fold(title).replace(" ", "-"): title for title in TOPICS}
+    if key != "all" and key not in titles:
+        close = nearest(topic, [*SPELLINGS, *titles])
+        advice = f"Did you mean `{close}`?" if close else "`help` lists the words."
+        raise Unclear(f"There is no help on {brief(topic)}. {advice}")
+    lines = []
+    for title in TOPICS if key == "all" else [titles[key]]:
+        lines.append(painter.text(title, bold=True))
+        for verb in TOPICS[title]:
+            usage = f"  {verb.usage}"
+            if len(usage) > 32:
+                lines.append(usage)
+                usage = ""
+            lines.append(f"{usage:<34}{painter.text(verb.summary, dim=True)}")
+    return lines + (_FIELDS.splitlines() if key == "all" else [])

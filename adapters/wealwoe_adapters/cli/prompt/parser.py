@@ -1,0 +1,118 @@
+"""From a line and a state to messages of the protocol. Nothing here has an effect."""
+
+from wealwoe.errors import Refused
+from wealwoe.log.json_form import Json
+from wealwoe.protocol import parse_message
+from wealwoe.state import State
+from wealwoe_adapters.cli.prompt import readers
+from wealwoe_adapters.cli.prompt.guessing import completed
+from wealwoe_adapters.cli.prompt.line import Line, Unclear, brief, nearest, no_seat, written
+from wealwoe_adapters.cli.prompt.verbs import SPELLINGS, VERBS, Verb
+
+_BY_PHASE = {"called": "throw", "discarding": "discard", "choosing": "keep"}
+
+
+def parse(text: str, state: State) -> list[Json]:
+    """A line's messages: none for a comment, and several for `join a b` or `call all`.
+
+    Each has a `do` or an `ask` for the table, or a `show` for the prompt itself. Whatever cannot
+    be read raises `Unclear`.
+    """
+    if text.lstrip().startswith("{"):
+        return [_json(text)]
+    line = Line(text, state)
+    if not line:
+        return []
+    character, played_by = _character(line)
+    seat, verb = _opening(line, played_by)
+    if verb.name == "help" and seat not in (None, state.gm) and state.open:
+        verb = VERBS["aid"]
+    try:
+        read = verb.read(line)
+        if line:
+            line.unknown([*verb.words, *(seat.name for seat in state.seats)])
+    except Unclear as error:
+        if "Did you mean" in str(error):
+            raise
+        raise Unclear(f"{error} Usage: {verb.usage}") from None
+    sender = {"by": seat} if seat is not None else {}
+    if character and verb.name == "roll" and isinstance(read, dict) and "formula" not in read:
+        sender["as"] = character
+    if sender and verb.name == "join" and read != [{}]:
+        sender = {}  # `gm join rogue` seats the rogue
+    return [
+        completed({**verb.sends, **sender, **fields}, state)
+        for fields in (read if isinstance(read, list) else [read])
+    ]
+
+
+def _json(text: str) -> Json:
+    try:
+        message = parse_message(text)
+    except Refused as error:
+        raise Unclear(error.message) from None
+    if not isinstance(message, dict) or not isinstance(message.get("do"), str):
+        raise Unclear("A line of JSON must be a command, with a `do`.")
+    return message
+
+
+def _character(line: Line) -> tuple[str | None, str | None]:
+    """A character that has rolled before stands for its seat, as in `ogre roll +4`."""
+    state, words = line.state, list(line.words)
+    seats = {result.terms.as_: result.seat for result in state.results if result.terms.as_}
+    seats |= {roll.character: roll.seat for roll in state.open}
+    if not line.maybe_seat() and not line.keyword(SPELLINGS) and (name := line.known(list(seats))):
+        return name, seats[name]
+    line.words = words
+    return None, None
+
+
+def _opening(line: Line, seat: str | None) -> tuple[str | None, Verb]:
+    """Who acts, if that is said, and the verb. A seat may be called `luck` or `rest`."""
+    words = list(line.words)
+    seat = seat or line.maybe_seat()
+    line.take(":")
+    if seat is not None and (verb := _verb(line)):
+        return seat, verb
+    after_seat, line.words = line.words, list(words)
+    if verb := _verb(line):
+        return None, verb
+    if seat is not None:
+        line.words = after_seat
+        if not line:
+            raise Unclear(f"Say what {seat} does, as in `{written(seat)} roll +3 dc 13`.")
+        raise Unclear(_no_verb(line.words[0].text))
+    line.words = words[1:]
+    name, verb = words[0].text, _verb(line)
+    if verb and verb.name in ("join", "start"):
+        return name, verb
+    if verb and not nearest(name, VERBS, cutoff=0.8):
+        raise Unclear(no_seat(name, line.state))
+    if nearest(name, [*VERBS, *(seat.name for seat in line.state.seats)]) in (None, *VERBS):
+        raise Unclear(_no_verb(name))
+    raise Unclear(no_seat(name, line.state))
+
+
+def _verb(line: Line) -> Verb | None:
+    if verb := line.keyword(SPELLINGS):
+        return verb
+    if readers.starts_formula(line):
+        return VERBS["dice"]
+    if line.at_number():
+        # Faces alone answer the one thing that the table is waiting for.
+        awaited = {_BY_PHASE.get(roll.phase) for roll in line.state.open}
+        name = awaited.pop() if len(awaited) == 1 else None
+        return VERBS[name] if name else None
+    words = list(line.words)
+    if line.unglue() and (verb := line.keyword(SPELLINGS)):
+        return verb
+    line.words = words
+    return None
+
+
+def _no_verb(word: str) -> str:
+    if word.isdigit():
+        return f"Say what {brief(word)} is for, as in `rogue add 6` or `tick 12`."
+    close = nearest(word, [name for verb in VERBS.values() for name in (verb.name, *verb.aliases)])
+    advice = f"Did you mean `{close}`?" if close else "`help` lists them."
+    return f"There is no command {brief(word)}. {advice}"

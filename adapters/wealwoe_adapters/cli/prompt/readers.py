@@ -1,0 +1,356 @@
+"""What follows each verb. A reader gives its message's fields, or those of several messages."""
+
+import re
+from collections.abc import Callable
+from hashlib import sha256
+from typing import get_args
+
+from attrs import fields as attributes
+
+from wealwoe.field_types import (
+    Ground,
+    Pool,
+    Population,
+    RulesName,
+    Scope,
+    Spending,
+    Terrain,
+    Tie,
+    Wait,
+)
+from wealwoe.log.json_form import Json
+from wealwoe.state import POOL_DICE
+from wealwoe.terms import Options
+from wealwoe_adapters.cli.prompt import fields as f
+from wealwoe_adapters.cli.prompt.fields import ON_A_ROLL, THROWN, Fields, read_field, read_fields
+from wealwoe_adapters.cli.prompt.line import Line, Unclear, same_name
+
+Reader = Callable[[Line], Json | list[Json]]
+
+NO_REASON = "no reason given"
+SWITCHES = [field.name.replace("_", "-") for field in attributes(Options) if field.name != "chain"]
+VERSUS = ("vs", "vs.", "versus", "against")
+_FORMULA = re.compile(r"[0-9]*d[0-9%]")
+_HEX_KEY = re.compile(r"[0-9a-f]{64}")
+
+
+def plain(known: Fields) -> Reader:
+    return lambda line: read_fields(line, known)
+
+
+def _choices(name: str, choices: tuple[str, ...]) -> Fields:
+    return {choice: f.flag(name, choice) for choice in choices}
+
+
+def _then_reason(line: Line, known: Fields, fields: Json | None = None) -> Json:
+    fields = fields or {}
+    while line:
+        words = list(line.words)
+        if line.peek() not in known and not line.at_sign():
+            line.unglue()
+        if not read_field(line, known, fields):
+            line.words = words
+            break
+    line.take("because")
+    return {**fields, "reason": line.prose() or NO_REASON}
+
+
+def _switch(name: str, on: bool) -> f.Field:
+    def read(line: Line, fields: Json) -> None:
+        line.take("=", ":")
+        said = line.keyword({"on": True, "true": True, "off": False, "false": False})
+        f.put(fields.setdefault("options", {}), name.replace("-", "_"), on and said is not False)
+
+    return read
+
+
+def _chain(line: Line, fields: Json) -> None:
+    sizes = [line.die("the chain's dice")]
+    while re.fullmatch(r"d?[0-9]+", line.peek()):
+        sizes.append(line.die("a die"))
+    f.put(fields.setdefault("options", {}), "chain", sizes)
+
+
+OPTIONS: Fields = {
+    **{name: _switch(name, on=True) for name in SWITCHES},
+    **{f"no-{name}": _switch(name, on=False) for name in SWITCHES},
+    "chain": _chain,
+}
+START: Fields = {**_choices("rules", get_args(RulesName)), **OPTIONS}
+FOR: Fields = {"for": f.seat("for")}
+ADD: Fields = {**ON_A_ROLL, **THROWN, **_choices("ground", get_args(Ground))}
+TICK: Fields = {**THROWN, "resting": f.flag("resting"), "rest": f.flag("resting")}
+TRAVEL: Fields = {**THROWN, **_choices("terrain", get_args(Terrain)), "road": f.flag("road")}
+CHECK: Fields = {
+    **THROWN,
+    **_choices("population", get_args(Population)),
+    "modifier": f.number("modifier", "the modifier"),
+    "bands": f.number("bands", "3 or 5"),
+    "people": f.number("people", "the number of people"),
+    "hex": f.flag("hex"),
+}
+AMEND: Fields = {
+    **ON_A_ROLL,
+    **{name: f.TERMS[name] for name in ("dc", "ac", "modifier", "helpers", "helper")},
+}
+TIE: Fields = {"tie": lambda line, to: f.put(to, "tie", line.choice(get_args(Tie), "a tie rule"))}
+_PENDING: Fields = {"throw": f.number("throw", "the number of the record that asked for it")}
+
+
+def join(line: Line) -> list[Json]:
+    seats, joining = [seat.name for seat in line.state.seats], list[Json]()
+    while line:
+        name = line.name("a name", seats)
+        joining.append({"by": name})
+        seats.append(name)
+        line.take("and")
+    return joining or [{}]
+
+
+def presence(line: Line) -> list[Json]:
+    return [{"seat": seat} for seat in line.seats()] if line else [{}]
+
+
+def prefer(line: Line) -> Json:
+    return {"wait": line.choice(get_args(Wait), "a way to wait")}
+
+
+def call(line: Line) -> list[Json]:
+    state = line.state
+    line.take("on")
+    if line.take("all", "everyone"):
+        seats = [seat.name for seat in state.seats if seat.name != state.gm and not seat.away]
+        if not seats:
+            raise Unclear("No player is present. Seat one with `join NAME`.")
+    else:
+        seats = line.seats()
+    terms = f.read_terms(line, {})
+    return [{"seat": seat, **terms} for seat in seats]
+
+
+def aid(line: Line) -> Json:
+    seat, fields = line.maybe_seat(), read_fields(line, ON_A_ROLL)
+    if seat is not None and "roll" not in fields:
+        rolls = [roll.roll for roll in line.state.open if roll.seat == seat]
+        if len(rolls) != 1:
+            raise Unclear(f"{seat} has {'several open rolls' if rolls else 'no open roll'}.")
+        fields["roll"] = rolls[0]
+    return fields
+
+
+def starts_formula(line: Line) -> bool:
+    return bool(_FORMULA.match(line.peek()))
+
+
+def starts_plain_dice(line: Line) -> bool:
+    """Where a roll's fields may come, `2d10` and `d20` name systems."""
+    return starts_formula(line) and not re.match(r"(2d10|d20)($|[-+])", line.peek())
+
+
+def roll(line: Line) -> Json:
+    if starts_plain_dice(line):
+        return {"do": "dice", **dice(line)}
+    return f.read_terms(line, THROWN)
+
+
+def dice(line: Line) -> Json:
+    known = {**THROWN, "hidden": f.flag("hidden"), "secret": f.flag("hidden")}
+    fields, formula = Json(), ""
+    while line:
+        word, in_note = line.words[0], formula.count("[") > formula.count("]")
+        # A number belongs to the formula only where that is unfinished: `2d6 + 3`, `4d6 kh 3`.
+        wanted = not formula or formula[-1].lower() in "-+−–dhl"
+        wanted = wanted or (line.peek(1).startswith("d") and "faces" not in fields)
+        if in_note or (line.at_number() and wanted):
+            formula += f" {line.words.pop(0).text}"
+        elif not word.key and formula:
+            f.put(fields, "label", line.words.pop(0).text)
+        elif not read_field(line, known, fields):
+            formula += f" {line.words.pop(0).text}"
+    if not formula:
+        line.missing("a formula, such as 2d6+3")
+    return {"formula": formula.strip(), **fields}
+
+
+def contest(line: Line) -> Json:
+    first = {"seat": line.seat("the first seat"), **f.read_terms(line, {}, VERSUS)}
+    if not line.take(*VERSUS):
+        line.missing("`vs` and the second seat")
+    second = {"seat": line.seat("the second seat"), **f.read_terms(line, TIE)}
+    tie = {"tie": second.pop("tie")} if "tie" in second else {}
+    return {"first": first, "second": second, **tie}
+
+
+def discard(line: Line) -> Json:
+    known = {**ON_A_ROLL, **FOR, "faces": f.faces, "die": f.number("die", "the die's place")}
+    line.take("the", "face")
+    fields = read_fields(line, known)
+    if "die" in fields:
+        if fields["die"] < 1:
+            raise Unclear("Dice are counted from 1, left to right.")
+        fields["die"] -= 1
+    faces = fields.pop("faces", [])
+    if len(faces) + ("die" in fields) != 1:
+        raise Unclear("Name one die to discard, by its face.")
+    return {**fields, "face": faces[0]} if faces else fields
+
+
+def pair(known: Fields) -> Reader:
+    def read(line: Line) -> Json:
+        line.take("best")
+        fields = read_fields(line, {**known, "faces": f.faces})
+        if "faces" in fields:
+            fields["pair"] = fields.pop("faces")
+            if len(fields["pair"]) != 2:
+                raise Unclear("Name two dice by their faces.")
+        return fields
+
+    return read
+
+
+def cancel(line: Line) -> Json:
+    return _then_reason(line, ON_A_ROLL, _bare_roll(line))
+
+
+def amend(line: Line) -> Json:
+    fields = _then_reason(line, AMEND, _bare_roll(line))
+    if not fields.keys() & {"dc", "modifier", "helpers"}:
+        raise Unclear("Say what to amend: a DC, a modifier or the helpers.")
+    if "roll" not in fields and not line.state.open and line.state.last:
+        fields["roll"] = line.state.last.roll
+    return fields
+
+
+def undo(line: Line) -> Json:
+    if line.at_number() and len(line.words) == 1:
+        raise Unclear("`undo` takes back the latest command only. Repeat it to go further back.")
+    return _then_reason(line, {})
+
+
+def adjust(line: Line) -> Json:
+    sizes = Json()
+    while line.peek() in get_args(Pool) or (line.at_number() and len(sizes) < 2):
+        pool = line.keyword({"weal": "weal", "woe": "woe"}) or ("woe" if sizes else "weal")
+        f.put(sizes, pool, line.number("the pool's size"))
+    if not sizes:
+        line.missing("the size of the Weal pool")
+    weal = sizes["weal"] if "weal" in sizes else POOL_DICE - sizes["woe"]
+    if not 0 <= weal <= POOL_DICE or sizes.get("woe", POOL_DICE - weal) != POOL_DICE - weal:
+        raise Unclear(f"The two pools hold {POOL_DICE} dice between them.")
+    return _then_reason(line, {}, {"weal": weal})
+
+
+def _bare_roll(line: Line) -> Json:
+    return {"roll": line.number("a roll's number")} if line.at_number() else {}
+
+
+def on_a_roll(line: Line) -> Json:
+    line.take("all")
+    return read_fields(line, ON_A_ROLL, _bare_roll(line))
+
+
+def _feature(line: Line, seat: str, name: str) -> str:
+    held = [grant.feature for grant in line.state.grants if grant.seat == seat]
+    return same_name(name, held) or name
+
+
+def grant(line: Line) -> Json:
+    seat, scope = line.seat(), {}
+    if len(line.words) > 1 and line.words[-1].key in get_args(Scope):
+        scope = {"on": line.words.pop().key}
+        if line.words[-1].key == "on":
+            line.words.pop()
+    return {"seat": seat, "feature": _feature(line, seat, line.rest("the feature's name")), **scope}
+
+
+def revoke(line: Line) -> Json:
+    seat = line.seat()
+    return {"seat": seat, "feature": _feature(line, seat, line.rest("the feature's name"))}
+
+
+def spend(line: Line) -> Json:
+    option = line.keyword({"double-10": "double-ten", "break": "lucky-break"})
+    option = option or line.choice(get_args(Spending), "a way to spend ten dice")
+    if option == "lucky-break":
+        return {"option": option, "text": line.prose("what the lucky break is")}
+    return read_fields(line, ON_A_ROLL, {"option": option})
+
+
+def vote(line: Line) -> Json:
+    return {"agree": line.choice(("yes", "no"), "a vote") == "yes"}
+
+
+def character(name: str) -> Reader:
+    def read(line: Line) -> Json:
+        line.take(name)
+        said = line.rest("a character's name")
+        return {name: same_name(said, line.characters()) or said}
+
+    return read
+
+
+def rest(line: Line) -> Json:
+    return read_fields(line, {"long": f.flag("long"), "short": f.flag("long", False)})
+
+
+def timer(line: Line) -> Json:
+    if line and line.words[-1].key in ("turn", "turns"):
+        line.words.pop()
+    last = line.words[-1:]
+    del line.words[-1:]
+    name = line.rest("the timer's name and its turns")
+    line.words = last
+    turns = 0 if line.take("off", "end") else line.number("the number of turns, or `off`")
+    return {"name": same_name(name, dict(line.state.clock.timers)) or name, "turns": turns}
+
+
+def travel(line: Line) -> Json:
+    fields = read_fields(line, TRAVEL)
+    return (
+        fields if "terrain" in fields else {"terrain": line.choice(get_args(Terrain), "a terrain")}
+    )
+
+
+def encounter_table(line: Line) -> Json:
+    if len(line.words) == 1 and line.take("clear"):
+        return {"entries": []}
+    fields = {"die": line.die("the die")} if re.fullmatch(r"d[0-9]+", line.peek()) else {}
+    line.take(":", "=")
+    if not line:
+        line.missing("the entries, with commas between them, or `clear`")
+    words, entries = line.words, []
+    line.words = []
+    for word, following in zip(words, [*words[1:], None], strict=True):
+        line.words.append(word)
+        gap = line.text[word.end : following.start] if following else ","
+        if set(gap) & set(",，、") or (following and not word.key and not following.key):
+            entries.append(line.rest())
+    return {"entries": entries, **fields}
+
+
+def nonce(line: Line) -> Json:
+    fields = Json()
+    if line.peek() == "throw" and line.at_number(1):
+        read_field(line, _PENDING, fields)
+    said = line.rest("the witness's nonce: 64 hex digits, or any words")
+    if not _HEX_KEY.fullmatch(said.lower()):
+        said = sha256(said.encode(errors="replace")).hexdigest()
+    return {**fields, "nonce": said.lower()}
+
+
+def abandon(line: Line) -> Json:
+    return _then_reason(line, {**_PENDING, **THROWN})
+
+
+def declare_key(line: Line) -> Json:
+    return {"key": line.rest("the public key, as 64 hex digits")}
+
+
+def note(line: Line) -> Json:
+    return {"text": line.prose("what to write")}
+
+
+def import_roll(line: Line) -> Json:
+    who, total = line.name("who rolled", line.characters()), line.number("the total")
+    source = line.name("where it was rolled") if line.take("from") else "elsewhere"
+    return {"imported": {"who": who, "total": total, "source": source, "label": line.rest()}}

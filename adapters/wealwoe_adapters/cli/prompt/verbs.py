@@ -1,0 +1,155 @@
+"""Every word that starts a line: what it sends, how it is read, and its help."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, get_args
+
+from wealwoe.field_types import Scope, Spending, Wait
+from wealwoe.log.json_form import Json
+from wealwoe_adapters.cli.prompt import asking as q
+from wealwoe_adapters.cli.prompt import readers as r
+from wealwoe_adapters.cli.prompt.fields import ON_A_ROLL, TERMS, THROWN
+
+
+class Verb(NamedTuple):
+    """`sends` starts the message: `do` and `ask` go to the table, and `show` stays here."""
+
+    name: str
+    sends: Json
+    read: r.Reader
+    usage: str
+    summary: str
+    words: tuple[str, ...]
+    aliases: tuple[str, ...]
+
+
+def _verb(
+    usage: str,
+    summary: str,
+    read: r.Reader | None = None,
+    words: Iterable[str] = (),
+    aliases: str = "",
+    **sends: object,
+) -> Verb:
+    name = usage.split()[0]
+    offered = tuple(word for word in words if word not in ("=", "roll"))
+    read = read or r.plain({})
+    return Verb(name, sends or {"do": name}, read, usage, summary, offered, tuple(aliases.split()))
+
+
+_THROWS = r.plain({**ON_A_ROLL, **THROWN})
+_ON_ROLL = r.plain(ON_A_ROLL)
+
+# fmt: off
+TOPICS: dict[str, tuple[Verb, ...]] = {
+    "Seats": (
+        _verb("start [RULES] [OPTION...]", "as a first line, choose the rules",
+              r.plain(r.START), r.START),
+        _verb("join NAME...", "seat players", r.join),
+        _verb("away [SEAT...]", "stop waiting on a player", r.presence),
+        _verb("back [SEAT...]", "a player returns", r.presence),
+        _verb("prefer always|when-losing|never", "when a window waits on this seat", r.prefer,
+              get_args(Wait)),
+    ),
+    "Rolls": (
+        _verb("roll FIELD... [FACES]", "call and throw one's own roll", r.roll,
+              [*TERMS, "witness"]),
+        _verb("call SEAT...|all FIELD...", "ask for a roll", r.call, [*TERMS, "all"]),
+        _verb("aid [SEAT]", "help with a called roll", r.aid, aliases="assist helps"),
+        _verb("throw [for SEAT] [FACES]", "throw a called roll",
+              r.plain({**ON_A_ROLL, **THROWN, **r.FOR}), ("for", "witness")),
+        _verb("contest SEAT FIELD... vs SEAT FIELD... [tie first|second|draw]",
+              "call two rolls; the higher wins", r.contest, [*TERMS, "tie"]),
+        _verb('dice FORMULA ["LABEL"] [hidden] [= FACES]', "plain dice, such as 2d6+3", r.dice,
+              ("hidden", "witness"), "damage"),
+    ),
+    "Weal and Woe": (
+        _verb("add [circumstance|aid|feature] [FACE]", "add a die from one's pool",
+              r.plain(r.ADD), r.ADD),
+        _verb("pass [for SEAT]", "decline to add", r.plain({**ON_A_ROLL, **r.FOR}), r.FOR),
+        _verb("close", "stop waiting for more dice", _ON_ROLL),
+        _verb("discard FACE [for SEAT]", "remove a die", r.discard, ("for", "die"), "drop"),
+        _verb("grant SEAT FEATURE [own|side|any]", "give a standing ground to add", r.grant,
+              get_args(Scope)),
+        _verb("revoke SEAT FEATURE", "take a grant back", r.revoke),
+        _verb("spend shift|double-ten|lucky-break TEXT", "spend all ten dice, or propose to",
+              r.spend, get_args(Spending), "propose"),
+        _verb("vote yes|no", "answer the proposal", r.vote, ("yes", "no")),
+    ),
+    "Choices": (
+        _verb("keep [FACE FACE] [for SEAT]", "keep two dice, or else the best",
+              r.pair({**ON_A_ROLL, **r.FOR}), ("for", "best")),
+        _verb("inspire [FACES]", "spend inspiration", _THROWS, aliases="inspiration"),
+        _verb("luck [FACES]", "spend a luck point", _THROWS),
+        _verb("reroll [FACES]", "throw a halfling's low double again", _THROWS),
+        _verb("foresee [FACES]", "throw a pair to hold as a portent", r.plain(THROWN)),
+        _verb("portent [FACE FACE]", "use a held pair for a called roll",
+              r.pair(ON_A_ROLL)),
+    ),
+    "Scenes": (
+        _verb("turn CHARACTER", "a combat turn starts", r.character("of")),
+        _verb("end-encounter", "end the turn, shifts and lucky breaks"),
+        _verb("rest [long]", "the pools go to 5 and 5", r.rest, ("long", "short")),
+        _verb("award CHARACTER", "give inspiration", r.character("to")),
+        _verb("note TEXT", "write a line into the log", r.note),
+    ),
+    "The clock": (
+        _verb("tick [resting] [FACES]", "pass a turn, and check for an encounter",
+              r.plain(r.TICK), ("resting", "witness")),
+        _verb("timer NAME TURNS|off", "count a torch or a spell down", r.timer, ("off",)),
+        _verb("travel plains|forest|mountains [road] [FACE]", "cross a hex, and check", r.travel,
+              r.TRAVEL),
+        _verb("encounter-check [+N|POPULATION [bands N]|people N|hex] [FACES]",
+              "a flat check; with no field, 1 on a d6", r.plain(r.CHECK), r.CHECK),
+        _verb("encounter-table [dN] ENTRY, ENTRY...|clear", "set the encounter table",
+              r.encounter_table, ("clear",)),
+        _verb("encounter [FACE]", "roll on the encounter table", r.plain(THROWN)),
+    ),
+    "Mistakes": (
+        _verb("undo [REASON]", "take the latest command back", r.undo),
+        _verb("amend [#N] [dc N] [+N] [helpers SEAT...|none] [REASON]",
+              "correct the open roll, or the last", r.amend, r.AMEND),
+        _verb("cancel [#N] [REASON]", "drop an open roll", r.cancel),
+        _verb("adjust WEAL [WOE] [REASON]", "correct the pools", r.adjust, ("weal", "woe")),
+    ),
+    "Trust": (
+        _verb("secrets", "the hidden dice and DCs, for the GM", show="secrets"),
+        _verb("reveal [#N]", "publish one roll's secrets, or all", r.on_a_roll),
+        _verb("nonce [throw N] HEX|WORDS", "a witness's part of a throw", r.nonce),
+        _verb("abandon [throw N] [FACES] [REASON]", "give up on a witness, and throw anew",
+              r.abandon),
+        _verb("declare-key HEX", "name a new key for receipts", r.declare_key),
+        _verb("import WHO TOTAL [from SOURCE] [LABEL]", "record a roll made elsewhere",
+              r.import_roll, ("from",)),
+    ),
+    "Questions": (
+        _verb("state", "the whole table", aliases="show status pools", ask="state"),
+        _verb("moves [SEAT]", "what can be typed now", q.about_a_seat, aliases="legal",
+              ask="legal"),
+        _verb("hint [SEAT]", "what each move would lead to", q.about_a_seat, aliases="advice",
+              ask="advice"),
+        _verb("odds [FIELD...] [adds woe weal...] [vs FIELD...] | FORMULA",
+              "exact chances; alone, the open roll's", q.odds, [*TERMS, "adds", "tie"],
+              ask="odds"),
+        _verb("how DIE", "throw a d7 or a d14 with ordinary dice", q.how, show="how"),
+        _verb("story [#N]", "one roll from start to end", q.story, ask="roll"),
+        _verb("log [N]", "the latest records", q.log, aliases="records", ask="records"),
+        _verb("help [WORD]", "these words, or more on one", q.topic, aliases="?", show="help"),
+        _verb("quit", "leave; the game is already saved", aliases="exit", show="quit"),
+    ),
+}
+# fmt: on
+
+VERBS = {verb.name: verb for verbs in TOPICS.values() for verb in verbs}
+_SHORT_FORMS = (
+    _verb("yes", "", do="vote", agree=True),
+    _verb("no", "", do="vote", agree=False),
+    _verb("long-rest", "", do="rest", long=True),
+    _verb("short-rest", "", do="rest"),
+)
+_NAMED = {
+    name: verb for verb in (*VERBS.values(), *_SHORT_FORMS) for name in (verb.name, *verb.aliases)
+}
+# `gm adds` reads as `gm add` does.
+SPELLINGS = {
+    name + ("es" if name.endswith("s") else "s"): verb for name, verb in _NAMED.items()
+} | _NAMED

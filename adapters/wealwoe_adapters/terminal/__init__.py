@@ -1,0 +1,1 @@
+"""Drawing on a terminal. Every command uses it, and it imports none of them."""

@@ -1,0 +1,120 @@
+"""A game drawn as lines: each record's part of the story, and the table as it stands."""
+
+from collections.abc import Iterator, Sequence
+
+from wealwoe import events as e
+from wealwoe.field_types import Phase
+from wealwoe.log.records import Record
+from wealwoe.log.tags import NAME_OF
+from wealwoe.narration import narrate_events
+from wealwoe.narration import phrases as say
+from wealwoe.play.legal import legal
+from wealwoe.state import State
+from wealwoe.systems.registry import SYSTEMS, system_of
+from wealwoe_adapters.terminal.painter import Painter
+
+MARGIN = " " * 6
+_AWAITED: dict[Phase, str] = {
+    "called": "throw",
+    "throwing": "send a nonce",
+    "adding": "pass",
+    "discarding": "discard",
+    "choosing": "keep",
+}
+_OPTIONAL: dict[Phase, tuple[str, ...]] = {
+    "adding": ("add", "inspire", "spend"),
+    "choosing": ("luck", "inspire", "reroll"),
+}
+
+
+def told(painter: Painter, record: Record, before: State, after: State) -> list[str]:
+    """A record's sentences under its number, and the pools if it moved them."""
+    lines = [painter.sentence(*each) for each in narrate_events(record, before)]
+    if (before.weal, before.woe) != (after.weal, after.woe):
+        lines.append(painter.pools(after))
+    number = painter.text(f"{record.seq:>4}  ", dim=True)
+    return [(MARGIN if place else number) + line for place, line in enumerate(lines)]
+
+
+def opens_a_paragraph(record: Record, before: State) -> bool:
+    return isinstance(record.events[0], e.RollCalled) and not before.open
+
+
+def uses_pools(state: State) -> bool:
+    systems = [system_of(state.rules), *(roll.terms.system for roll in state.open)]
+    systems += [result.terms.system for result in state.results]
+    return state.weal != state.woe or any(SYSTEMS[system].pools for system in systems)
+
+
+def awaited(state: State) -> dict[int, str]:
+    """For each open roll, who is to do what: `gm and rogue to add, inspire or pass`."""
+    seats = {seat for roll in state.open if roll.phase in _OPTIONAL for seat in roll.waiting_on}
+    can = {
+        (seat, getattr(move, "roll", None), NAME_OF[type(move)])
+        for seat in seats
+        for move in legal(state, seat)
+    }
+    waits = {}
+    for roll in state.open:
+        choices = [
+            verb
+            for verb in _OPTIONAL.get(roll.phase, ())
+            if any((seat, roll.roll, verb) in can for seat in roll.waiting_on)
+        ]
+        doing = " or ".join(filter(None, [", ".join(choices), _AWAITED[roll.phase]]))
+        voting = state.proposal is not None and state.proposal.roll == roll.roll
+        waits[roll.roll] = f"{say.listed(roll.waiting_on)} to {'vote' if voting else doing}"
+    return waits
+
+
+def waiting(painter: Painter, state: State) -> list[str]:
+    """Each open roll with its dice, and whoever the table waits on."""
+    lines, waits = [], awaited(state)
+    for roll in state.open:
+        terms = roll.terms
+        facts = [f"#{roll.roll} {roll.character}", say.quoted(terms.label) if terms.label else ""]
+        facts += ["" if terms.kind == "check" else terms.kind]
+        facts += [terms.formula or (say.signed(terms.modifier) if terms.modifier else "")]
+        facts += [f"DC {terms.dc}" if terms.dc is not None else "DC ?" if terms.dc_seal else ""]
+        parts = [painter.text(" ".join(filter(None, facts)), bold=True), painter.roll(roll)]
+        parts.append(painter.text(f"waiting on {waits[roll.roll]}", fg="yellow"))
+        lines.append("  ".join(filter(None, parts)))
+    if (proposal := state.proposal) and proposal.roll is None:
+        text = f"waiting on {say.listed(proposal.waiting_on)} to vote on the {proposal.option}"
+        lines.append(painter.text(text, fg="yellow"))
+    for pending in state.throws:
+        if pending.roll is None:
+            text = f"waiting on {pending.witness} to send a nonce for throw {pending.throw}"
+            lines.append(painter.text(text, fg="yellow"))
+    return lines
+
+
+def standing(painter: Painter, state: State) -> list[str]:
+    """The whole table."""
+    lines = [painter.pools(state)] if uses_pools(state) else []
+    lines += [
+        painter.text(f"{title}: ", dim=True) + painter.text(", ".join(items))
+        for title, items in _facts(state)
+        if items
+    ]
+    return lines + waiting(painter, state)
+
+
+def _facts(state: State) -> Iterator[tuple[str, Sequence[str]]]:
+    clock = state.clock
+    notes = {seat.name: " (away)" if seat.away else "" for seat in state.seats}
+    yield "Seats", [name + (" (GM)" if name == state.gm else note) for name, note in notes.items()]
+    yield "Inspiration", state.inspiration
+    yield "Grants", [f"{grant.feature} ({grant.seat}, {grant.on})" for grant in state.grants]
+    yield "Portents", [f"{say.faces(held.pair)} ({held.by})" for held in state.portents]
+    yield "Turn", [state.turn] if state.turn else []
+    yield "Shifts", [f"for {say.SIDES[s.side]} until {s.until}'s turn" for s in state.shifts]
+    yield "Lucky breaks", [f"{say.quoted(luck.text)} ({luck.side})" for luck in state.lucky_breaks]
+    ticks = [f"turn {clock.turn}", f"alarm {clock.alarm}"] if clock.turn else []
+    yield (
+        "Clock",
+        ticks + ([f"{say.counted(clock.hours, 'hour')} on the way"] if clock.hours else []),
+    )
+    yield "Timers", [f"{name} ({say.counted(turns, 'turn')})" for name, turns in clock.timers]
+    yield "Encounter table", clock.table.entries if clock.table else ()
+    yield "Unrevealed", [f"#{result.roll}" for result in state.unrevealed]

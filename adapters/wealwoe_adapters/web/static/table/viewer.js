@@ -1,0 +1,177 @@
+// What one viewer has in front of them: the table, live or replayed, and what they have opened.
+
+/** @import { TableClient } from "../client.js" */
+/** @import { Command, Event, Question, State } from "../types.js" */
+
+const REPLAY_STEP_MS = 1100;
+
+export class Viewer {
+  /** The last refusal or confirmation. @type {{ text: string, bad: boolean } | null} */
+  notice = null;
+  /** What is open or chosen, and answers to questions, by name. @type {Record<string, any>} */
+  view = {};
+  /** The record that the slider is at, or null when live. @type {number | null} */
+  wanted = null;
+  /** @type {{ seq: number, state: State, lines: string[] } | null} */
+  past = null;
+  playing = false;
+  /** The roll to bring into sight once it is drawn. @type {number | null} */
+  spotlight = null;
+  /** @type {Set<string>} */
+  #busy = new Set();
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #nextStep;
+
+  /**
+   * @param {TableClient} client
+   * @param {() => void} redraw
+   */
+  constructor(client, redraw) {
+    this.client = client;
+    this.redraw = redraw;
+  }
+
+  /** The live state. Nothing is drawn from a viewer before its client has one. */
+  get state() {
+    return /** @type {State} */ (this.client.state);
+  }
+
+  /** This viewer's seat, unless they cannot act. */
+  get seat() {
+    return this.client.status === "refused" ? null : this.client.seat;
+  }
+
+  /**
+   * What the felt shows: this viewer, or in a replay one that has the past state and no seat.
+   * @returns {Viewer}
+   */
+  get shown() {
+    if (!this.past) return this;
+    /** @type {Record<string | symbol, unknown>} */
+    const then = { __proto__: null, state: this.past.state, seat: null, isGm: false, legal: [] };
+    return new Proxy(this, {
+      get: (viewer, name) => {
+        const value = name in then ? then[name] : Reflect.get(viewer, name);
+        return typeof value === "function" ? value.bind(viewer) : value;
+      },
+    });
+  }
+
+  get isGm() {
+    return this.seat !== null && this.client.role === "gm";
+  }
+
+  get legal() {
+    return this.client.legal;
+  }
+
+  get players() {
+    return this.state.seats.filter(({ side }) => side === "party").map(({ seat }) => seat);
+  }
+
+  /**
+   * @param {string} name
+   * @param {unknown} value
+   */
+  show(name, value) {
+    this.view[name] = value;
+    this.redraw();
+  }
+
+  /** @param {string | null} text */
+  tell(text, bad = false) {
+    this.notice = text === null ? null : { text, bad };
+    this.redraw();
+  }
+
+  /** @param {string} name */
+  isBusy(name) {
+    return this.#busy.has(name);
+  }
+
+  /**
+   * Do something for the viewer, and tell them if it fails. A second press is ignored meanwhile.
+   * @template T
+   * @param {string} name
+   * @param {() => Promise<T>} work
+   * @returns {Promise<T | undefined>}
+   */
+  async attempt(name, work) {
+    if (this.#busy.has(name)) return undefined;
+    this.#busy.add(name);
+    this.tell(null);
+    try {
+      return await work();
+    } catch (error) {
+      this.tell(/** @type {Error} */ (error).message, true);
+      return undefined;
+    } finally {
+      this.#busy.delete(name);
+      this.redraw();
+    }
+  }
+
+  /**
+   * Forms build commands as they run, so the server is what checks their fields.
+   * @param {Command | { do: string, [field: string]: unknown }} command
+   */
+  send(command) {
+    return this.attempt(JSON.stringify(command), async () => {
+      const reply = accepted(await this.client.send(/** @type {Command} */ (command)));
+      if (this.wanted !== null) void this.replay(null); // whoever acts wants to see what comes of it
+      // On a phone the forms are a screen away from the dice.
+      this.spotlight =
+        reply.events.find((/** @type {Event} */ { type }) => type === "roll-called")?.roll ?? null;
+      return reply;
+    });
+  }
+
+  /**
+   * @param {string} name what `isBusy` knows this question by
+   * @param {Question | { ask: string, [field: string]: unknown }} question
+   */
+  ask(name, question) {
+    return this.attempt(name, async () =>
+      accepted(await this.client.ask(/** @type {Question} */ (question))),
+    );
+  }
+
+  /**
+   * Show the table as it was after a record. The latest record, or null, is the live table.
+   * @param {number | null} seq
+   */
+  async replay(seq, playing = false) {
+    clearTimeout(this.#nextStep);
+    this.wanted = seq === null || seq >= this.client.seq ? null : Math.max(1, seq);
+    this.playing = playing && this.wanted !== null;
+    if (this.wanted === null) this.past = null;
+    this.redraw();
+    // One request at a time, however fast the slider is dragged.
+    await this.attempt("replay", async () => {
+      try {
+        while (this.wanted !== null && this.wanted !== this.past?.seq) {
+          const past = await (await this.client.fetch(`state?to=${this.wanted}`)).json();
+          if (this.wanted !== null) this.past = past;
+          this.redraw();
+        }
+      } catch (error) {
+        Object.assign(this, { wanted: this.past?.seq ?? null, playing: false });
+        throw error;
+      }
+      if (!this.playing) return;
+      this.#nextStep = setTimeout(() => this.replay((this.wanted ?? 0) + 1, true), REPLAY_STEP_MS);
+    });
+  }
+
+  close() {
+    clearTimeout(this.#nextStep);
+    this.playing = false;
+    this.client.close();
+  }
+}
+
+/** @param {import("../types.js").Reply} reply */
+function accepted(reply) {
+  if (!reply.ok) throw new Error(reply.error.message);
+  return reply;
+}

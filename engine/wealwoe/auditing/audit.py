@@ -1,0 +1,191 @@
+"""The audit: check the chain, decide every command again, and name the first bad record."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from operator import attrgetter
+from typing import get_args
+
+from attrs import field, frozen
+
+from wealwoe.auditing import differences
+from wealwoe.auditing.corroboration import Corroboration
+from wealwoe.auditing.notices import Notices
+from wealwoe.auditing.recorded import FROM_THE_HOST, RecordedHost
+from wealwoe.auditing.remarks import Remark
+from wealwoe.errors import DamagedLog, NewerLog, Refused
+from wealwoe.field_types import Grade
+from wealwoe.frozen import copier
+from wealwoe.host.live import without_hidden_faces
+from wealwoe.log import wire
+from wealwoe.log.json_form import Json, to_json
+from wealwoe.log.records import (
+    GENESIS,
+    Entry,
+    Record,
+    as_entries,
+    encode_body,
+    open_records,
+    reopened,
+)
+from wealwoe.play.decide import decide
+from wealwoe.state import State
+from wealwoe.table import require_known_rules
+from wealwoe.trust.evidence import Receipt, ThrowNote, as_notes, receipts_in
+
+__all__ = ["Audit", "Remark", "audit"]
+
+_by_seq = attrgetter("seq")
+_with_events = copier(Record, but=("events",))
+
+
+class _Counts(Mapping[Grade, int]):
+    """Read-only, and unlike a mapping proxy it can be pickled, as a process pool needs."""
+
+    def __init__(self, counts: Mapping[Grade, int]) -> None:
+        self._counts = dict(counts)
+
+    def __getitem__(self, grade: Grade) -> int:
+        return self._counts[grade]
+
+    def __iter__(self) -> Iterator[Grade]:
+        return iter(self._counts)
+
+    def __len__(self) -> int:
+        return len(self._counts)
+
+    def __repr__(self) -> str:
+        return repr(self._counts)
+
+
+@frozen(kw_only=True)
+class Audit:
+    """What an audit found. `records` and `head` are those of the unbroken chain.
+
+    The first `checked` records follow the rules, and `notices` and `throws` cover only those.
+    `throws` counts throws by grade: a hidden one is `sealed` until it is revealed. `confirmed`
+    holds the requesting seq of each witnessed throw whose nonce a witness's notes bear out, and
+    `pinned` is the count of the latest receipt that the log matches.
+    """
+
+    records: int
+    head: bytes
+    checked: int
+    findings: tuple[Remark, ...]
+    notices: tuple[Remark, ...]
+    throws: Mapping[Grade, int] = field(converter=_Counts)
+    confirmed: frozenset[int]
+    pinned: int
+
+    @property
+    def ok(self) -> bool:
+        return not self.findings
+
+    def to_json(self) -> Json:
+        return {
+            "ok": self.ok,
+            "records": self.records,
+            "head": self.head.hex(),
+            "findings": [to_json(finding) for finding in self.findings],
+            "notices": [to_json(notice) for notice in self.notices],
+            "checked": self.checked,
+            "throws": dict(self.throws),
+            "confirmed": len(self.confirmed),
+            "pinned": self.pinned,
+        }
+
+
+def audit(
+    entries: Iterable[Entry] | Iterable[Record],
+    *,
+    receipts: Iterable[Receipt | str] = (),
+    notes: Iterable[ThrowNote | Receipt | str] = (),
+    is_signed: Callable[[Receipt], bool] | None = None,
+) -> Audit:
+    """Audit a log in one pass, as from `table.read()` or `store.read()`. It needs no secret.
+
+    Receipts need `is_signed`, since the engine has no Ed25519. If `entries` has a `torn` once it
+    is exhausted, that is the size of an unfinished last record. Raises `LogError` only for what
+    is no log, or is a newer version's.
+    """
+    given = [
+        receipt
+        for text in ([receipts] if isinstance(receipts, str) else receipts)
+        for receipt in (receipts_in(text) if isinstance(text, str) else [text])
+    ]
+    judge, outside = _Judge(), Corroboration(given, as_notes(notes), is_signed)
+    corroborate = bool(outside)
+    findings: list[Remark] = []
+    count, head, whole = 0, GENESIS, False
+    try:
+        for skimmed in open_records(as_entries(entries), only=FROM_THE_HOST):
+            # Past a bad record there is no true state to judge by, but a receipt can still be held
+            # against the chain.
+            verdict = reopened(skimmed) if findings else judge.take(skimmed)
+            if isinstance(verdict, Remark):
+                findings.append(verdict)
+            count, head = skimmed.seq, skimmed.hash
+            if corroborate:
+                outside.take(reopened(skimmed) if isinstance(verdict, Remark) else verdict)
+        whole = True
+    except DamagedLog as damage:
+        message = f"This record is damaged: {damage.cause}."
+        findings.append(Remark(seq=damage.seq, code="damaged", message=message))
+    except NewerLog:
+        if not findings:
+            raise
+    outside.finish(count, whole=whole)
+    checked = judge.state.seq
+    noted = {throw for throw, shown in outside.confirmed.items() if shown <= checked}
+    notices = judge.notices.finish(judge.state) + outside.notices
+    if whole and (torn := getattr(entries, "torn", 0)):
+        message = (
+            f"The log ends in {torn:,} bytes of an unfinished record, as after a crash or while "
+            "one is being written. They were left out."
+        )
+        notices.append(Remark(seq=count + 1, code="torn-tail", message=message))
+    return Audit(
+        records=count,
+        head=head,
+        checked=checked,
+        findings=tuple(sorted(findings + outside.findings, key=_by_seq)),
+        notices=tuple(sorted(notices, key=_by_seq)),
+        throws={grade: judge.notices.throws[grade] for grade in get_args(Grade)},
+        confirmed=frozenset(noted - judge.notices.foreseeable),
+        pinned=outside.pinned,
+    )
+
+
+class _Judge:
+    """Holds the state that the rules give, and tries each next record against it."""
+
+    def __init__(self) -> None:
+        self.state = State()
+        self.notices = Notices()
+        self._retries: dict[tuple[str, str], int] = {}
+
+    def take(self, skimmed: Record) -> Record | Remark:
+        """The whole record, once it is taken as sound, or the finding against it.
+
+        If the rules' events encode to the record's very bytes, the rest need not be decoded.
+        """
+        seq, command, before = skimmed.seq, skimmed.command, self.state
+        if seq == 1:
+            require_known_rules(reopened(skimmed))
+        if command.id is not None:
+            first = self._retries.setdefault((command.by, command.id), seq)
+            if first != seq:
+                return differences.repeated(reopened(skimmed), first)
+        try:
+            events, after = decide(before, command, RecordedHost(before, skimmed.events))
+        except Refused as refusal:
+            return differences.refused(reopened(skimmed), refusal)
+        if encode_body(skimmed.time, wire.dump(command), events) != skimmed.body:
+            return differences.differing(reopened(skimmed), events)
+        if getattr(command, "faces", None) is not None and (
+            without_hidden_faces(command, events) is not command
+        ):
+            message = "It shows typed faces for a hidden roll, and they need not be those sealed."
+            return Remark(seq=seq, code="against-rules", message=message)
+        record = _with_events(skimmed, events)
+        self.notices.take(before, record, after)
+        self.state = after
+        return record

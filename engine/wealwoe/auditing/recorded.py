@@ -1,0 +1,82 @@
+"""Deciding a recorded command again, with the dice and secrets that its own events show."""
+
+from collections.abc import Callable
+
+from wealwoe import events as e
+from wealwoe.errors import Refused
+from wealwoe.field_types import Grade
+from wealwoe.log.tags import TAG_OF
+from wealwoe.play.legal import Rehearsal
+from wealwoe.state import State
+from wealwoe.trust import proofs
+
+# A host throws nothing better than these. Any other grade has to be earned by the rules.
+_OWN_GRADES = ("host", "seeded")
+_UNSEEN_SECRET = bytes(proofs.SECRET_BYTES)
+
+_FOUNDING = (e.TableStarted, e.KeyDeclared)
+_THROWS = (e.DiceThrown, e.DiceSealed, e.ThrowRequested, e.ThrowWitnessed)
+FROM_THE_HOST = frozenset(
+    TAG_OF[kind] for kind in (*_FOUNDING, *_THROWS, e.DcRevealed, e.DiceRevealed)
+)
+"""The tags of the events that a `RecordedHost` reads."""
+
+
+class RecordedHost(Rehearsal):
+    """Answers from one record's events. Where they hold no answer, it gives a rehearsal's.
+
+    A made-up answer never passes: it comes back in the decided events, which then differ.
+    """
+
+    __slots__ = ("_events", "_state")
+
+    def __init__(self, state: State, events: tuple[e.Event, ...]) -> None:
+        self._state, self._events = state, events
+
+    def founding(self) -> tuple[bytes, bytes | None]:
+        table, key = super().founding()
+        for event in self._events:
+            if type(event) is e.TableStarted:
+                table = event.table
+            elif type(event) is e.KeyDeclared:
+                key = event.key
+        return table, key
+
+    def throw(self, seq: int, sides: tuple[int, ...]) -> tuple[tuple[int, ...], Grade]:
+        for event in self._events:
+            if type(event) is e.DiceThrown and len(event.faces) == len(sides):
+                return event.faces, event.grade if event.grade in _OWN_GRADES else "host"
+            if type(event) is e.DiceSealed and event.source in (*_OWN_GRADES, "typed"):
+                # Nothing public follows from a hidden roll's faces, so any will do.
+                return super().throw(seq, sides)[0], event.source
+        return super().throw(seq, sides)
+
+    def commit(
+        self, digest: Callable[[bytes], bytes], content: bytes = b"", salt: bytes | None = None
+    ) -> bytes:
+        for event in self._events:
+            if type(event) is e.ThrowRequested:
+                return event.commitment
+            if type(event) is e.DiceSealed:
+                return event.seal
+        return super().commit(digest)
+
+    def opening(self, commitment: bytes) -> tuple[bytes, bytes] | None:
+        for event in self._events:
+            if type(event) is e.ThrowWitnessed:
+                return event.secret or _UNSEEN_SECRET, b""
+            if type(event) is e.DcRevealed or type(event) is e.DiceRevealed:
+                seal, content = self._sealed(event)
+                if seal == commitment:
+                    return event.salt, content
+        return None
+
+    def _sealed(self, event: e.DcRevealed | e.DiceRevealed) -> tuple[bytes | None, bytes]:
+        """The seal that a reveal has to open, and what it says was inside."""
+        roll = self._state.open_roll(event.roll) or self._state.result(event.roll)
+        if roll is None:
+            raise Refused("no-such-roll", f"Roll {event.roll} has nothing to reveal.")
+        if isinstance(event, e.DcRevealed):
+            return roll.terms.dc_seal, proofs.dc_content(event.dc)
+        thrown = roll.sealed and roll.sealed.thrown
+        return thrown.seal if thrown else None, proofs.faces_content(event.faces)

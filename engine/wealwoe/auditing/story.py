@@ -1,0 +1,319 @@
+"""One roll's whole story, as a projection of the log: however old, undone or amended it is."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from attrs import evolve, fields, frozen
+
+from wealwoe import events as e
+from wealwoe.auditing.remarks import Remark
+from wealwoe.errors import Refused
+from wealwoe.field_types import Grade, Ground, Pool, Purpose
+from wealwoe.log.json_form import Json, to_json
+from wealwoe.log.records import Record
+from wealwoe.log.replay import states
+from wealwoe.narration import narrate, phrases
+from wealwoe.reducer import CHANGES, begin
+from wealwoe.state import Game, OpenRoll, Result, State
+from wealwoe.systems.two_d10 import PAIR
+from wealwoe.terms import Reading, Terms
+from wealwoe.views import open_view, result_view
+
+__all__ = ["Die", "Moment", "Pools", "Story", "answer_roll", "roll_story"]
+
+Status = Literal["open", "settled", "cancelled", "undone"]
+_CONTEST = (e.ContestOpened, e.ContestDecided, e.ContestDropped)
+
+
+@frozen(kw_only=True)
+class Pools:
+    weal: int
+    woe: int
+
+
+@frozen(kw_only=True)
+class Moment:
+    """One event in a roll's life, and the pools after it. `text` is None for mere bookkeeping.
+
+    `undone_by` is the seq of the undo that took it back.
+    """
+
+    seq: int
+    time: int
+    event: e.Event
+    text: str | None
+    pools: Pools
+    undone_by: int | None = None
+
+
+@frozen(kw_only=True)
+class Die:
+    """A die that stands on the roll, and where it came from. A sealed one has no `face`.
+
+    `seq` is the record in which it landed. A witnessed die has a `witness`, and the seq that
+    requested it as `throw`.
+    """
+
+    seq: int
+    seat: str
+    sides: int
+    face: int | None
+    purpose: Purpose
+    grade: Grade
+    witness: str | None = None
+    throw: int | None = None
+    pool: Pool | None = None
+    ground: Ground | None = None
+    feature: str | None = None
+    discarded_by: str | None = None
+    counted: bool = False
+
+
+@frozen(kw_only=True)
+class Story:
+    """`declared` is the roll as it was called, and `latest` as it last stood.
+
+    `moments` tell all that happened, and `dice` hold what no undo took back. `sum` says what the
+    roll came to, once that is public. `state` is the table after the last moment.
+    """
+
+    roll: int
+    status: Status
+    declared: e.RollCalled
+    latest: OpenRoll | Result
+    moments: tuple[Moment, ...]
+    dice: tuple[Die, ...]
+    pools_before: Pools
+    pools_after: Pools
+    sum: str | None
+    state: State
+
+    @property
+    def terms(self) -> Terms:
+        return self.latest.terms
+
+    @property
+    def result(self) -> Result | None:
+        latest = self.latest
+        return latest if self.status == "settled" and isinstance(latest, Result) else None
+
+    def concerns(self, notice: Remark) -> bool:
+        """Whether someone who doubts this roll should read an audit's notice."""
+        if notice.code == "unnoted-nonce":
+            return not {die.seq for die in self.dice}.isdisjoint(notice.records)
+        # The notes that were left out may be all that spoke against this roll.
+        return self.roll in notice.rolls or self.retries(notice) or notice.code == "other-table"
+
+    def retries(self, notice: Remark) -> bool:
+        """A roll that is thrown again after an undo or a cancel comes under the next number."""
+        earlier = notice.code in ("undo", "cancel") and notice.seq < self.moments[0].seq
+        return earlier and self.roll - 1 in notice.rolls
+
+    def to_json(self) -> Json:
+        result, latest = self.result, self.latest
+        waiting = self.status == "open" and isinstance(latest, OpenRoll)
+        return {
+            "roll": self.roll,
+            "status": self.status,
+            "seat": self.declared.seat,
+            "declared_by": self.declared.by,
+            "declared": to_json(self.declared.terms),
+            "terms": to_json(self.terms),
+            "dice": [to_json(die) for die in self.dice],
+            "pools_before": to_json(self.pools_before),
+            "pools_after": to_json(self.pools_after),
+            "open": open_view(self.state, latest)
+            if isinstance(latest, OpenRoll) and waiting
+            else None,
+            "result": result_view(self.state, result) if result else None,
+            "sum": self.sum,
+            "lines": [
+                moment.text + (f" (Undone in record {moment.undone_by}.)" * bool(moment.undone_by))
+                for moment in self.moments
+                if moment.text
+            ],
+            "moments": [
+                {
+                    "seq": moment.seq,
+                    "time": moment.time,
+                    "event": to_json(moment.event),
+                    "text": moment.text,
+                    "pools": to_json(moment.pools),
+                    "undone_by": moment.undone_by,
+                }
+                for moment in self.moments
+            ],
+        }
+
+
+def roll_story(records: Iterable[Record], number: int) -> Story:
+    """The story of a roll, from a log's records. It stops reading once nothing can change it."""
+    teller, state = _Teller(number), State()
+    for before, record, state in states(records):
+        if state.next_roll > number:
+            teller.take(before, record, state)
+            if not any(_holds(game, number) for game in (state, *reversed(state.earlier))):
+                break
+    if teller.latest is None:
+        last = state.next_roll - 1
+        known = f"Name one from 1 to {last}." if last else "Nothing has been rolled yet."
+        raise Refused("no-such-roll", f"This log has no roll {number}. {known}")
+    return teller.story(teller.latest)
+
+
+def answer_roll(records: Iterable[Record], number: int) -> Json:
+    """The reply to the `roll` question."""
+    return roll_story(records, number).to_json()
+
+
+class _Teller:
+    def __init__(self, number: int) -> None:
+        self._number = number
+        self._moments: list[Moment] = []
+        self._before = _pools(State())
+        self._state = State()
+        self.latest: OpenRoll | Result | None = None
+
+    def take(self, before: State, record: Record, after: State) -> None:
+        told = len(self._moments)
+        draft, bought = begin(before, record.command), False
+        for event in record.events:
+            ours = self._bears_on(event, draft) or (bought and type(event) is e.PoolsReset)
+            text = narrate(event, draft) if ours else None
+            if ours and not self._moments:
+                self._before = _pools(draft)
+            CHANGES[type(event)](draft, event)
+            if not ours:
+                continue
+            bought = bought or type(event) is e.DoubleTenTaken
+            self._note(record, event, draft)
+            self._moments.append(
+                Moment(
+                    seq=record.seq, time=record.time, event=event, text=text, pools=_pools(draft)
+                )
+            )
+        if len(self._moments) > told:
+            self._state = after
+
+    def _bears_on(self, event: e.Event, state: State) -> bool:
+        number, roll = self._number, state.open_roll(self._number)
+        if isinstance(event, _CONTEST):
+            return number in (event.first, event.second)
+        if isinstance(event, e.VoteCast | e.VoteEnded):
+            return state.proposal is not None and state.proposal.roll == number
+        if isinstance(event, e.SeatLeft):
+            return roll is not None and event.seat in roll.waiting_on
+        if isinstance(event, e.CommandUndone):
+            return any(_taken_back(moment, event) for moment in self._moments)
+        return getattr(event, "roll", None) == number
+
+    def _note(self, record: Record, event: e.Event, state: State) -> None:
+        if isinstance(event, e.CommandUndone):
+            self._moments = [
+                evolve(moment, undone_by=record.seq) if _taken_back(moment, event) else moment
+                for moment in self._moments
+            ]
+        if found := state.open_roll(self._number) or state.result(self._number):
+            self.latest = found
+        elif isinstance(event, e.RollReread) and isinstance(self.latest, Result):
+            # An old roll leaves the state as soon as its last secret is revealed.
+            read = {field.name: getattr(event, field.name) for field in fields(Reading)}
+            self.latest = evolve(self.latest, counted=event.counted, **read)
+
+    def story(self, latest: OpenRoll | Result) -> Story:
+        called = self._moments[0].event
+        if not isinstance(called, e.RollCalled):
+            raise Refused("no-such-roll", f"This log never calls roll {self._number}. Audit it.")
+        standing = [moment for moment in self._moments if moment.undone_by is None]
+        ends = [m for m in standing if isinstance(m.event, e.RollSettled | e.RollCancelled)]
+        status: Status = "undone" if self._moments[0].undone_by else "open"
+        last, summed = self._moments[-1], None
+        if ends:
+            status = "settled" if isinstance(ends[0].event, e.RollSettled) else "cancelled"
+            last = [moment for moment in standing if moment.seq == ends[0].seq][-1]
+        result = latest if status == "settled" and isinstance(latest, Result) else None
+        if result and result.total is not None:
+            summed = phrases.result(result, result.terms, self._state.options, result.shift)
+        return Story(
+            roll=self._number,
+            status=status,
+            declared=called,
+            latest=latest,
+            moments=tuple(self._moments),
+            dice=tuple(
+                evolve(die, counted=result is not None and index in result.counted)
+                for index, die in enumerate(_dice(standing))
+            ),
+            pools_before=self._before,
+            pools_after=last.pools,
+            sum=summed,
+            state=self._state,
+        )
+
+
+def _dice(moments: list[Moment]) -> list[Die]:
+    dice: list[Die] = []
+    added: e.DieAdded | None = None
+    witnessed: e.ThrowWitnessed | None = None
+    for moment in moments:
+        match event := moment.event:
+            case e.DieAdded():
+                added = event
+            case e.ThrowWitnessed():
+                witnessed = event
+            case e.DiceThrown() | e.DiceSealed() | e.PortentUsed():
+                for die in _landed(moment.seq, event):
+                    if added and die.purpose == "pool":
+                        die = evolve(
+                            die, pool=added.pool, ground=added.ground, feature=added.feature
+                        )
+                    if witnessed:
+                        die = evolve(die, witness=witnessed.by, throw=witnessed.throw)
+                    dice.append(die)
+                witnessed = None
+            case e.DiceRevealed():
+                shown = zip(dice, event.faces, strict=False)
+                dice = [evolve(die, face=face, grade=event.grade) for die, face in shown]
+            case e.DieDiscarded() if event.die < len(dice):
+                dice[event.die] = evolve(dice[event.die], discarded_by=event.for_ or event.by)
+            case e.RollRerolled():
+                dice = [evolve(die, discarded_by=event.by) for die in dice]
+    return dice
+
+
+def _landed(seq: int, event: e.DiceThrown | e.DiceSealed | e.PortentUsed) -> Iterator[Die]:
+    faces: Iterable[int | None]
+    purpose: Purpose
+    sides: tuple[int, ...]
+    if isinstance(event, e.PortentUsed):
+        seat, purpose, sides, faces = event.by, "portent", PAIR, event.pair
+    elif isinstance(event, e.DiceSealed):
+        seat, purpose, sides = event.for_ or event.by, "base", event.sides
+        faces = [None] * len(sides)
+    else:
+        seat, purpose, sides, faces = (
+            event.for_ or event.by,
+            event.purpose,
+            event.sides,
+            event.faces,
+        )
+    for n, face in zip(sides, faces, strict=False):
+        yield Die(seq=seq, seat=seat, sides=n, face=face, purpose=purpose, grade=event.grade)
+
+
+def _taken_back(moment: Moment, undo: e.CommandUndone) -> bool:
+    # An undo is never undone, and it leaves the seats as they are.
+    stays = isinstance(moment.event, e.CommandUndone | e.SeatLeft)
+    return moment.seq >= undo.record and moment.undone_by is None and not stays
+
+
+def _holds(game: Game, number: int) -> bool:
+    return any(
+        roll.roll == number
+        for rolls in (game.open, game.results, game.unrevealed)
+        for roll in rolls
+    )
+
+
+def _pools(state: State) -> Pools:
+    return Pools(weal=state.weal, woe=state.woe)

@@ -1,0 +1,1 @@
+"""What a live table brings that the rules cannot: its dice, its clock and its secrets."""

@@ -1,0 +1,106 @@
+"""The JSON Lines form: one record a line, which converts back to the very same bytes."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+
+from wealwoe import limits
+from wealwoe.errors import DamagedLog, LogError, NewerLog
+from wealwoe.log import json_form, wire
+from wealwoe.log.json_form import Json
+from wealwoe.log.records import FORMAT, Entry, Record, encode_body
+from wealwoe.log.shapes import Malformed, Unknown
+
+_KEYS = {"seq", "time", "command", "events", "hash"}
+_SPREAD = re.compile(r"[{[]$|\[\s*\{")
+
+
+def record_to_json(record: Record) -> Json:
+    return {
+        **({"format": FORMAT} if record.seq == 1 else {}),
+        "seq": record.seq,
+        "time": record.time,
+        "command": json_form.to_json(record.command),
+        "events": [json_form.to_json(event) for event in record.events],
+        "hash": record.hash.hex(),
+    }
+
+
+def record_to_line(record: Record) -> str:
+    """ASCII only, so that no editor's encoding and no terminal can make anything else of it."""
+    return json.dumps(record_to_json(record))
+
+
+def entries_from_lines(lines: Iterable[str]) -> Iterator[Entry]:
+    """Blank lines, byte order marks and the order of keys mean nothing."""
+    seq = 0
+    for number, line in enumerate(lines, 1):
+        if not (text := line.strip().lstrip("\ufeff")):
+            continue
+        seq += 1
+        if seq == 1 and _SPREAD.match(text):
+            raise LogError(
+                "This is not a wealwoe log: it is indented JSON or an array, and a log has one "
+                "record a line. If it was one, `jq -c .` or `jq -c '.[]'` puts it back."
+            )
+        try:
+            shown = strict_json(text)
+        except Malformed as error:
+            if seq == 1:
+                raise LogError(f"This is not a wealwoe log: line {number} is not JSON.") from error
+            raise DamagedLog(seq, f"line {number} is not whole, valid JSON") from error
+        if seq == 1 and not (isinstance(shown, dict) and {"seq", "hash"} <= shown.keys()):
+            is_message = isinstance(shown, dict) and shown.keys() & {"do", "ask"}
+            advice = " It is a message: give those to `wealwoe run` on standard input."
+            raise LogError(
+                f"This is not a wealwoe log: line {number} is not a record."
+                + advice * bool(is_message)
+            )
+        yield entry_from_json(shown, seq)
+
+
+def entry_from_json(shown: object, seq: int) -> Entry:
+    """A record's JSON form as a store's entry, unchecked. `seq` names it in an error."""
+    if not isinstance(shown, dict):
+        raise DamagedLog(seq, "it is not a JSON object")
+    version = shown.get("format", FORMAT)
+    if type(version) is int and version > FORMAT:
+        raise NewerLog(f"This log has format {version}")
+    if shown.keys() - {"format"} != _KEYS or version != FORMAT:
+        raise DamagedLog(seq, f"its keys are not {', '.join(sorted(_KEYS))}")
+    try:
+        numbered, time, events = shown["seq"], shown["time"], shown["events"]
+        if not all(type(n) is int and 0 <= n <= limits.WHOLE_NUMBER for n in (numbered, time)):
+            raise Malformed("`seq` and `time` must be whole numbers.")
+        if type(events) is not list or type(shown["hash"]) is not str:
+            raise Malformed("`events` must be a list, and `hash` text.")
+        command = wire.dump(json_form.command_from_json(shown["command"]))
+        body = encode_body(time, command, map(json_form.event_from_json, events))
+        return numbered, body, bytes.fromhex(shown["hash"])
+    except Unknown as error:
+        raise NewerLog(f"Record {seq} holds something unknown ({error})") from error
+    except Malformed as error:
+        raise DamagedLog(seq, str(error).removesuffix(".")) from error
+    except ValueError as error:
+        raise DamagedLog(seq, "its hash is not hex") from error
+
+
+def strict_json(text: str) -> object:
+    """JSON with no repeated key, since two readers could each take another of its values."""
+    try:
+        return json.loads(text, object_pairs_hook=_unique)
+    except json.JSONDecodeError as error:
+        raise Malformed(f"This is not JSON: {error.msg} at character {error.pos + 1}.") from error
+    except RecursionError as error:
+        raise Malformed(f"JSON can be nested {limits.NESTING} deep at most.") from error
+    except ValueError as error:
+        raise Malformed("A number in this JSON is far too long.") from error
+
+
+def _unique(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    found: dict[str, object] = {}
+    for key, value in pairs:
+        if key in found:
+            raise Malformed(f"The key {json_form.describe(key)} stands twice. Give it once.")
+        found[key] = value
+    return found

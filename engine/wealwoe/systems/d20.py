@@ -1,0 +1,37 @@
+"""The d20, which the other systems are compared with."""
+
+from wealwoe.systems.system import (
+    AGAINST_A_DC,
+    Faces,
+    Indexes,
+    System,
+    fifth_edition_edge,
+    outcome_of,
+    reading,
+)
+from wealwoe.terms import Options, Reading, Terms
+
+
+class D20(System):
+    fields = AGAINST_A_DC | {"advantage", "disadvantage", "helpers"}
+
+    def edge(self, terms: Terms) -> int:
+        return max(-1, min(1, fifth_edition_edge(terms)))
+
+    def sides(self, terms: Terms, options: Options) -> Faces:
+        return (20, 20) if self.edge(terms) else (20,)
+
+    def keepable(self, terms: Terms, options: Options, dice: Faces, edge: int) -> list[Indexes]:
+        return [(dice.index(min(dice) if edge < 0 else max(dice)),)]
+
+    def read(self, terms: Terms, options: Options, faces: Faces, shift: int = 0) -> Reading:
+        total = faces[0] + terms.modifier
+        if terms.dc is None:
+            degree = None
+        elif terms.kind == "attack" and faces[0] in (1, 20):
+            degree = 2 if faces[0] == 20 else 0
+        else:
+            degree = int(total >= terms.dc)
+        return reading(
+            kept=faces, total=total, degree=degree, outcome=outcome_of(terms.kind, degree)
+        )

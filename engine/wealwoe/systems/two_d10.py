@@ -1,0 +1,89 @@
+"""2d10 in place of the d20: doubles, degrees of success, and advantage by dice or by pairs."""
+
+from wealwoe.field_types import Double
+from wealwoe.systems.system import (
+    AGAINST_A_DC,
+    Faces,
+    Indexes,
+    System,
+    fifth_edition_edge,
+    outcome_of,
+    pairs_without_highest,
+    pick,
+    reading,
+)
+from wealwoe.terms import Options, Reading, Terms
+
+D10 = 10
+PAIR = (D10, D10)
+DEGREE = 5  # the points that one degree is worth
+_SWING: dict[Double | None, int] = {"high": 1, "low": -1, None: 0}
+
+
+def double_of(faces: Faces) -> Double | None:
+    if faces[0] != faces[1]:
+        return None
+    return "high" if faces[0] >= 6 else "low"
+
+
+class TwoD10(System):
+    fields = AGAINST_A_DC | {"advantage", "disadvantage", "luck", "halfling", "evasion", "helpers"}
+    doubles = True
+
+    def by_degrees(self, options: Options) -> bool:
+        return bool(options.degrees)
+
+    def edge(self, terms: Terms) -> int:
+        return fifth_edition_edge(terms)
+
+    def extra(self, options: Options) -> Faces:
+        """What one level of advantage, a luck point or inspiration throws."""
+        return (D10,) if options.extra_dice else PAIR
+
+    def sides(self, terms: Terms, options: Options) -> Faces:
+        edge = self.edge(terms)
+        return PAIR + self.extra(options) * abs(edge) if edge else PAIR
+
+    def keepable(self, terms: Terms, options: Options, dice: Faces, edge: int) -> list[Indexes]:
+        if len(dice) == 2:
+            return [(0, 1)]
+        out = max(0, -edge)
+        if options.extra_dice:
+            return pairs_without_highest(dice, out)
+        pairs: list[Indexes] = [(first, first + 1) for first in range(0, len(dice), 2)]
+        pairs.sort(key=lambda pair: (self.worth(terms, options, pick(dice, pair)), pair))
+        return [pairs[-1 - out]]
+
+    def read(self, terms: Terms, options: Options, faces: Faces, shift: int = 0) -> Reading:
+        total, double = faces[0] + faces[1] + terms.modifier, double_of(faces)
+        if terms.dc is None:
+            degree = None
+        elif self.by_degrees(options):
+            degree = _degree(terms, options, total - terms.dc, _SWING[double] + shift)
+        elif terms.kind == "attack" and double:
+            degree = 2 if double == "high" else 0
+        else:
+            degree = int(total >= terms.dc)
+        return reading(
+            kept=faces if faces[0] <= faces[1] else faces[::-1],
+            total=total,
+            degree=degree,
+            outcome=outcome_of(terms.kind, degree),
+            double=double,
+        )
+
+    def score(self, terms: Terms, options: Options, read: Reading, shift: int = 0) -> int:
+        swing = _SWING[read.double] + shift if self.by_degrees(options) else 0
+        return (read.total or 0) + DEGREE * swing
+
+
+def _degree(terms: Terms, options: Options, margin: int, swing: int) -> int:
+    if terms.kind == "check":
+        degree = margin // DEGREE + 1 + swing
+        return max(-2, min(3, degree)) if options.degree_cap else degree
+    degree = int(margin >= 0) + swing
+    if terms.kind == "attack":
+        return max(-1 if options.fumbles else 0, min(2, degree))
+    if options.critical_saves:
+        return max(-1, min(2, degree + terms.evasion))
+    return max(0, min(1, degree))

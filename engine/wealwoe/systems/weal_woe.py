@@ -1,0 +1,77 @@
+"""Weal and Woe: 2d10 by degrees, with two shared pools in place of advantage."""
+
+from wealwoe.field_types import Ground, Side
+from wealwoe.state import OpenRoll, State
+from wealwoe.systems.system import AGAINST_A_DC, Faces
+from wealwoe.systems.two_d10 import TwoD10
+from wealwoe.terms import Options, Terms
+
+
+class WealAndWoe(TwoD10):
+    fields = AGAINST_A_DC | {"evasion", "favorable", "unfavorable", "target", "helpers", "features"}
+    pools = True
+
+    def by_degrees(self, options: Options) -> bool:
+        return True
+
+    def edge(self, terms: Terms) -> int:
+        return 0
+
+
+def balances(pair: Faces, own: int, other: int) -> bool:
+    """Whether a final pair moves a die from the `other` pool to the roller's `own`."""
+    return pair[0] == pair[1] and pair[0] > own and other > 0
+
+
+def shift_for(state: State, side: Side) -> int:
+    if not state.shifts:
+        return 0
+    return state.shift if side == "party" else -state.shift
+
+
+def grounds(state: State, roll: OpenRoll, seat: str) -> list[Ground]:
+    """A seat's grounds to add to a roll, in the order in which they are used."""
+    found: list[Ground] = []
+    if _has_circumstance(state, roll, seat):
+        found.append("circumstance")
+    if seat in roll.terms.helpers:
+        found.append("aid")
+    if feature_of(state, roll, seat) is not None:
+        found.append("feature")
+    return found
+
+
+def is_open_to_others(state: State, roll: OpenRoll) -> bool:
+    """False for most rolls, where only the roller can have a ground and so need be asked."""
+    for grant in state.grants:
+        if grant.on != "own":
+            return True
+    return bool(roll.terms.unfavorable or roll.terms.helpers or roll.terms.features)
+
+
+def feature_of(state: State, roll: OpenRoll, seat: str) -> str | None:
+    """The feature, named in the call or granted, that lets a seat add to a roll."""
+    for named, feature in roll.terms.features:
+        if named == seat:
+            return feature
+    for grant in state.grants:
+        if grant.seat == seat and (
+            grant.on == "any"
+            or (grant.on == "side" and state.side_of(seat) == roll.side)
+            or roll.seat == seat
+        ):
+            return grant.feature
+    return None
+
+
+def _has_circumstance(state: State, roll: OpenRoll, seat: str) -> bool:
+    terms = roll.terms
+    if seat == roll.seat:
+        return terms.favorable
+    if not terms.unfavorable or state.side_of(seat) == roll.side:
+        return False
+    if seat == state.gm:
+        return True
+    if terms.target is not None:
+        return seat == terms.target
+    return not any(add.pool == "weal" and add.ground == "circumstance" for add in roll.adds)
