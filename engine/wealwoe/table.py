@@ -1,5 +1,6 @@
 """The front door: a table takes commands, appends records and holds the state."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any, Self
 
@@ -50,6 +51,9 @@ class Table:
         _check_setup(store, dice, seed, table_id, key)
         self._store = MemoryStore() if store is None else store
         self._clock = clock
+        self._subscribers: dict[object, Callable[[Record], object]] = {}
+        self._undelivered: deque[tuple[object, Record]] = deque()
+        self._delivering = False
         self._state, self._head, self._retries = _resumed(self._store, snapshot)
         self.refresh()
         dice = dice or _seeded(self._store, seed) or SystemDice(entropy)
@@ -93,18 +97,39 @@ class Table:
             if command.id is not None and (first := self._retried(command, command.id)):
                 return first
             try:
-                return self._append(command, raw)
+                record = self._append(command, raw)
             except StaleLog:
                 if not self.refresh():
                     raise
+            else:
+                self._deliver()
+                return record
 
     def refresh(self) -> int:
         """Catch up with records that another writer has appended. Returns how many there were."""
         seq = self._state.seq
-        for record in open_records(self._store.read(seq), seq, self._head):
-            require_known_rules(record)
-            self._accept(record, follow(self._state, record))
-        return self._state.seq - seq
+        try:
+            for record in open_records(self._store.read(seq), seq, self._head):
+                require_known_rules(record)
+                self._accept(record, follow(self._state, record))
+            return self._state.seq - seq
+        finally:
+            self._deliver()  # Only now, as a callback may send.
+
+    def subscribe(self, callback: Callable[[Record], object]) -> Callable[[], None]:
+        """Call back with each later record, in order, once it is durable. Returns how to stop.
+
+        What a callback raises goes to the logger `wealwoe`, and affects nothing else.
+        """
+        if not callable(callback):
+            raise TypeError("`subscribe` takes a function, which it calls with each record.")
+        key = object()
+        self._subscribers[key] = callback
+
+        def unsubscribe() -> None:
+            self._subscribers.pop(key, None)
+
+        return unsubscribe
 
     def legal(self, by: str) -> tuple[Command, ...]:
         """The ready-to-send moves that a seat has on open rolls and votes."""
@@ -156,9 +181,27 @@ class Table:
         self._state, self._head = state, record.hash
         if record.command.id is not None:
             self._retries.setdefault(record.command.by, {})[record.command.id] = record.seq
+        for key in self._subscribers:
+            self._undelivered.append((key, record))
+
+    def _deliver(self) -> None:
+        if self._delivering:
+            return  # A callback has sent: its record waits until all have had the one before.
+        self._delivering = True
+        try:
+            while self._undelivered:
+                key, record = self._undelivered.popleft()
+                try:
+                    if key in self._subscribers:
+                        self._subscribers[key](record)
+                except Exception:
+                    # Raised from `send`, it would pass for a failure, and invite a second throw.
+                    defaults.report(f"A subscriber failed on record {record.seq}, which is stored.")
+        finally:
+            self._delivering = False
 
     def _retried(self, command: Command, key: str) -> Record | None:
-        seq = self._retries.get(command.by, {}).get(key)
+        seq = seq_of_key(self, command.by, key)
         if seq is None:
             return None
         (first,) = self.read(seq - 1, 1)
@@ -167,6 +210,11 @@ class Table:
                 "conflict", f"The key {key!r} was used for another command. Choose a new `id`."
             )
         return first
+
+
+def seq_of_key(table: Table, by: str, key: str) -> int | None:
+    """The record that a seat's retry key has made, if any."""
+    return table._retries.get(by, {}).get(key)
 
 
 def require_known_rules(record: Record) -> None:

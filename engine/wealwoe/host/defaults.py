@@ -1,4 +1,4 @@
-"""The engine's only impure corner: what a Table uses when it is handed no clock or randomness."""
+"""The engine's only impure corner: a Table's own clock and randomness, and its error log."""
 
 import secrets
 import time
@@ -11,3 +11,10 @@ def now() -> int:
 
 def entropy(size: int) -> bytes:
     return secrets.token_bytes(size)
+
+
+def report(problem: str) -> None:
+    """Log the exception that is being handled."""
+    import logging  # slow to load, and seldom needed
+
+    logging.getLogger("wealwoe").exception(problem)
