@@ -4,6 +4,7 @@ import { TableClient } from "./client.js";
 import { Viewer } from "./table/viewer.js";
 import { h, patch } from "./table/dom.js";
 import { layout, message } from "./table/layout.js";
+import { steady } from "./table/steady.js";
 import { RECORDS_SHOWN } from "./table/story.js";
 
 const STYLES = ["controls.css", "table.css"].map((name) => new URL(name, import.meta.url).href);
@@ -69,7 +70,7 @@ export class WealwoeTable extends HTMLElement {
       this.#trouble = `“${server}” is not a server's address.`;
       return;
     }
-    const viewer = (this.#viewer = new Viewer(client, () => this.#drawSoon()));
+    const viewer = (this.#viewer = new Viewer(client, () => this.#drawSoon(queueMicrotask)));
     for (const name of ["record", "alarm", "change"]) {
       client.addEventListener(name, (event) => {
         if (viewer !== this.#viewer) return;
@@ -80,10 +81,15 @@ export class WealwoeTable extends HTMLElement {
     }
   }
 
-  #drawSoon() {
-    if (this.#drawDue) return;
+  /**
+   * Records are drawn a frame at a time. A press is drawn at once, so that the next one meets its effect.
+   * @param {(draw: () => void) => unknown} [when]
+   */
+  #drawSoon(when = requestAnimationFrame) {
+    if (this.#drawDue && when === requestAnimationFrame) return;
     this.#drawDue = true;
-    requestAnimationFrame(() => {
+    when(() => {
+      if (!this.#drawDue) return;
       this.#drawDue = false;
       this.#draw();
     });
@@ -94,33 +100,15 @@ export class WealwoeTable extends HTMLElement {
       this.#styled++;
       this.#drawSoon();
     };
-    const around = ancestors(this.#root.activeElement);
     const body = this.#viewer ? layout(this.#viewer) : message(this.#trouble);
-    patch(this.#root, [
-      STYLES.map((href) => h("link", { rel: "stylesheet", href, onload: styled, onerror: styled })),
-      this.#styled >= STYLES.length && h("div.table", { key: this.#setup, tabindex: -1 }, body),
-    ]);
+    steady(this.#root, this.#viewer, () =>
+      patch(this.#root, [
+        STYLES.map((href) => h("link", { rel: "stylesheet", href, onload: styled, onerror: styled })),
+        this.#styled >= STYLES.length && h("div.table", { key: this.#setup, tabindex: -1 }, body),
+      ]),
+    );
     this.#root.querySelector(/** @type {"dialog"} */ ("dialog:not([open])"))?.showModal();
-    if (this.#viewer?.spotlight) {
-      this.#root
-        .querySelector(`[aria-label="Roll ${this.#viewer.spotlight}"]`)
-        ?.scrollIntoView({ block: "nearest" });
-      this.#viewer.spotlight = null;
-    }
-    // A button that was pressed has often gone. The keyboard carries on from where it stood.
-    if (around.length && !this.#root.activeElement) {
-      around
-        .find((near) => near.isConnected && near.hasAttribute("tabindex"))
-        ?.focus({ preventScroll: true });
-    }
   }
-}
-
-/** @param {Element | null} element */
-function ancestors(element) {
-  const found = [];
-  for (let near = element?.parentElement; near; near = near.parentElement) found.push(near);
-  return found;
 }
 
 if (!customElements.get("wealwoe-table")) customElements.define("wealwoe-table", WealwoeTable);

@@ -42,9 +42,15 @@ export function patch(parent, children) {
     if (typeof child !== "string") update(/** @type {HTMLElement} */ (node), child);
     else if (node.nodeValue !== child) node.nodeValue = child;
     drawn.set(node, { key, props: typeof child === "string" ? {} : child.props });
-    if (node === next) next = next.nextSibling;
+    // Moving a node drops its focus and a press that has begun on it, so the others move instead.
+    if (node === next || (kept.has(key) && isInUse(node))) next = node.nextSibling;
     else parent.insertBefore(node, next);
   }
+}
+
+/** @param {Node} node */
+function isInUse(node) {
+  return node instanceof Element && node.matches(":focus-within, :active");
 }
 
 /**
@@ -82,6 +88,8 @@ function update(element, { props, children }) {
   for (const name of Object.keys({ ...before, ...props })) {
     const value = props[name];
     if (value === before[name] || name === "key") continue;
+    // A half-typed number, such as "-", reads as empty: writing that back would erase it.
+    if (LIVE.has(name) && Reflect.get(element, name) === value) continue;
     if (name.startsWith("on") || LIVE.has(name)) Object.assign(element, { [name]: value ?? null });
     else if (name === "style") element.style.cssText = value ?? "";
     else if (name.startsWith("aria-") && typeof value === "boolean") element.setAttribute(name, `${value}`);

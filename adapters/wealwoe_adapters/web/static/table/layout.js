@@ -33,7 +33,7 @@ export function layout(viewer) {
   return [
     h(
       "header.top",
-      {},
+      { part: "bar" },
       h("h2", {}, title(state.rules)),
       client.role === "spectator" && h("span.tag", {}, "Watching"),
       concern(viewer),
@@ -63,7 +63,7 @@ export function layout(viewer) {
       {},
       h(
         "div.felt.stack",
-        { tabindex: -1 },
+        { tabindex: -1, part: "felt" },
         usesPools(state) && bowls(state),
         seats(shown),
         effects(shown),
@@ -165,7 +165,7 @@ function panels(viewer) {
   );
   return h(
     "section.panel.stack",
-    { tabindex: -1 },
+    { tabindex: -1, part: "panel" },
     h("div.tabs", { role: "tablist", onkeydown }, tabs),
     bodies,
   );

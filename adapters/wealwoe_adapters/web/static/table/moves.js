@@ -2,12 +2,12 @@
 
 import { THROWING } from "../vocabulary.js";
 import { h } from "./dom.js";
-import { form, submit, typedDice } from "./forms.js";
+import { form, once, submit, typedDice } from "./forms.js";
 import { listed, title } from "./words.js";
 
 /** @import { Viewer } from "./viewer.js" */
 /** @import { Command, OpenRoll, State } from "../types.js" */
-/** @typedef {{ name: string, run: () => unknown, pressed?: boolean }} DieAction */
+/** @typedef {{ name: string, run: (event: MouseEvent) => unknown, pressed?: boolean }} DieAction */
 
 /** These mean something else if the roll or vote has changed since it was drawn. */
 const AS_SEEN = ["vote", "discard", "keep"];
@@ -49,22 +49,25 @@ function play(viewer, move, faces) {
  */
 export function dieAction(viewer, roll, moves, place) {
   const discard = moves.find((move) => move.do === "discard" && move.die === place);
-  if (discard) return { name: moveName(viewer.state, discard, roll), run: () => play(viewer, discard) };
+  if (discard) return { name: moveName(viewer.state, discard, roll), run: once(() => play(viewer, discard)) };
   const keeps = moves.filter((move) => move.do === "keep");
   const faces = (/** @type {number[]} */ dice) => dice.map((die) => roll.dice[die]).sort();
   const keepable = keeps.some((move) => faces(move.dice ?? []).includes(roll.dice[place]));
   if (keeps.length < 2 || !keepable || roll.discarded.includes(place)) return undefined;
-  const name = `picked ${roll.roll} ${roll.dice}`;
+  // A pick outlives dice that are added later, but not an undo that changes its own.
+  const name = `picked ${roll.roll}`;
+  const { die, face } = viewer.view[name] ?? {};
+  const picked = face === roll.dice[die] && !roll.discarded.includes(die) ? (die ?? null) : null;
+  // Not `once`: quick taps on neighbouring dice count as a double click.
   const run = () => {
-    const picked = viewer.view[name] ?? null;
-    viewer.show(name, picked === null ? place : null);
+    viewer.show(name, picked === null ? { die: place, face: roll.dice[place] } : null);
     if (picked === null || picked === place) return;
     // Pairs of equal faces are listed once, so the listed one may name other dice.
     const keep = keeps.find((move) => `${faces(move.dice ?? [])}` === `${faces([picked, place])}`);
     if (keep) void play(viewer, keep);
     else viewer.tell("Those two cannot be kept together.", true);
   };
-  return { name: `Pick the ${roll.dice[place]}`, run, pressed: viewer.view[name] === place };
+  return { name: `Pick the ${roll.dice[place]}`, run, pressed: picked === place };
 }
 
 /**

@@ -3,7 +3,7 @@
 import { dieFace, tint } from "./dice.js";
 import { dispute } from "./dispute.js";
 import { h } from "./dom.js";
-import { button, fold, once } from "./forms.js";
+import { button, fold } from "./forms.js";
 import { dieAction, forButtons, moveButtons, movesOn } from "./moves.js";
 import { oddsButton, oddsOf } from "./odds.js";
 import { counted, listed, signed, title } from "./words.js";
@@ -11,7 +11,7 @@ import { counted, listed, signed, title } from "./words.js";
 /** @import { Viewer } from "./viewer.js" */
 /** @import { OpenRoll, Origin, Result, State } from "../types.js" */
 
-const RECENT = 2;
+const RECENT = 3;
 const MOST_DICE = 60;
 
 /** @type {Record<string, string>} */
@@ -26,12 +26,14 @@ const GRADES = { typed: "typed dice", host: "thrown by the host", seeded: "seede
 
 /** @param {Viewer} viewer */
 export function rolls(viewer) {
-  const settled = [...viewer.state.results].reverse();
-  const cards = [
-    ...viewer.state.open.map((roll) => openCard(viewer, roll)),
-    ...settled.slice(0, RECENT).map((result) => resultCard(viewer, result)),
-  ];
-  const earlier = settled.slice(RECENT).map((result) => resultCard(viewer, result));
+  const { open, results, seats } = viewer.state;
+  // Room for a result from every seat, as when all save at once.
+  const recent = Math.max(RECENT, seats.length);
+  // By number, so that no card changes its place when it settles.
+  const cards = [...open, ...results.slice(-recent)]
+    .sort((a, b) => b.roll - a.roll)
+    .map((roll) => ("phase" in roll ? openCard(viewer, roll) : resultCard(viewer, roll)));
+  const earlier = results.slice(0, -recent).reverse().map((result) => resultCard(viewer, result));
   const empty = viewer.isGm && !viewer.players.length ? "Invite your players under Seats." : "No dice yet.";
   return h(
     "section.stack.rolls",
@@ -133,6 +135,8 @@ function card(viewer, roll, classes, dice, body, action) {
       class: classes,
       style: tint(state, roll.seat),
       tabindex: -1,
+      part: "card",
+      "data-roll": roll.roll,
       "aria-label": `Roll ${roll.roll}`,
     },
     h(
@@ -173,7 +177,7 @@ function die(state, roll, place, out, action) {
   const kind = pool ? title(pool) : purpose !== "base" ? purpose : odd ? `d${sides}` : "";
   const label = `${action?.name ?? face}, ${seat}'s ${kind || `d${sides}`}${out ? ", out" : ""}`;
   const how = action
-    ? { type: "button", onclick: once(action.run), "aria-pressed": action.pressed }
+    ? { type: "button", onclick: action.run, "aria-pressed": action.pressed }
     : { role: "img" };
   return h(
     "span.landed",

@@ -15,7 +15,10 @@ export class Viewer {
   /** @type {{ seq: number, state: State, lines: string[] } | null} */
   past = null;
   playing = false;
-  /** The roll to bring into sight once it is drawn. @type {number | null} */
+  /**
+   * The roll to bring into sight once record `seq` is drawn, and whether the keyboard goes to it.
+   * @type {{ roll: number, seq: number, focus: boolean } | null}
+   */
   spotlight = null;
   /** @type {Set<string>} */
   #busy = new Set();
@@ -119,9 +122,8 @@ export class Viewer {
     return this.attempt(JSON.stringify(command), async () => {
       const reply = accepted(await this.client.send(/** @type {Command} */ (command)));
       if (this.wanted !== null) void this.replay(null); // whoever acts wants to see what comes of it
-      // On a phone the forms are a screen away from the dice.
-      this.spotlight =
-        reply.events.find((/** @type {Event} */ { type }) => type === "roll-called")?.roll ?? null;
+      const called = reply.events.find((/** @type {Event} */ { type }) => type === "roll-called");
+      if (called) this.spotlight = { roll: called.roll, seq: reply.seq, focus: command.do === "roll" };
       return reply;
     });
   }
