@@ -7,11 +7,14 @@ import { layout, message } from "./table/layout.js";
 import { steady } from "./table/steady.js";
 import { RECORDS_SHOWN } from "./table/story.js";
 
-const STYLES = ["controls.css", "table.css"].map((name) => new URL(name, import.meta.url).href);
+const STYLES = ["controls.css", "light.css", "table.css", "play.css"];
+const SETUP = ["server", "table", "token"];
+/** When the light theme applies, by the attribute `theme`. @type {Record<string, string>} */
+const LIGHT = { light: "all", dark: "not all" };
 
 /** Fires `wealwoe-record`, `wealwoe-alarm` and `wealwoe-change`, as its client fires their namesakes. */
 export class WealwoeTable extends HTMLElement {
-  static observedAttributes = ["server", "table", "token"];
+  static observedAttributes = [...SETUP, "theme"];
 
   #root = this.attachShadow({ mode: "open" });
   /** @type {Viewer | undefined} */
@@ -38,6 +41,7 @@ export class WealwoeTable extends HTMLElement {
 
   attributeChangedCallback() {
     this.#connectSoon();
+    this.#drawSoon();
   }
 
   /** Setting three attributes makes one connection, and moving the element keeps it. */
@@ -46,9 +50,7 @@ export class WealwoeTable extends HTMLElement {
   }
 
   #connect() {
-    const [server, table, token] = WealwoeTable.observedAttributes.map((name) =>
-      this.getAttribute(name)?.trim(),
-    );
+    const [server, table, token] = SETUP.map((name) => this.getAttribute(name)?.trim());
     const setup = JSON.stringify([this.isConnected, server, table, token]);
     if (setup === this.#setup) return;
     this.#setup = setup;
@@ -101,11 +103,18 @@ export class WealwoeTable extends HTMLElement {
       this.#drawSoon();
     };
     const body = this.#viewer ? layout(this.#viewer) : message(this.#trouble);
+    const light = LIGHT[this.getAttribute("theme") ?? ""] ?? "(prefers-color-scheme: light)";
+    const link = (/** @type {string} */ name) =>
+      h("link", {
+        rel: "stylesheet",
+        href: new URL(name, import.meta.url).href,
+        media: name === "light.css" && light,
+        onload: styled,
+        onerror: styled,
+      });
+    const table = h("div.table", { key: this.#setup, part: "table", tabindex: -1 }, body);
     steady(this.#root, this.#viewer, () =>
-      patch(this.#root, [
-        STYLES.map((href) => h("link", { rel: "stylesheet", href, onload: styled, onerror: styled })),
-        this.#styled >= STYLES.length && h("div.table", { key: this.#setup, tabindex: -1 }, body),
-      ]),
+      patch(this.#root, [STYLES.map(link), this.#styled >= STYLES.length && table]),
     );
     this.#root.querySelector(/** @type {"dialog"} */ ("dialog:not([open])"))?.showModal();
   }
