@@ -1,5 +1,6 @@
 """The dispute report: an audit as one web page, with no script and nothing to fetch."""
 
+import shlex
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
@@ -22,10 +23,12 @@ def dispute_report(
     receipts: Iterable[Receipt] = (),
     notes: Iterable[ThrowNote | Receipt] = (),
     audit: Audit | None = None,
+    log_name: str = "game.wwlog",
 ) -> str:
     """The page for one roll, or for the whole game. `entries` reads the log anew, as `store.read`.
 
     `audit` saves auditing the same log again, and has already weighed any receipts and notes.
+    `log_name` is the file that the page tells its reader to audit.
     Raises `Refused` if a sound log has no such roll.
     """
     if audit is not None and (receipts or notes):
@@ -36,5 +39,5 @@ def dispute_report(
         return islice(open_records(entries()), found.checked)
 
     if roll is None:
-        return game_page(sound_records(), found)
-    return roll_page(sound_records, found, roll)
+        return game_page(sound_records(), found, shlex.quote(log_name))
+    return roll_page(sound_records, found, roll, shlex.quote(log_name))

@@ -42,7 +42,7 @@ class _Survey:
                 self.settling.append((before, record))
 
 
-def game_page(records: Iterable[Record], found: Audit) -> str:
+def game_page(records: Iterable[Record], found: Audit, log: str) -> str:
     kinds = remarks.by_kind(found.notices)
     survey = _Survey(records, found.checked, kinds)
     state, bases = survey.state, trust.game_bases(found)
@@ -55,7 +55,7 @@ def game_page(records: Iterable[Record], found: Audit) -> str:
     return page(
         "Dispute report: the whole game",
         found,
-        "",
+        log,
         _verdict(found, kinds),
         remarks.faults_section(found),
         _summary(survey, found) if state.seq else None,

@@ -123,7 +123,7 @@ def _check_it(found: Audit, again: str) -> Element:
             "Anyone can edit a page like this one, so trust it as far as you trust whoever made "
             "it. With a copy of the log, you can make your own. It needs none of the GM's secrets:",
         ),
-        tag("p", "command", tag("code", "", f"wealwoe audit game.wwlog {again}--html report.html")),
+        tag("p", "command", tag("code", "", f"wealwoe audit {again} --html report.html")),
         tag(
             "p",
             "",

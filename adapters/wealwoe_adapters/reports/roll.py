@@ -30,8 +30,8 @@ _ENDINGS = {
 }
 
 
-def roll_page(records: Callable[[], Iterable[Record]], found: Audit, number: int) -> str:
-    title, again = f"Dispute report: roll {number}", f"--roll {number} "
+def roll_page(records: Callable[[], Iterable[Record]], found: Audit, number: int, log: str) -> str:
+    title, again = f"Dispute report: roll {number}", f"{log} --roll {number}"
     try:
         story = roll_story(records(), number)
     except Refused:

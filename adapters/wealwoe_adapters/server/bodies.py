@@ -30,6 +30,13 @@ class NewToken:
 
 
 @frozen(kw_only=True)
+class Link:
+    """A link holds a token, so it travels in a body, which no proxy logs."""
+
+    link: Annotated[str, Between(1, 500)]
+
+
+@frozen(kw_only=True)
 class Greeting:
     """A live client's first message. It gets the records after `after`, or those from now on."""
 

@@ -22,6 +22,7 @@ from wealwoe.protocol import parse_message
 from wealwoe.state import State
 from wealwoe.table import Table
 from wealwoe.views import state_view
+from wealwoe_adapters.extras import require
 from wealwoe_adapters.receipts import make_receipt
 from wealwoe_adapters.server import bodies, messages, slow
 from wealwoe_adapters.server.replies import Denied, dumps, status_of
@@ -124,7 +125,23 @@ async def create_token(visit: Visit) -> Response:
 async def list_tokens(visit: Visit) -> Response:
     """GM: list the tokens that are good, oldest first."""
     holders = await _as_gm(visit, lambda _: visit.room.tokens.holders())
-    return respond({"ok": True, "tokens": [{"id": h.id, "seat": h.seat} for h in holders.values()]})
+    tokens = [
+        {"id": h.id, "seat": h.seat, "made": h.made, "own": h.id == visit.holder.id}
+        for h in holders.values()
+    ]
+    return respond({"ok": True, "tokens": tokens})
+
+
+async def draw_qr_code(visit: Visit) -> Response:
+    """A link as a QR code: its rows, in which 1 is dark, with no margin. The link is not kept."""
+    given = _object(await _body(visit.rooms, visit.request))
+    link = json_form.from_json(given, bodies.Link, "A link").link
+
+    def rows() -> list[str]:
+        code = require("segno", extra="server").make_qr(link.encode())
+        return ["".join(map(str, row)) for row in code.matrix]
+
+    return respond({"ok": True, "rows": await messages.read_past(visit.rooms, visit.room, rows)})
 
 
 async def revoke_token(visit: Visit) -> Response:
@@ -166,11 +183,10 @@ async def download_log(visit: Visit) -> Response:
         while chunk := await messages.read_past(visit.rooms, visit.room, lambda: next(chunks, b"")):
             yield chunk
 
-    name = f"table-{state.table.hex()[:8]}.{form}"
     return StreamingResponse(
         stream(),
         media_type="application/jsonl" if form == "jsonl" else "application/octet-stream",
-        headers={"content-disposition": f'attachment; filename="{name}"'},
+        headers={"content-disposition": f'attachment; filename="{_log_name(state, form)}"'},
     )
 
 
@@ -185,9 +201,9 @@ async def get_receipt(visit: Visit) -> Response:
 
 async def get_report(visit: Visit) -> Response:
     """The dispute report of one roll, or of the whole log, as a page that stands alone."""
-    seq = (await _state(visit)).seq
+    state = await _state(visit)
     page, policy = await messages.on_whole_log(
-        visit.rooms, visit.room, seq, slow.report, visit.query.roll
+        visit.rooms, visit.room, state.seq, slow.report, visit.query.roll, _log_name(state, "wwlog")
     )
     return HTMLResponse(page, headers={"content-security-policy": policy})
 
@@ -199,6 +215,7 @@ ENDPOINTS = (
     Endpoint("POST", "tokens", create_token, "TokenMade", body="NewToken", status=201),
     Endpoint("GET", "tokens", list_tokens, "TokenList"),
     Endpoint("DELETE", "tokens/{id}", revoke_token, "Done"),
+    Endpoint("POST", "qr", draw_qr_code, "QrCode", body="Link", cost=_SLOW),
     Endpoint("GET", "records", read_records, "RecordsReply", query=bodies.RecordsQuery),
     Endpoint("GET", "state", read_state, "PastState", query=bodies.StateQuery),
     Endpoint("GET", "log", download_log, "log", query=bodies.LogQuery, cost=_SLOW),
@@ -209,6 +226,10 @@ ENDPOINTS = (
 
 async def _state(visit: Visit) -> State:
     return await messages.current_state(visit.room, visit.holder)
+
+
+def _log_name(state: State, form: str) -> str:
+    return f"table-{state.table.hex()[:8]}.{form}"
 
 
 async def _as_gm(visit: Visit, job: Callable[[Table], T]) -> T:

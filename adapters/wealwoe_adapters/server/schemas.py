@@ -36,7 +36,7 @@ def definitions() -> Definitions:
     known["Question"] = known.union(QUESTIONS)
     known["Event"] = known.union({name: cls for _, name, cls in EVENTS})
     known["Message"] = {"oneOf": [ref("Command"), ref("Question")]}
-    for body in (bodies.NewTable, bodies.NewToken, bodies.Greeting, bodies.Claim):
+    for body in (bodies.NewTable, bodies.NewToken, bodies.Link, bodies.Greeting, bodies.Claim):
         known.of(body)
     define_state(known)
     _define_replies(known)
@@ -103,7 +103,12 @@ def _define_replies(known: Definitions) -> None:
         "PastState": {"seq": seq, "state": ref("State"), "lines": list_of(text)},
         "ReceiptReply": {"receipt": text},
         "TableMade": {"table": of(w.TableId), "seat": name, "token": text},
-        "TokenList": {"tokens": list_of(having({"id": text, "seat": seat}))},
+        "TokenList": {
+            "tokens": list_of(
+                having({"id": text, "seat": seat, "made": or_null(seq), "own": of(bool)})
+            )
+        },
+        "QrCode": {"rows": list_of(text)},
     }
     known.update({title: having(fine | keys) for title, keys in replies.items()})
     known["TokenMade"] = having(fine | {"id": text, "seat": seat}, {"token": text})

@@ -23,8 +23,9 @@ def roll(log: Path, number: int) -> Json:
     return answer_roll(read_log(log), number)
 
 
-def report(log: Path, number: int | None) -> tuple[str, str]:
+def report(log: Path, number: int | None, name: str) -> tuple[str, str]:
     """The page, and the content security policy that it needs."""
     from wealwoe_adapters.reports import CONTENT_SECURITY_POLICY, dispute_report
 
-    return dispute_report(lambda: read_entries(log), roll=number), CONTENT_SECURITY_POLICY
+    page = dispute_report(lambda: read_entries(log), roll=number, log_name=name)
+    return page, CONTENT_SECURITY_POLICY

@@ -2,6 +2,7 @@
 
 import json
 import secrets
+import time
 from collections.abc import Callable
 from hashlib import sha256
 from typing import Literal, NamedTuple
@@ -16,11 +17,12 @@ _NAME = b"tokens"
 
 
 class Holder(NamedTuple):
-    """Whoever holds one token. A spectator has no seat."""
+    """Whoever holds one token. A spectator has no seat. `made` is in ms, where it was kept."""
 
     id: str
     seat: str | None
     hash: str
+    made: int | None = None
 
     def role(self, gm: str) -> Role:
         return "spectator" if self.seat is None else "gm" if self.seat == gm else "player"
@@ -58,7 +60,7 @@ class Tokens:
 
     def add(self, seat: str | None, hashed: str, limit: int | None = None) -> Holder:
         """Adding the same hash again for the same seat changes nothing, so a retry is safe."""
-        new = Holder(secrets.token_hex(8), seat, hashed)
+        new = Holder(secrets.token_hex(8), seat, hashed, time.time_ns() // 1_000_000)
 
         def change(holders: dict[str, Holder]) -> None:
             require_room(holders, seat, hashed, limit)
