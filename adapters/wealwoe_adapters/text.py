@@ -2,9 +2,10 @@
 
 import codecs
 import io
-import re
 from pathlib import Path
 from typing import TextIO
+
+from wealwoe.printable import printable as printable
 
 _CHUNK = 1 << 20
 # UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
@@ -15,13 +16,6 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-# Controls, line separators, lone surrogates, and the marks that reorder text.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def printable(text: str) -> str:
-    """Spell out whatever could move a terminal's cursor, recolour it or reorder a line."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def sentence(error: Exception) -> str:

@@ -4,8 +4,9 @@ import time
 import click
 import pytest
 
+from wealwoe.lines.pen import width
 from wealwoe_adapters.cli.lines import read_lines
-from wealwoe_adapters.terminal.painter import Progress, busy, width, wrapped
+from wealwoe_adapters.terminal.painter import Progress, busy, wrapped
 
 
 class Screen(io.StringIO):

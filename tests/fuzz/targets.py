@@ -11,6 +11,8 @@ from wealwoe import Refused, answer
 from wealwoe.auditing.audit import audit
 from wealwoe.auditing.story import answer_roll
 from wealwoe.errors import LogError, WealwoeError
+from wealwoe.lines.completion import completions
+from wealwoe.lines.line import Unclear
 from wealwoe.log.frames import entries_from_bytes
 from wealwoe.log.json_lines import entries_from_lines, record_to_line
 from wealwoe.log.records import GENESIS, open_records, record_hash
@@ -21,8 +23,6 @@ from wealwoe.views import state_view
 from wealwoe_adapters.bridges import Roll, Unreadable, exports, read_data
 from wealwoe_adapters.bridges.listing import Listing
 from wealwoe_adapters.bridges.saving import ImportLog
-from wealwoe_adapters.cli.prompt.completion import completions
-from wealwoe_adapters.cli.prompt.line import Unclear
 from wealwoe_adapters.cli.prompt.session import Session
 from wealwoe_adapters.fairness import Untestable, examine
 from wealwoe_adapters.receipts import is_signed

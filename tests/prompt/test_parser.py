@@ -6,16 +6,16 @@ from hypothesis import strategies as st
 
 from support.scenarios import SCENARIOS, steps
 from wealwoe import Refused, Table, answer
+from wealwoe.lines.completion import completions
+from wealwoe.lines.line import Unclear
+from wealwoe.lines.parser import parse
+from wealwoe.lines.spelling import spelt
+from wealwoe.lines.verbs import SPELLINGS, VERBS
 from wealwoe.log.json_form import command_from_json
 from wealwoe.log.tags import COMMANDS
 from wealwoe.play.decide import attempt
 from wealwoe.play.legal import Rehearsal
-from wealwoe_adapters.cli.prompt.completion import completions
-from wealwoe_adapters.cli.prompt.line import Unclear
-from wealwoe_adapters.cli.prompt.parser import parse
 from wealwoe_adapters.cli.prompt.session import Session
-from wealwoe_adapters.cli.prompt.spelling import spelt
-from wealwoe_adapters.cli.prompt.verbs import SPELLINGS, VERBS
 from wealwoe_adapters.terminal.painter import Painter
 
 CLIMB = ["call rogue +3 dc 13 unfavorable helpers fighter", "6 6", "gm add 2", "fighter add 2"]

@@ -3,9 +3,9 @@ import io
 import pytest
 
 from wealwoe import Table
-from wealwoe_adapters.cli.prompt.line import Unclear
+from wealwoe.lines.line import Unclear
+from wealwoe.lines.verbs import VERBS
 from wealwoe_adapters.cli.prompt.session import Session
-from wealwoe_adapters.cli.prompt.verbs import VERBS
 from wealwoe_adapters.terminal.painter import Painter
 
 
@@ -141,7 +141,7 @@ def test_ctrl_c_drops_only_the_question(play, monkeypatch):
     def interrupted(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("wealwoe_adapters.cli.prompt.answers.answer", interrupted)
+    monkeypatch.setattr("wealwoe.lines.answers.answer", interrupted)
     assert play("odds dc 10") == "Stopped."
     assert "joins" in play("join wizard")
 

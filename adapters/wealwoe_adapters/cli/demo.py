@@ -45,12 +45,12 @@ def command(log: Path | None) -> None:
 
 def _show(log: Path) -> None:
     from wealwoe.auditing.audit import audit
+    from wealwoe.lines.board import MARGIN
+    from wealwoe.lines.parser import parse
     from wealwoe.log.json_form import command_from_json
     from wealwoe.narration.phrases import counted
-    from wealwoe_adapters.cli.prompt.parser import parse
     from wealwoe_adapters.cli.replay import tell
     from wealwoe_adapters.stores import open_table, read_entries
-    from wealwoe_adapters.terminal.board import MARGIN
     from wealwoe_adapters.terminal.painter import Painter
 
     painter = Painter()

@@ -75,8 +75,8 @@ def command(
 
 
 def _follow_script(session: "Session", keep_going: bool) -> bool:
+    from wealwoe.lines.line import Unclear
     from wealwoe_adapters.cli.lines import input_lines
-    from wealwoe_adapters.cli.prompt.line import Unclear
     from wealwoe_adapters.terminal.painter import Painter
 
     errors, sound = Painter(sys.stderr), True

@@ -8,13 +8,13 @@ import click
 
 from wealwoe import limits
 from wealwoe.errors import LogError
+from wealwoe.lines import board
 from wealwoe.log.records import open_records
 from wealwoe.log.replay import states
 from wealwoe.narration.phrases import counted
 from wealwoe.state import State
 from wealwoe_adapters.cli.forged_logs import explaining_forgery
 from wealwoe_adapters.stores import read_entries, state_at
-from wealwoe_adapters.terminal import board
 from wealwoe_adapters.terminal.painter import Painter, Progress, busy
 
 _SEQ = click.IntRange(0, limits.WHOLE_NUMBER)

@@ -1,4 +1,4 @@
-"""What every command shows on a terminal: colour, pools, dice, sentences and progress.
+"""What every command shows on a terminal: colour, wrapped lines and progress.
 
 Only click is imported, so that a command that draws still starts quickly.
 """
@@ -8,27 +8,20 @@ import re
 import sys
 import threading
 import time
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, Self, TextIO, TypeVar
-from unicodedata import combining, east_asian_width
 
 import click
 
-from wealwoe import events as e
-from wealwoe.state import POOL_DICE, OpenRoll, State
-from wealwoe_adapters.text import printable
+from wealwoe.lines.pen import Pen, width
 
 __all__ = ["Painter", "Progress", "busy", "wants_colour"]
 
 T = TypeVar("T")
 
-POOL_COLOURS = {"weal": "cyan", "woe": "magenta"}
 _PLAIN_MARKS = str.maketrans({"●": "#", "○": "o", "·": ".", "“": '"', "”": '"', "█": "#"})
 _MARGIN = re.compile(r" *[0-9]+  | +")
-_TEN_DICE = (e.TenDiceReached, e.ShiftBegan, e.DoubleTenTaken, e.LuckyBreakTaken)
-_MENDING = (e.CommandUndone, e.RollCancelled, e.RollAmended, e.PoolsAdjusted, e.ThrowAbandoned)
-_VERDICTS = (e.ContestDecided, e.EncounterRolled, e.TimerEnded)
 
 
 def wants_colour(stream: TextIO) -> bool:
@@ -38,14 +31,6 @@ def wants_colour(stream: TextIO) -> bool:
     if os.environ.get("FORCE_COLOR", "0") not in ("", "0"):
         return True
     return stream.isatty() and os.environ.get("TERM") != "dumb"
-
-
-def width(drawn: str) -> int:
-    """How many columns of a terminal this takes."""
-    return sum(
-        0 if combining(letter) else 2 if east_asian_width(letter) in "WF" else 1
-        for letter in click.unstyle(drawn)
-    )
 
 
 def wrapped(line: str, columns: int) -> str:
@@ -71,7 +56,7 @@ def _columns(stream: TextIO) -> int:
         return 80
 
 
-class Painter:
+class Painter(Pen):
     """Draws for one stream. `text` makes users' text safe, and `echo` prints what was drawn."""
 
     def __init__(self, stream: TextIO | None = None) -> None:
@@ -82,7 +67,7 @@ class Painter:
 
     def text(self, text: str, **style: Any) -> str:
         """Text with its control characters spelt out, in one of `click.style`'s styles."""
-        text = printable(text)
+        text = super().text(text)
         if not self._unicode:
             text = text.translate(_PLAIN_MARKS)
         return click.style(text, **style) if style and text and self.colour else text
@@ -96,52 +81,6 @@ class Painter:
             return lines
         columns = _columns(self.stream)
         return "\n".join(wrapped(line, columns) for line in lines.split("\n"))
-
-    def pools(self, state: State) -> str:
-        """`Weal 2 ●●·○○○○○○○ 7 Woe`: the ten dice in a row, with a dot for each in flight."""
-        weal = self.text(f"Weal {state.weal} {'●' * state.weal}", fg=POOL_COLOURS["weal"])
-        woe = self.text(f"{'○' * state.woe} {state.woe} Woe", fg=POOL_COLOURS["woe"])
-        flying = POOL_DICE - state.weal - state.woe
-        drawn = weal + self.text("·" * flying, dim=True) + woe
-        return drawn + self.text(f" ({flying} in flight)", dim=True) if flying else drawn
-
-    def dice(
-        self, faces: Sequence[int], out: Collection[int] = (), pools: Sequence[str | None] = ()
-    ) -> str:
-        """`[6] (6) [2 woe]`: the dice at the indexes `out` are in round brackets."""
-        drawn = []
-        for index, face in enumerate(faces):
-            pool = pools[index] if index < len(pools) else None
-            shown = f"{face} {pool}" if pool else str(face)
-            if index in out:
-                drawn.append(self.text(f"({shown})", dim=True, strikethrough=True))
-            else:
-                drawn.append(self.text(f"[{shown}]", bold=True, fg=POOL_COLOURS.get(pool or "")))
-        return " ".join(drawn)
-
-    def roll(self, roll: OpenRoll) -> str:
-        """An open roll's dice, each added one marked with the pool that it came from."""
-        lent = iter(roll.adds)
-        pools: list[str | None] = []
-        for thrown in roll.throws:
-            added = next(lent, None) if thrown.purpose == "pool" else None
-            pools += [added.pool if added else None] * len(thrown.faces)
-        return self.dice(roll.dice, roll.discarded, pools)
-
-    def sentence(self, event: e.Event, sentence: str) -> str:
-        """An event's sentence, with results and mended mistakes standing out."""
-        return self.text(sentence, **_style_of(event)) if self.colour else self.text(sentence)
-
-
-def _style_of(event: e.Event) -> dict[str, Any]:
-    if isinstance(event, e.RollSettled | e.RollReread):
-        colour = None if event.degree is None else "green" if event.degree > 0 else "red"
-        return {"bold": True, "fg": colour}
-    if isinstance(event, _TEN_DICE) or (isinstance(event, e.EncounterChecked) and event.encounter):
-        return {"bold": True, "fg": "yellow"}
-    if isinstance(event, _MENDING):
-        return {"fg": "yellow"}
-    return {"bold": True} if isinstance(event, _VERDICTS) else {}
 
 
 class Progress:

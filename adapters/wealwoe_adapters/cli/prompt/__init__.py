@@ -1,1 +1,1 @@
-"""The prompt of `wealwoe play`: short words in, the story of the game out."""
+"""The prompt of `wealwoe play`: one keyboard, which speaks for every seat."""

@@ -15,11 +15,11 @@ from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.styles import Style
 
 from wealwoe.errors import Refused
+from wealwoe.lines import board
+from wealwoe.lines.completion import completions
+from wealwoe.lines.line import Unclear
 from wealwoe.narration.phrases import RULES, counted
-from wealwoe_adapters.cli.prompt.completion import completions
-from wealwoe_adapters.cli.prompt.line import Unclear
 from wealwoe_adapters.cli.prompt.session import Session
-from wealwoe_adapters.terminal import board
 
 _PROMPT = "> "
 

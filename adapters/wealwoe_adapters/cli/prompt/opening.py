@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
+from wealwoe.lines.fields import read_fields
+from wealwoe.lines.line import Line, Unclear, fold
+from wealwoe.lines.readers import OPTIONS, SWITCHES
 from wealwoe.log.json_form import Json, to_json
 from wealwoe.state import State
-from wealwoe_adapters.cli.prompt.fields import read_fields
-from wealwoe_adapters.cli.prompt.line import Line, Unclear, fold
-from wealwoe_adapters.cli.prompt.readers import OPTIONS, SWITCHES
 from wealwoe_adapters.cli.prompt.session import rehearsal
 
 

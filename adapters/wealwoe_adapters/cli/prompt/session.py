@@ -4,15 +4,14 @@ from collections.abc import Iterable
 
 from wealwoe import events as e
 from wealwoe.errors import Refused
+from wealwoe.lines import answers, board
+from wealwoe.lines.line import Unclear
+from wealwoe.lines.parser import parse
 from wealwoe.log.json_form import Json, command_from_json
 from wealwoe.log.records import Record
 from wealwoe.log.shapes import Malformed
 from wealwoe.state import State
 from wealwoe.table import Table
-from wealwoe_adapters.cli.prompt import answers
-from wealwoe_adapters.cli.prompt.line import Unclear
-from wealwoe_adapters.cli.prompt.parser import parse
-from wealwoe_adapters.terminal import board
 from wealwoe_adapters.terminal.painter import Painter, busy
 
 _DEFAULT_START = {"do": "start", "by": "gm"}
@@ -76,7 +75,13 @@ class Session:
     def _ask(self, question: Json) -> None:
         try:
             with busy("Working it out"):
-                lines = answers.answer(self._shown, question, self.painter)
+                if question.get("ask") == "odds" and "formula" in question:
+                    from wealwoe.lines import chances
+                    from wealwoe_adapters.answering import odds_for
+
+                    lines = chances.answer(self.state, question, self.painter, odds_for)
+                else:
+                    lines = answers.answer(self._shown, question, self.painter)
         except KeyboardInterrupt:
             if not self._at_prompt:
                 raise

@@ -1,13 +1,13 @@
 """From a line and a state to messages of the protocol. Nothing here has an effect."""
 
 from wealwoe.errors import Refused
+from wealwoe.lines import readers
+from wealwoe.lines.guessing import completed
+from wealwoe.lines.line import Line, Unclear, brief, nearest, no_seat, written
+from wealwoe.lines.verbs import SPELLINGS, VERBS, Verb
 from wealwoe.log.json_form import Json
 from wealwoe.protocol import parse_message
 from wealwoe.state import State
-from wealwoe_adapters.cli.prompt import readers
-from wealwoe_adapters.cli.prompt.guessing import completed
-from wealwoe_adapters.cli.prompt.line import Line, Unclear, brief, nearest, no_seat, written
-from wealwoe_adapters.cli.prompt.verbs import SPELLINGS, VERBS, Verb
 
 _BY_PHASE = {"called": "throw", "discarding": "discard", "choosing": "keep"}
 

@@ -4,13 +4,13 @@ import re
 from typing import get_args
 
 from wealwoe.field_types import Pool, SystemName
+from wealwoe.lines import fields as f
+from wealwoe.lines.fields import ON_A_ROLL, Fields, read_fields
+from wealwoe.lines.line import Line, Unclear
+from wealwoe.lines.readers import TIE, VERSUS, dice, on_a_roll, starts_plain_dice
 from wealwoe.log.json_form import Json, to_json
 from wealwoe.state import State
 from wealwoe.systems.registry import SYSTEMS, system_of
-from wealwoe_adapters.cli.prompt import fields as f
-from wealwoe_adapters.cli.prompt.fields import ON_A_ROLL, Fields, read_fields
-from wealwoe_adapters.cli.prompt.line import Line, Unclear
-from wealwoe_adapters.cli.prompt.readers import TIE, VERSUS, dice, on_a_roll, starts_plain_dice
 
 
 def _adds(line: Line, fields: Json) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from wealwoe import events as e
 from wealwoe.field_types import Phase
+from wealwoe.lines.pen import Pen
 from wealwoe.log.records import Record
 from wealwoe.log.tags import NAME_OF
 from wealwoe.narration import narrate_events
@@ -11,7 +12,6 @@ from wealwoe.narration import phrases as say
 from wealwoe.play.legal import legal
 from wealwoe.state import State
 from wealwoe.systems.registry import SYSTEMS, system_of
-from wealwoe_adapters.terminal.painter import Painter
 
 MARGIN = " " * 6
 _AWAITED: dict[Phase, str] = {
@@ -27,12 +27,12 @@ _OPTIONAL: dict[Phase, tuple[str, ...]] = {
 }
 
 
-def told(painter: Painter, record: Record, before: State, after: State) -> list[str]:
+def told(pen: Pen, record: Record, before: State, after: State) -> list[str]:
     """A record's sentences under its number, and the pools if it moved them."""
-    lines = [painter.sentence(*each) for each in narrate_events(record, before)]
+    lines = [pen.sentence(*each) for each in narrate_events(record, before)]
     if (before.weal, before.woe) != (after.weal, after.woe):
-        lines.append(painter.pools(after))
-    number = painter.text(f"{record.seq:>4}  ", dim=True)
+        lines.append(pen.pools(after))
+    number = pen.text(f"{record.seq:>4}  ", dim=True)
     return [(MARGIN if place else number) + line for place, line in enumerate(lines)]
 
 
@@ -67,7 +67,7 @@ def awaited(state: State) -> dict[int, str]:
     return waits
 
 
-def waiting(painter: Painter, state: State) -> list[str]:
+def waiting(pen: Pen, state: State) -> list[str]:
     """Each open roll with its dice, and whoever the table waits on."""
     lines, waits = [], awaited(state)
     for roll in state.open:
@@ -76,28 +76,28 @@ def waiting(painter: Painter, state: State) -> list[str]:
         facts += ["" if terms.kind == "check" else terms.kind]
         facts += [terms.formula or (say.signed(terms.modifier) if terms.modifier else "")]
         facts += [f"DC {terms.dc}" if terms.dc is not None else "DC ?" if terms.dc_seal else ""]
-        parts = [painter.text(" ".join(filter(None, facts)), bold=True), painter.roll(roll)]
-        parts.append(painter.text(f"waiting on {waits[roll.roll]}", fg="yellow"))
+        parts = [pen.text(" ".join(filter(None, facts)), bold=True), pen.roll(roll)]
+        parts.append(pen.text(f"waiting on {waits[roll.roll]}", fg="yellow"))
         lines.append("  ".join(filter(None, parts)))
     if (proposal := state.proposal) and proposal.roll is None:
         text = f"waiting on {say.listed(proposal.waiting_on)} to vote on the {proposal.option}"
-        lines.append(painter.text(text, fg="yellow"))
+        lines.append(pen.text(text, fg="yellow"))
     for pending in state.throws:
         if pending.roll is None:
             text = f"waiting on {pending.witness} to send a nonce for throw {pending.throw}"
-            lines.append(painter.text(text, fg="yellow"))
+            lines.append(pen.text(text, fg="yellow"))
     return lines
 
 
-def standing(painter: Painter, state: State) -> list[str]:
+def standing(pen: Pen, state: State) -> list[str]:
     """The whole table."""
-    lines = [painter.pools(state)] if uses_pools(state) else []
+    lines = [pen.pools(state)] if uses_pools(state) else []
     lines += [
-        painter.text(f"{title}: ", dim=True) + painter.text(", ".join(items))
+        pen.text(f"{title}: ", dim=True) + pen.text(", ".join(items))
         for title, items in _facts(state)
         if items
     ]
-    return lines + waiting(painter, state)
+    return lines + waiting(pen, state)
 
 
 def _facts(state: State) -> Iterator[tuple[str, Sequence[str]]]:

@@ -2,12 +2,12 @@
 
 import re
 
+from wealwoe.lines.line import Line, Unclear, fold, written
+from wealwoe.lines.verbs import SPELLINGS, VERBS, Verb
 from wealwoe.log.tags import NAME_OF
 from wealwoe.play.decide import GM_ONLY
 from wealwoe.play.legal import legal
 from wealwoe.state import State
-from wealwoe_adapters.cli.prompt.line import Line, Unclear, fold, written
-from wealwoe_adapters.cli.prompt.verbs import SPELLINGS, VERBS, Verb
 
 _GM_VERBS = {NAME_OF[kind] for kind in GM_ONLY}
 _BEFORE_A_SEAT = {"for", "on", "target", "witness", "helper", "helpers", "feature", "vs"}

@@ -1,9 +1,9 @@
-"""A legal move, as it is typed at the prompt."""
+"""A legal move, as it is typed."""
 
 from wealwoe.commands import Command
+from wealwoe.lines.line import written
 from wealwoe.log.json_form import to_json
 from wealwoe.state import State
-from wealwoe_adapters.cli.prompt.line import written
 
 
 def spelt(move: Command, state: State) -> str:

@@ -1,9 +1,9 @@
 """`help`: a page of all the words, and a page for each."""
 
-from wealwoe_adapters.cli.prompt.line import Unclear, brief, fold, nearest
-from wealwoe_adapters.cli.prompt.readers import SWITCHES
-from wealwoe_adapters.cli.prompt.verbs import SPELLINGS, TOPICS
-from wealwoe_adapters.terminal.painter import Painter
+from wealwoe.lines.line import Unclear, brief, fold, nearest
+from wealwoe.lines.pen import Pen
+from wealwoe.lines.readers import SWITCHES
+from wealwoe.lines.verbs import SPELLINGS, TOPICS
 
 _BASICS = """\
 A line is who, what, and the faces thrown. With none, the engine throws.
@@ -32,18 +32,18 @@ _OPTIONS = f"\nOptions, each also as no-OPTION:\n  {' '.join(SWITCHES)}\n  chain
 _MORE = dict.fromkeys(("roll", "call", "contest", "odds"), _FIELDS) | {"start": _OPTIONS}
 
 
-def manual(topic: str, painter: Painter) -> list[str]:
+def manual(topic: str, pen: Pen) -> list[str]:
     if not topic:
         lines = _BASICS.split("\n")
         for title, verbs in TOPICS.items():
             names = " ".join(verb.name for verb in verbs)
-            lines.append(painter.text(f"{title:<14}", bold=True) + names)
+            lines.append(pen.text(f"{title:<14}", bold=True) + names)
         return [*lines, "", "`help WORD` explains one, and `help all` every one. Tab completes."]
     key = fold(topic).replace(" ", "-")
     if verb := SPELLINGS.get(key):
         if not verb.summary:
             verb = SPELLINGS[verb.sends["do"]]
-        lines = [painter.text(verb.usage, bold=True), f"  {verb.summary}"]
+        lines = [pen.text(verb.usage, bold=True), f"  {verb.summary}"]
         return lines + _MORE.get(verb.name, "").splitlines()
     titles = {fold(title).replace(" ", "-"): title for title in TOPICS}
     if key != "all" and key not in titles:
@@ -52,11 +52,11 @@ def manual(topic: str, painter: Painter) -> list[str]:
         raise Unclear(f"There is no help on {brief(topic)}. {advice}")
     lines = []
     for title in TOPICS if key == "all" else [titles[key]]:
-        lines.append(painter.text(title, bold=True))
+        lines.append(pen.text(title, bold=True))
         for verb in TOPICS[title]:
             usage = f"  {verb.usage}"
             if len(usage) > 32:
                 lines.append(usage)
                 usage = ""
-            lines.append(f"{usage:<34}{painter.text(verb.summary, dim=True)}")
+            lines.append(f"{usage:<34}{pen.text(verb.summary, dim=True)}")
     return lines + (_FIELDS.splitlines() if key == "all" else [])

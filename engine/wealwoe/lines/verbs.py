@@ -4,10 +4,12 @@ from collections.abc import Iterable
 from typing import NamedTuple, get_args
 
 from wealwoe.field_types import Scope, Spending, Wait
+from wealwoe.lines import asking as q
+from wealwoe.lines import derived
+from wealwoe.lines import readers as r
+from wealwoe.lines.fields import ON_A_ROLL, TERMS, THROWN
 from wealwoe.log.json_form import Json
-from wealwoe_adapters.cli.prompt import asking as q
-from wealwoe_adapters.cli.prompt import readers as r
-from wealwoe_adapters.cli.prompt.fields import ON_A_ROLL, TERMS, THROWN
+from wealwoe.log.tags import COMMANDS
 
 
 class Verb(NamedTuple):
@@ -139,6 +141,17 @@ TOPICS: dict[str, tuple[Verb, ...]] = {
 }
 # fmt: on
 
+
+def derived_verb(name: str, command: type) -> Verb:
+    """The verb of a command that has none above, from its class alone."""
+    fields = derived.typed_fields(command)
+    usage = " ".join([name, *map(derived.usage, fields)])
+    return _verb(usage, derived.summary(command), derived.reader(fields), derived.words(fields))
+
+
+_WORDED = {verb.sends.get("do") for verbs in TOPICS.values() for verb in verbs}
+if _others := tuple(derived_verb(name, cls) for _, name, cls in COMMANDS if name not in _WORDED):
+    TOPICS["More"] = _others
 VERBS = {verb.name: verb for verbs in TOPICS.values() for verb in verbs}
 _SHORT_FORMS = (
     _verb("yes", "", do="vote", agree=True),

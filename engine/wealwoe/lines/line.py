@@ -186,6 +186,8 @@ class Line:
         known = list(choices)
         if found := self.keyword({choice: choice for choice in known}):
             return found
+        if self and self.words[0].text in known:
+            return self.words.pop(0).text  # quoted
         if self and (close := nearest(self.words[0].text, known)):
             raise Unclear(f"{brief(self.words[0].text)} is not {what}. Did you mean `{close}`?")
         return self.missing(f"{what} ({', '.join(known)})")

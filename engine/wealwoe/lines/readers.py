@@ -18,12 +18,12 @@ from wealwoe.field_types import (
     Tie,
     Wait,
 )
+from wealwoe.lines import fields as f
+from wealwoe.lines.fields import ON_A_ROLL, THROWN, Fields, read_field, read_fields
+from wealwoe.lines.line import Line, Unclear, same_name
 from wealwoe.log.json_form import Json
 from wealwoe.state import POOL_DICE
 from wealwoe.terms import Options
-from wealwoe_adapters.cli.prompt import fields as f
-from wealwoe_adapters.cli.prompt.fields import ON_A_ROLL, THROWN, Fields, read_field, read_fields
-from wealwoe_adapters.cli.prompt.line import Line, Unclear, same_name
 
 Reader = Callable[[Line], Json | list[Json]]
 
@@ -57,9 +57,7 @@ def _then_reason(line: Line, known: Fields, fields: Json | None = None) -> Json:
 
 def _switch(name: str, on: bool) -> f.Field:
     def read(line: Line, fields: Json) -> None:
-        line.take("=", ":")
-        said = line.keyword({"on": True, "true": True, "off": False, "false": False})
-        f.put(fields.setdefault("options", {}), name.replace("-", "_"), on and said is not False)
+        f.put(fields.setdefault("options", {}), name.replace("-", "_"), f.on_or_off(line) and on)
 
     return read
 

@@ -4,18 +4,25 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any, get_args
 
 from wealwoe.field_types import Crit, Kind, SystemName
+from wealwoe.lines.line import Line, Unclear, brief, nearest
 from wealwoe.log.json_form import Json
-from wealwoe_adapters.cli.prompt.line import Line, Unclear, brief, nearest
 
 Field = Callable[[Line, Json], None]
 Fields = Mapping[str, Field]
 
+_ON_OR_OFF = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
 _FILLERS = ("a", "an", "and", "at", "by", "for", "in", "to", "with")
 
 
 def put(fields: Json, name: str, value: Any) -> None:
     if fields.setdefault(name, value) != value:
         raise Unclear(f"This line gives `{name}` twice. Give it once.")
+
+
+def on_or_off(line: Line) -> bool:
+    """What follows a switch's name. With nothing, it is on."""
+    line.take("=", ":")
+    return line.keyword(_ON_OR_OFF) is not False
 
 
 def flag(name: str, value: Any = True) -> Field:

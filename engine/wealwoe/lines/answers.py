@@ -1,7 +1,11 @@
-"""The prompt's answers to questions, as lines. Nothing here changes the table."""
+"""The answers to typed questions, as lines. Nothing here changes the table."""
 
 from collections.abc import Collection, Iterator
 
+from wealwoe.lines import board
+from wealwoe.lines.manual import manual
+from wealwoe.lines.pen import Pen
+from wealwoe.lines.spelling import spelt
 from wealwoe.log.json_form import Json
 from wealwoe.log.replay import follow, replay
 from wealwoe.narration import narrate_record
@@ -11,26 +15,22 @@ from wealwoe.state import OpenRoll, Result, State
 from wealwoe.systems.dice_chain import check_die, target_die
 from wealwoe.systems.registry import SYSTEMS
 from wealwoe.table import Table
-from wealwoe_adapters.cli.prompt.manual import manual
-from wealwoe_adapters.cli.prompt.spelling import spelt
-from wealwoe_adapters.terminal import board
-from wealwoe_adapters.terminal.painter import Painter
 
 
-def answer(table: Table, question: Json, painter: Painter) -> list[str]:
+def answer(table: Table, question: Json, pen: Pen) -> list[str]:
     state = table.state
     match question.get("ask") or question["show"]:
         case "state":
-            return board.standing(painter, state)
+            return board.standing(pen, state)
         case "secrets":
-            return secrets(table, painter) or ["Nothing is hidden."]
+            return secrets(table, pen) or ["Nothing is hidden."]
         case "legal":
-            moves = [painter.text(line) for line in _moves(table, question)]
+            moves = [pen.text(line) for line in _moves(table, question)]
             return moves or ["There is no move to make on a roll or a vote."]
         case "advice" | "odds":
-            from wealwoe_adapters.cli.prompt import chances  # the odds take a moment to load
+            from wealwoe.lines import chances  # the odds take a moment to load
 
-            return chances.answer(state, question, painter)
+            return chances.answer(state, question, pen)
         case "how":
             from wealwoe.odds.stand_ins import how_to_throw
 
@@ -38,30 +38,30 @@ def answer(table: Table, question: Json, painter: Painter) -> list[str]:
         case "roll":
             from wealwoe.auditing.story import answer_roll
 
-            return list(map(painter.text, answer_roll(table.read(), question["roll"])["lines"]))
+            return list(map(pen.text, answer_roll(table.read(), question["roll"])["lines"]))
         case "records":
-            return list(map(painter.text, _latest(table, question["after"])))
+            return list(map(pen.text, _latest(table, question["after"])))
         case _:
-            return manual(question["topic"], painter)
+            return manual(question["topic"], pen)
 
 
-def next_up(table: Table, painter: Painter) -> list[str]:
+def next_up(table: Table, pen: Pen) -> list[str]:
     """What the table now waits for, with the dice that are to be picked up."""
     state = table.state
-    lines = board.waiting(painter, state)
+    lines = board.waiting(pen, state)
     advice = [line for roll in state.open for line in _dice_to_throw(state, roll)]
     advice += [f"Commitment of throw {p.throw}: {p.commitment.hex()}" for p in state.throws]
-    return lines + [painter.text(line, dim=True) for line in dict.fromkeys(advice)]
+    return lines + [pen.text(line, dim=True) for line in dict.fromkeys(advice)]
 
 
-def secrets(table: Table, painter: Painter, only: Collection[int] | None = None) -> list[str]:
+def secrets(table: Table, pen: Pen, only: Collection[int] | None = None) -> list[str]:
     """What the GM alone may see, of these rolls or of all."""
     wanted = {roll.roll for roll in with_secrets(table.state) if only is None or roll.roll in only}
     lines = []
     for roll in table.secrets() if wanted else ():
         if roll.roll in wanted:
             text = f"GM only: #{roll.roll} {roll.terms.as_} {_secret(roll, table.state)}."
-            lines.append(painter.text(text, italic=True, fg="blue"))
+            lines.append(pen.text(text, italic=True, fg="blue"))
     return lines
 
 

@@ -2,6 +2,7 @@
 
 from wealwoe.errors import Refused
 from wealwoe.field_types import Grade
+from wealwoe.lines.line import Unclear, written
 from wealwoe.log.json_form import Json, command_from_json
 from wealwoe.log.shapes import Malformed
 from wealwoe.log.tags import NAME_OF
@@ -11,7 +12,6 @@ from wealwoe.play.decide import attempt
 from wealwoe.play.legal import Rehearsal, legal
 from wealwoe.state import OpenRoll, State
 from wealwoe.systems.system import pick
-from wealwoe_adapters.cli.prompt.line import Unclear, written
 
 _MOVES = {"throw", "aid", "add", "pass", "close", "discard", "keep", "portent", "vote"}
 _MOVES |= {"inspire", "luck", "reroll"}

@@ -4,43 +4,45 @@ from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
+from wealwoe.lines.line import Unclear
+from wealwoe.lines.pen import Pen, width
+from wealwoe.lines.spelling import spelt
 from wealwoe.log.json_form import Json, tagged_from_json
 from wealwoe.log.shapes import Malformed
 from wealwoe.odds.advice import Choice, advise
+from wealwoe.odds.answers import odds_for
 from wealwoe.odds.chances import ContestOdds
 from wealwoe.play.step import find_roll
 from wealwoe.questions import QUESTIONS
 from wealwoe.state import State
-from wealwoe_adapters.answering import odds_for
-from wealwoe_adapters.cli.prompt.line import Unclear
-from wealwoe_adapters.cli.prompt.spelling import spelt
-from wealwoe_adapters.terminal.painter import Painter, width
 
 _BAR = 24
 _ROWS = 21
 _GROUNDS = ("favorable", "unfavorable", "features")
 
 
-def answer(state: State, question: Json, painter: Painter) -> list[str]:
+def answer(
+    state: State, question: Json, pen: Pen, odds_for: Callable[..., Any] = odds_for
+) -> list[str]:
     if question["ask"] == "advice":
-        return list(_hints(state, question, painter)) or ["There is no move to weigh."]
+        return list(_hints(state, question, pen)) or ["There is no move to weigh."]
     try:
         odds = odds_for(state, tagged_from_json(question, "ask", QUESTIONS, "question"))
     except Malformed as error:
         raise Unclear(str(error)) from None
     if isinstance(odds, ContestOdds):
         names = {"first": "first wins", "second": "second wins", "draw": "draw"}
-        return _bars({names[winner]: p for winner, p in odds.winner.items() if p}, painter)
+        return _bars({names[winner]: p for winner, p in odds.winner.items() if p}, pen)
     if odds.success is None:
         mean = f"With no DC, the total is {float(odds.expected_total):.2f} on average."
-        return [mean, *_totals(odds.totals, painter)]
+        return [mean, *_totals(odds.totals, pen)]
     by_degree = len(odds.degrees) > len(odds.outcomes)
     spread = {f"degree {n}": p for n, p in odds.degrees.items()} if by_degree else odds.outcomes
     crits = {crit if "-" in crit else f"{crit} crit": p for crit, p in odds.crits.items()}
-    headline = painter.text(f"Success: {_chance(odds.success)}", bold=True)
+    headline = pen.text(f"Success: {_chance(odds.success)}", bold=True)
     if not question.get("adds") and any(question.get(ground) for ground in _GROUNDS):
-        headline += painter.text(", if nobody adds. To count added dice: `adds woe weal`", dim=True)
-    return [headline, *_bars({**spread, **crits}, painter)]
+        headline += pen.text(", if nobody adds. To count added dice: `adds woe weal`", dim=True)
+    return [headline, *_bars({**spread, **crits}, pen)]
 
 
 def _percent(chance: Fraction) -> str:
@@ -56,7 +58,7 @@ def _chance(chance: Fraction) -> str:
     return _percent(chance) + (f" ({chance})" if 1 < chance.denominator <= 100_000 else "")
 
 
-def _totals(totals: Mapping[int, Fraction], painter: Painter) -> list[str]:
+def _totals(totals: Mapping[int, Fraction], pen: Pen) -> list[str]:
     """A wide spread is drawn in bands, so that it fits on a screen."""
     lowest, highest = min(totals), max(totals)
     step = (highest - lowest) // _ROWS + 1
@@ -65,24 +67,24 @@ def _totals(totals: Mapping[int, Fraction], painter: Painter) -> list[str]:
         high = min(low + step - 1, highest)
         chance = sum((p for total, p in totals.items() if low <= total <= high), Fraction(0))
         bands[f"{low} to {high}" if high > low else low] = chance
-        or_more.append(painter.text(f"  {low} or more: {_percent(left)}", dim=True))
+        or_more.append(pen.text(f"  {low} or more: {_percent(left)}", dim=True))
         left -= chance
-    bars = _bars(bands, painter, lambda chance: f"{_percent(chance):>6}")
+    bars = _bars(bands, pen, lambda chance: f"{_percent(chance):>6}")
     return [bar + note for bar, note in zip(bars, or_more, strict=True)]
 
 
 def _bars(
-    chances: Mapping[Any, Fraction], painter: Painter, shown: Callable[[Fraction], str] = _chance
+    chances: Mapping[Any, Fraction], pen: Pen, shown: Callable[[Fraction], str] = _chance
 ) -> list[str]:
     longest, most = max(len(str(name)) for name in chances), max(chances.values())
     bars = {name: f"{'█' * round(_BAR * p / most):<{_BAR}}" for name, p in chances.items()}
     return [
-        f"{name!s:>{longest}}  {painter.text(bars[name], fg='cyan')} {shown(p)}"
+        f"{name!s:>{longest}}  {pen.text(bars[name], fg='cyan')} {shown(p)}"
         for name, p in chances.items()
     ]
 
 
-def _hints(state: State, question: Json, painter: Painter) -> Iterator[str]:
+def _hints(state: State, question: Json, pen: Pen) -> Iterator[str]:
     named = question.get("roll")
     rolls = state.open if named is None and state.open else [find_roll(state, named)]
     for roll in rolls:
@@ -90,7 +92,7 @@ def _hints(state: State, question: Json, painter: Painter) -> Iterator[str]:
         seats = [question["by"]] if "by" in question else roll.waiting_on
         seats = [state.gm if (seat := state.seat(name)) and seat.away else name for name in seats]
         choices = {
-            painter.text(spelt(choice.command, state)): choice
+            pen.text(spelt(choice.command, state)): choice
             for seat in seats
             for choice in advise(state, seat, roll.roll)
         }
@@ -100,14 +102,14 @@ def _hints(state: State, question: Json, painter: Painter) -> Iterator[str]:
         if all(choice.success is None for choice in choices.values()):
             what = f"{roll.character}'s total on average"
         title = f"#{roll.roll}: {what}, if nobody else adds"
-        yield painter.text(title, bold=True) + painter.text("  (* best for that seat)", dim=True)
+        yield pen.text(title, bold=True) + pen.text("  (* best for that seat)", dim=True)
         by_degree = any(c.expected_degree not in (None, c.success) for c in choices.values())
         longest = max(map(width, choices))
         for move, choice in choices.items():
-            outlook = painter.text(_outlook(state, choice, by_degree), bold=choice.best)
+            outlook = pen.text(_outlook(state, choice, by_degree), bold=choice.best)
             yield f"{'*' if choice.best else ' '} {move}{' ' * (longest - width(move))}  {outlook}"
             if choice.warning:
-                yield " " * (longest + 4) + painter.text(choice.warning, fg="red")
+                yield " " * (longest + 4) + pen.text(choice.warning, fg="red")
 
 
 def _outlook(state: State, choice: Choice, by_degree: bool) -> str:
