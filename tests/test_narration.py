@@ -1,5 +1,6 @@
 import pytest
 
+from support.every_kind import every_kind
 from support.games import Game
 from support.scenarios import SCENARIOS, steps
 from wealwoe import Table, answer, apply, events
@@ -65,7 +66,7 @@ def rare_game():
 
 def test_every_kind_of_event_is_told_or_is_bookkeeping():
     seen, told = set(), set()
-    for table in [*map(played, SCENARIOS), rare_game()]:
+    for table in [*map(played, SCENARIOS), rare_game(), every_kind()]:
         for before, record, _ in states(table.read()):
             seen |= {type(event) for event in record.events}
             for event, sentence in narrate_events(record, before):

@@ -42,6 +42,7 @@ from wealwoe.commands import (
     Reveal,
     Revoke,
     Roll,
+    SetOptions,
     Spend,
     Start,
     Throw,
@@ -70,7 +71,7 @@ from wealwoe.log.store import MemoryStore, Store
 from wealwoe.reducer import advance, apply
 from wealwoe.state import OpenRoll, Result, State
 from wealwoe.table import Table
-from wealwoe.terms import Contestant, ImportedDie, ImportedRoll, Options, Terms
+from wealwoe.terms import Contestant, ImportedDie, ImportedRoll, OptionChanges, Options, Terms
 
 if TYPE_CHECKING:
     from wealwoe.auditing.audit import Audit, Remark, audit
@@ -137,6 +138,7 @@ __all__ = [
     "Nonce",
     "Note",
     "OpenRoll",
+    "OptionChanges",
     "Options",
     "Pass",
     "Portent",
@@ -151,6 +153,7 @@ __all__ = [
     "Revoke",
     "Roll",
     "SeededDice",
+    "SetOptions",
     "Spend",
     "StaleLog",
     "Start",

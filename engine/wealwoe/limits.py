@@ -8,6 +8,8 @@ WHOLE_NUMBER = 2**53 - 1  # what JavaScript holds exactly
 
 NAME = 100
 TEXT = 2000
+META = 8
+META_TEXT = 200
 SEATS = 100
 OPEN_ROLLS = 100
 DICE = 1000

@@ -5,8 +5,8 @@ from typing import Annotated
 from attrs import frozen
 
 from wealwoe import limits
-from wealwoe.field_types import Between, Count, Faces, Name, Number, Pool, Side, Tie
-from wealwoe.terms import Terms
+from wealwoe.field_types import Between, Count, Name, Number, Pool, Side, Tie
+from wealwoe.terms import OptionChanges, Terms
 
 Adds = Annotated[tuple[Pool, ...], Between(0, 100)]
 
@@ -40,24 +40,6 @@ class AskLegal:
     """The ready-to-send moves that a seat has on open rolls and votes."""
 
     by: Name
-
-
-@frozen(kw_only=True)
-class OptionChanges:
-    """The options that a question sets. Each that it leaves out stays as the table has it."""
-
-    degrees: bool | None = None
-    extra_dice: bool | None = None
-    inspiration: bool | None = None
-    degree_cap: bool | None = None
-    ones_match: bool | None = None
-    typed_dice: bool | None = None
-    player_rolls: bool | None = None
-    fumbles: bool | None = None
-    critical_saves: bool | None = None
-    roll_low: bool | None = None
-    rest_resets_alarm: bool | None = None
-    chain: Faces | None = None
 
 
 @frozen(kw_only=True)

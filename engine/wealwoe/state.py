@@ -1,6 +1,9 @@
-"""The table as it stands. It is bounded: history is a projection of the log, not part of this."""
+"""The table as it stands. It is bounded: history is a projection of the log, not part of this.
 
-from attrs import frozen
+A draft class declares fields that the reducer may write. All other code sees its frozen subclass.
+"""
+
+from attrs import define, frozen
 
 from wealwoe.events import (
     DiceSealed,
@@ -41,10 +44,8 @@ class SealedDice:
     nonce: bytes | None = None
 
 
-@frozen(kw_only=True)
-class OpenRoll:
-    """A roll in play. `throws` tell who threw `dice`, and `in_flight` which pools lent some."""
-
+@define(kw_only=True, init=False, eq=False, repr=False)
+class RollDraft:
     roll: int
     seat: str
     side: Side
@@ -63,6 +64,11 @@ class OpenRoll:
     rerolled: bool = False
     sealed: SealedDice | None = None
 
+
+@frozen(kw_only=True)
+class OpenRoll(RollDraft):
+    """A roll in play. `throws` tell who threw `dice`, and `in_flight` which pools lent some."""
+
     @property
     def character(self) -> str:
         return self.terms.as_ or self.seat
@@ -75,7 +81,7 @@ class OpenRoll:
 
 @frozen(kw_only=True)
 class Result(Reading):
-    """A settled roll and its reading. `counted` are the indexes of the dice that were read."""
+    """A settled roll. The dice at the indexes `counted` were read under `shift` and `options`."""
 
     roll: int
     seat: str
@@ -87,6 +93,7 @@ class Result(Reading):
     counted: tuple[int, ...]
     shift: int
     sealed: SealedDice | None
+    options: Options = DEFAULT_OPTIONS
 
 
 def seals_of(roll: OpenRoll | Result) -> tuple[bytes | None, bytes | None]:
@@ -131,11 +138,11 @@ class Clock:
     met: EncounterRolled | None = None
 
 
-@frozen(kw_only=True)
-class Game:
-    """All that an undo puts back, as it was after record `seq`."""
-
+@define(kw_only=True, init=False, eq=False, repr=False)
+class GameDraft:
     seq: int = 0
+    rules: RulesName = "weal-woe"
+    options: Options = DEFAULT_OPTIONS
     weal: int = EVEN_POOL
     woe: int = EVEN_POOL
     open: tuple[OpenRoll, ...] = ()
@@ -155,12 +162,14 @@ class Game:
 
 
 @frozen(kw_only=True)
-class State(Game):
-    """The game, the seats around it, and the earlier games that an undo can go back to."""
+class Game(GameDraft):
+    """All that an undo puts back, as it was after record `seq`."""
 
+
+@define(kw_only=True, init=False, eq=False, repr=False)
+class Draft(GameDraft):
     table: bytes = b""
-    rules: RulesName = "weal-woe"
-    options: Options = DEFAULT_OPTIONS
+    rules_version: int = 1
     gm: str = ""
     seats: tuple[Seat, ...] = ()
     key: bytes | None = None
@@ -214,3 +223,8 @@ class State(Game):
             if roll in (contest.first, contest.second):
                 return contest
         return None
+
+
+@frozen(kw_only=True)
+class State(Draft):
+    """The game, the seats around it, and the earlier games that an undo can go back to."""

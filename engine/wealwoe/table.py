@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, Self
 
 from wealwoe.commands import Command, Reveal, Start
-from wealwoe.errors import NewerLog, Refused, StaleLog, StoreError
-from wealwoe.events import TableStarted
+from wealwoe.errors import Refused, StaleLog, StoreError
 from wealwoe.field_types import RulesName
 from wealwoe.frozen import evolve
 from wealwoe.host import defaults
@@ -21,8 +20,8 @@ from wealwoe.play.decide import decide
 from wealwoe.play.legal import legal
 from wealwoe.play.revealing import reveal_roll, with_secrets
 from wealwoe.play.step import Step
+from wealwoe.play.versions import known_rules
 from wealwoe.state import OpenRoll, Result, State
-from wealwoe.systems.registry import RULES_VERSION
 from wealwoe.terms import Options
 
 _SEED = b"seed"
@@ -110,8 +109,9 @@ class Table:
         seq = self._state.seq
         try:
             for record in open_records(self._store.read(seq), seq, self._head):
-                require_known_rules(record)
-                self._accept(record, follow(self._state, record))
+                after = follow(self._state, record)
+                known_rules(after.rules_version)
+                self._accept(record, after)
             return self._state.seq - seq
         finally:
             self._deliver()  # Only now, as a callback may send.
@@ -217,12 +217,6 @@ def seq_of_key(table: Table, by: str, key: str) -> int | None:
     return table._retries.get(by, {}).get(key)
 
 
-def require_known_rules(record: Record) -> None:
-    started = record.events[0]
-    if type(started) is TableStarted and started.rules_version > RULES_VERSION:
-        raise NewerLog(f"This game is played by version {started.rules_version} of the rules")
-
-
 def _check_setup(store: object, dice: object, seed: object, table_id: object, key: object) -> None:
     if store is not None and not hasattr(store, "put_secret"):
         raise TypeError(
@@ -256,6 +250,7 @@ def _checked(command: Command) -> tuple[Command, list[Any]]:
 def _resumed(store: Store, saved: bytes | None) -> snapshot.Snapshot:
     found = snapshot.decode(saved) if saved else None
     if found and hash_at(store, found.state.seq) == found.head:
+        known_rules(found.state.rules_version)
         return found
     return snapshot.Snapshot(State(), GENESIS, {})
 

@@ -1,8 +1,8 @@
 """The values that commands and events share: options, a roll's fields, and its reading."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from attrs import frozen
+from attrs import asdict, evolve, frozen
 
 from wealwoe import limits
 from wealwoe.field_types import (
@@ -42,6 +42,34 @@ class Options:
     roll_low: bool = False
     rest_resets_alarm: bool = False
     chain: Faces = (0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 30, 48)
+
+
+@frozen(kw_only=True)
+class OptionChanges:
+    """Some options to set. Each that is left out stays as the table has it."""
+
+    degrees: bool | None = None
+    extra_dice: bool | None = None
+    inspiration: bool | None = None
+    degree_cap: bool | None = None
+    ones_match: bool | None = None
+    typed_dice: bool | None = None
+    player_rolls: bool | None = None
+    fumbles: bool | None = None
+    critical_saves: bool | None = None
+    roll_low: bool | None = None
+    rest_resets_alarm: bool | None = None
+    chain: Faces | None = None
+
+
+def changed_options(options: Options, changes: OptionChanges | None) -> Options:
+    given = asdict(changes, recurse=False) if changes else {}
+    return evolve(options, **{name: value for name, value in given.items() if value is not None})
+
+
+def option_differences(old: Options, new: Options) -> dict[str, Any]:
+    """The options that differ, with their new values."""
+    return {k: value for k, value in asdict(new, recurse=False).items() if value != getattr(old, k)}
 
 
 @frozen(kw_only=True)

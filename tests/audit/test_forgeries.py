@@ -1,12 +1,12 @@
 """Logs whose hashes were recomputed after a change: the rules catch them, at the right record."""
 
-from pathlib import Path
 from unittest.mock import Mock
 
 import msgpack
 import pytest
 from attrs import evolve, fields, has
 
+from support.every_kind import every_kind
 from support.games import fixed_table
 from support.hosts import audit, changed, faults, rehashed, replaced
 from support.scenarios import SCENARIOS, steps
@@ -17,9 +17,8 @@ from wealwoe.auditing.recorded import FROM_THE_HOST
 from wealwoe.auditing.remarks import Remark
 from wealwoe.log.records import make_record, open_records, record_hash, reopened
 from wealwoe.log.shapes import Malformed
-from wealwoe_adapters.stores import read_log
+from wealwoe.play.versions import RULES_VERSION
 
-EVERY_EVENT = Path(__file__).parents[1] / "formats" / "format-1.wwlog"
 THROW, GM_ADDS, FIGHTER_ADDS, GM_DISCARDS, SETTLES, BALANCES = 9, 10, 11, 13, 14, 15
 
 
@@ -144,7 +143,7 @@ def test_a_newer_log_is_not_called_a_forgery(records):
     with pytest.raises(NewerLog):
         audit(with_last_body(records, body))
     with pytest.raises(NewerLog):
-        audit(rehashed(changed(records, 1, e.TableStarted, rules_version=2)))
+        audit(rehashed(changed(records, 1, e.TableStarted, rules_version=RULES_VERSION + 1)))
 
 
 def other_values(value):
@@ -175,6 +174,7 @@ def with_one_field_changed(thing):
 HOSTS_WORD = {
     (e.TableStarted, "table"),
     (e.TableStarted, "rules_version"),  # a newer one is refused, not judged
+    (e.RulesUpgraded, "rules_version"),
     (e.KeyDeclared, "key"),
     (e.ThrowRequested, "commitment"),
     (e.DiceSealed, "seal"),
@@ -186,7 +186,7 @@ HOSTS_WORD = {
 
 def test_no_event_of_any_kind_can_be_dropped_doubled_or_changed():
     honest, tried = _Judge(), 0
-    for record in read_log(EVERY_EVENT):
+    for record in every_kind().read():
         for at, event in enumerate(record.events):
             swaps = [(), (event, event)] + [
                 (other,)
@@ -209,7 +209,9 @@ def test_no_event_of_any_kind_can_be_dropped_doubled_or_changed():
                     continue  # it cannot even be written, or is plain damage
                 judge = _Judge()
                 judge.state, judge.notices = honest.state, Mock()
-                if (type(event), swap) != (e.KeyDeclared, ()) or record.seq > 1:
+                # A host need not name a key, and one that runs older code upgrades nothing.
+                optional = e.KeyDeclared if record.seq == 1 else e.RulesUpgraded
+                if (type(event), swap) != (optional, ()):
                     finding = judge.take(forged)
                     assert isinstance(finding, Remark), (record.seq, event, swap)
                     assert finding.seq == record.seq

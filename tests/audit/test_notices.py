@@ -1,15 +1,11 @@
 """What is legal but worth a look, and the story of a roll that was mended."""
 
-from pathlib import Path
-
 import pytest
 
+from support.every_kind import every_kind
 from support.hosts import Hosted, audit, notices
 from wealwoe import events as e
 from wealwoe.auditing.story import roll_story
-from wealwoe_adapters.stores import read_entries, read_log
-
-EVERY_EVENT = Path(__file__).parents[1] / "formats" / "format-1.wwlog"
 
 
 @pytest.fixture
@@ -84,8 +80,8 @@ def test_a_story_keeps_what_was_undone_apart_from_what_stands(game):
 
 
 def test_every_roll_of_a_game_with_every_event_has_a_story_that_adds_up():
-    records = list(read_log(EVERY_EVENT))
-    assert audit(read_entries(EVERY_EVENT)).ok
+    records = every_kind().records
+    assert audit(records).ok
     called = [x.roll for r in records for x in r.events if type(x) is e.RollCalled]
     stories = [roll_story(records, number) for number in called]
     assert {"settled", "cancelled"} <= {story.status for story in stories}

@@ -4,6 +4,7 @@ import json
 from html import escape
 
 from fuzz.targets import BETWEEN_BODIES
+from support.every_kind import every_kind
 from support.games import fixed_table
 from support.scenarios import SCENARIOS, steps
 from wealwoe import answer
@@ -152,7 +153,7 @@ def seeds():
     """For each target's name, its inputs."""
     games = [_QUESTIONS, *(_game(*game) for game in _GAMES)]
     games += [[step["send"] for step in steps(path)] for path in SCENARIOS]
-    logs = [_played(game) for game in games]
+    logs = [*map(_played, games), every_kind().records]
     made = {
         "frames": [HEADER + b"".join(frame(r.body, r.hash) for r in log[:4]) for log in logs[:3]],
         "bodies": [BETWEEN_BODIES.join(record.body for record in log) for log in logs],

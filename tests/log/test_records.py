@@ -7,6 +7,7 @@ from support.games import Game
 from wealwoe import DamagedLog, LogError, MemoryStore, NewerLog, Table, replay
 from wealwoe.log.json_lines import entries_from_lines, record_to_json
 from wealwoe.log.records import GENESIS, open_records, record_hash
+from wealwoe.play.versions import RULES_VERSION
 
 
 def chained(bodies):
@@ -64,10 +65,10 @@ def test_a_well_hashed_record_that_makes_no_sense_is_damage(raw):
 
 def test_a_game_by_newer_rules_replays_but_is_not_played_on():
     raw = msgpack.unpackb(Game().table.records[0].body)
-    raw[2][3] = 2
+    raw[2][3] = RULES_VERSION + 1
     entries = list(chained([msgpack.packb(raw)]))
     assert replay(open_records(entries)).gm == "gm"
-    with pytest.raises(NewerLog, match="version 2 of the rules"):
+    with pytest.raises(NewerLog, match=f"version {RULES_VERSION + 1} of the rules"):
         Table(MemoryStore(entries))
 
 

@@ -26,6 +26,12 @@ class Game:
         for player in players:
             self.do(player, "join")
 
+    @classmethod
+    def at(cls, table):
+        game = cls.__new__(cls)
+        game.table = table
+        return game
+
     def send(self, by, do, **fields):
         named = {key.removesuffix("_"): value for key, value in fields.items()}
         return answer(self.table, {"do": do, "by": by, **named})

@@ -28,7 +28,6 @@ from wealwoe.log.records import (
 )
 from wealwoe.play.decide import decide
 from wealwoe.state import State
-from wealwoe.table import require_known_rules
 from wealwoe.trust.evidence import Receipt, ThrowNote, as_notes, receipts_in
 
 __all__ = ["Audit", "Remark", "audit"]
@@ -168,8 +167,6 @@ class _Judge:
         If the rules' events encode to the record's very bytes, the rest need not be decoded.
         """
         seq, command, before = skimmed.seq, skimmed.command, self.state
-        if seq == 1:
-            require_known_rules(reopened(skimmed))
         if command.id is not None:
             first = self._retries.setdefault((command.by, command.id), seq)
             if first != seq:

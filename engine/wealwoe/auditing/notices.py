@@ -9,10 +9,10 @@ from wealwoe import events as e
 from wealwoe import limits
 from wealwoe.auditing.differences import rolls_in, sent
 from wealwoe.auditing.remarks import Remark, listed, seen, span
+from wealwoe.commands.base import NOT_UNDONE
 from wealwoe.field_types import Grade
 from wealwoe.log.records import Record
 from wealwoe.log.tags import NAME_OF
-from wealwoe.reducer import NOT_UNDONE
 from wealwoe.state import OpenRoll, Result, State, seals_of
 from wealwoe.trust import proofs
 

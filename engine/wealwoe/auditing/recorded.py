@@ -7,6 +7,7 @@ from wealwoe.errors import Refused
 from wealwoe.field_types import Grade
 from wealwoe.log.tags import TAG_OF
 from wealwoe.play.legal import Rehearsal
+from wealwoe.play.versions import known_rules
 from wealwoe.state import State
 from wealwoe.trust import proofs
 
@@ -14,7 +15,7 @@ from wealwoe.trust import proofs
 _OWN_GRADES = ("host", "seeded")
 _UNSEEN_SECRET = bytes(proofs.SECRET_BYTES)
 
-_FOUNDING = (e.TableStarted, e.KeyDeclared)
+_FOUNDING = (e.TableStarted, e.KeyDeclared, e.RulesUpgraded)
 _THROWS = (e.DiceThrown, e.DiceSealed, e.ThrowRequested, e.ThrowWitnessed)
 FROM_THE_HOST = frozenset(
     TAG_OF[kind] for kind in (*_FOUNDING, *_THROWS, e.DcRevealed, e.DiceRevealed)
@@ -32,6 +33,12 @@ class RecordedHost(Rehearsal):
 
     def __init__(self, state: State, events: tuple[e.Event, ...]) -> None:
         self._state, self._events = state, events
+
+    def rules_version(self) -> int:
+        for event in self._events:
+            if type(event) is e.TableStarted or type(event) is e.RulesUpgraded:
+                return known_rules(event.rules_version)
+        return self._state.rules_version
 
     def founding(self) -> tuple[bytes, bytes | None]:
         table, key = super().founding()

@@ -14,7 +14,7 @@ from wealwoe.log.records import Record
 from wealwoe.log.replay import states
 from wealwoe.narration import narrate, phrases
 from wealwoe.reducer import CHANGES, begin
-from wealwoe.state import Game, OpenRoll, Result, State
+from wealwoe.state import GameDraft, OpenRoll, Result, State
 from wealwoe.systems.two_d10 import PAIR
 from wealwoe.terms import Reading, Terms
 from wealwoe.views import open_view, result_view
@@ -233,7 +233,7 @@ class _Teller:
             last = [moment for moment in standing if moment.seq == ends[0].seq][-1]
         result = latest if status == "settled" and isinstance(latest, Result) else None
         if result and result.total is not None:
-            summed = phrases.result(result, result.terms, self._state.options, result.shift)
+            summed = phrases.result(result, result.terms, result.options, result.shift)
         return Story(
             roll=self._number,
             status=status,
@@ -307,7 +307,7 @@ def _taken_back(moment: Moment, undo: e.CommandUndone) -> bool:
     return moment.seq >= undo.record and moment.undone_by is None and not stays
 
 
-def _holds(game: Game, number: int) -> bool:
+def _holds(game: GameDraft, number: int) -> bool:
     return any(
         roll.roll == number
         for rolls in (game.open, game.results, game.unrevealed)

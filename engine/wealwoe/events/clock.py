@@ -4,7 +4,7 @@ from typing import Literal
 
 from attrs import frozen
 
-from wealwoe.events.event import Event
+from wealwoe.events.base import Event, event
 from wealwoe.field_types import (
     Count,
     Entries,
@@ -17,6 +17,7 @@ from wealwoe.field_types import (
 )
 
 
+@event(45, "turn-started")
 @frozen(kw_only=True, repr=False)
 class TurnStarted(Event):
     """A character's combat turn started."""
@@ -25,6 +26,7 @@ class TurnStarted(Event):
     of: Name
 
 
+@event(46, "encounter-ended")
 @frozen(kw_only=True, repr=False)
 class EncounterEnded(Event):
     """The encounter ended, with its lucky breaks and the turn."""
@@ -32,6 +34,7 @@ class EncounterEnded(Event):
     by: Name
 
 
+@event(47, "party-rested")
 @frozen(kw_only=True, repr=False)
 class PartyRested(Event):
     """The party rested."""
@@ -40,6 +43,7 @@ class PartyRested(Event):
     long: bool = False
 
 
+@event(48, "clock-advanced")
 @frozen(kw_only=True, repr=False)
 class ClockAdvanced(Event):
     """One turn passed, and every timer counted down."""
@@ -49,6 +53,7 @@ class ClockAdvanced(Event):
     resting: bool = False
 
 
+@event(49, "alarm-changed")
 @frozen(kw_only=True, repr=False)
 class AlarmChanged(Event):
     """The alarm rose or fell to this value."""
@@ -56,6 +61,7 @@ class AlarmChanged(Event):
     alarm: Count
 
 
+@event(50, "timer-set")
 @frozen(kw_only=True, repr=False)
 class TimerSet(Event):
     """The GM set a timer."""
@@ -65,6 +71,7 @@ class TimerSet(Event):
     turns: Turns
 
 
+@event(51, "timer-ended")
 @frozen(kw_only=True, repr=False)
 class TimerEnded(Event):
     """A timer ran out, or the GM ended it."""
@@ -73,6 +80,7 @@ class TimerEnded(Event):
     by: Name | None = None
 
 
+@event(52, "hex-crossed")
 @frozen(kw_only=True, repr=False)
 class HexCrossed(Event):
     """The party travelled one hex."""
@@ -83,6 +91,7 @@ class HexCrossed(Event):
     road: bool = False
 
 
+@event(53, "encounter-checked")
 @frozen(kw_only=True, repr=False)
 class EncounterChecked(Event):
     """A die was checked for an encounter. `modifier` is the alarm, the hours or a flat number."""
@@ -93,6 +102,7 @@ class EncounterChecked(Event):
     encounter: bool
 
 
+@event(54, "encounter-table-set")
 @frozen(kw_only=True, repr=False)
 class EncounterTableSet(Event):
     """The GM set the encounter table, or cleared it."""
@@ -102,6 +112,7 @@ class EncounterTableSet(Event):
     entries: Entries
 
 
+@event(55, "encounter-rolled")
 @frozen(kw_only=True, repr=False)
 class EncounterRolled(Event):
     """The encounter table gave an entry, for the face plus the alarm that brought it."""

@@ -4,7 +4,7 @@ from typing import Literal
 
 from attrs import frozen
 
-from wealwoe.events.event import Event
+from wealwoe.events.base import Event, event
 from wealwoe.field_types import (
     Face,
     Name,
@@ -18,6 +18,7 @@ from wealwoe.field_types import (
 )
 
 
+@event(28, "pools-balanced")
 @frozen(kw_only=True, repr=False)
 class PoolsBalanced(Event):
     """A double moved one die to the roller's pool."""
@@ -27,6 +28,7 @@ class PoolsBalanced(Event):
     to: Pool
 
 
+@event(29, "pools-adjusted")
 @frozen(kw_only=True, repr=False)
 class PoolsAdjusted(Event):
     """The GM corrected the pools."""
@@ -36,11 +38,13 @@ class PoolsAdjusted(Event):
     reason: Prose
 
 
+@event(30, "pools-reset")
 @frozen(kw_only=True, repr=False)
 class PoolsReset(Event):
     """The pools went to 5 and 5."""
 
 
+@event(31, "ten-dice-reached")
 @frozen(kw_only=True, repr=False)
 class TenDiceReached(Event):
     """A side came to hold all ten dice."""
@@ -48,6 +52,7 @@ class TenDiceReached(Event):
     side: Side
 
 
+@event(32, "spend-proposed")
 @frozen(kw_only=True, repr=False)
 class SpendProposed(Event):
     """A player proposed to spend the ten dice, which is a yes."""
@@ -58,6 +63,7 @@ class SpendProposed(Event):
     roll: Number | None = None
 
 
+@event(33, "vote-waiting")
 @frozen(kw_only=True, repr=False)
 class VoteWaiting(Event):
     """The players that the vote waits on changed."""
@@ -65,6 +71,7 @@ class VoteWaiting(Event):
     on: Names
 
 
+@event(34, "vote-cast")
 @frozen(kw_only=True, repr=False)
 class VoteCast(Event):
     """A player voted."""
@@ -73,6 +80,7 @@ class VoteCast(Event):
     agree: bool
 
 
+@event(35, "vote-ended")
 @frozen(kw_only=True, repr=False)
 class VoteEnded(Event):
     """The proposal is no longer open."""
@@ -80,6 +88,7 @@ class VoteEnded(Event):
     result: Literal["carried", "refused", "lapsed"]
 
 
+@event(36, "shift-began")
 @frozen(kw_only=True, repr=False)
 class ShiftBegan(Event):
     """Ten dice were spent on a shift, which lasts until `until` next starts a turn."""
@@ -89,6 +98,7 @@ class ShiftBegan(Event):
     until: Name
 
 
+@event(37, "shift-ended")
 @frozen(kw_only=True, repr=False)
 class ShiftEnded(Event):
     """A side's shift ran out."""
@@ -96,6 +106,7 @@ class ShiftEnded(Event):
     side: Side
 
 
+@event(38, "double-ten-taken")
 @frozen(kw_only=True, repr=False)
 class DoubleTenTaken(Event):
     """Ten dice were spent to settle a roll as 10 and 10."""
@@ -105,6 +116,7 @@ class DoubleTenTaken(Event):
     roll: Number
 
 
+@event(39, "lucky-break-taken")
 @frozen(kw_only=True, repr=False)
 class LuckyBreakTaken(Event):
     """Ten dice were spent on a stroke of luck."""

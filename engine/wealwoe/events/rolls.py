@@ -2,7 +2,7 @@
 
 from attrs import frozen
 
-from wealwoe.events.event import Event
+from wealwoe.events.base import Event, event
 from wealwoe.field_types import (
     Count,
     Face,
@@ -23,6 +23,7 @@ from wealwoe.field_types import (
 from wealwoe.terms import Reading, Terms
 
 
+@event(9, "roll-called")
 @frozen(kw_only=True, repr=False)
 class RollCalled(Event):
     """A roll opened. Its terms always name the system and the character."""
@@ -33,6 +34,7 @@ class RollCalled(Event):
     terms: Terms
 
 
+@event(10, "roll-waiting")
 @frozen(kw_only=True, repr=False)
 class RollWaiting(Event):
     """A roll's phase, or the seats that it waits on, changed."""
@@ -42,6 +44,7 @@ class RollWaiting(Event):
     on: Names
 
 
+@event(11, "helper-joined")
 @frozen(kw_only=True, repr=False)
 class HelperJoined(Event):
     """A player offered aid."""
@@ -50,6 +53,7 @@ class HelperJoined(Event):
     roll: Number
 
 
+@event(12, "dice-thrown")
 @frozen(kw_only=True, repr=False)
 class DiceThrown(Event):
     """Dice landed. Every throw of the game that is not hidden is one of these."""
@@ -63,6 +67,7 @@ class DiceThrown(Event):
     for_: Name | None = None
 
 
+@event(13, "die-added")
 @frozen(kw_only=True, repr=False)
 class DieAdded(Event):
     """A Weal or Woe die left its pool for a roll. Its throw follows."""
@@ -74,6 +79,7 @@ class DieAdded(Event):
     feature: Name | None = None
 
 
+@event(14, "seat-passed")
 @frozen(kw_only=True, repr=False)
 class SeatPassed(Event):
     """A seat declined to add."""
@@ -83,6 +89,7 @@ class SeatPassed(Event):
     for_: Name | None = None
 
 
+@event(15, "window-shut")
 @frozen(kw_only=True, repr=False)
 class WindowShut(Event):
     """No more dice can be added. If the GM shut it, `on` are the seats that it still waited on."""
@@ -92,6 +99,7 @@ class WindowShut(Event):
     on: Names = ()
 
 
+@event(16, "die-discarded")
 @frozen(kw_only=True, repr=False)
 class DieDiscarded(Event):
     """An adder removed a die, and one went to the pool `to`, unless it was for inspiration."""
@@ -104,6 +112,7 @@ class DieDiscarded(Event):
     for_: Name | None = None
 
 
+@event(17, "luck-spent")
 @frozen(kw_only=True, repr=False)
 class LuckSpent(Event):
     """The roller spent a luck point. Its throw follows."""
@@ -112,6 +121,7 @@ class LuckSpent(Event):
     roll: Number
 
 
+@event(18, "roll-rerolled")
 @frozen(kw_only=True, repr=False)
 class RollRerolled(Event):
     """A halfling set all the roll's dice aside. A fresh throw follows."""
@@ -120,6 +130,7 @@ class RollRerolled(Event):
     roll: Number
 
 
+@event(19, "dice-kept")
 @frozen(kw_only=True, repr=False)
 class DiceKept(Event):
     """The roller chose which dice count."""
@@ -131,6 +142,7 @@ class DiceKept(Event):
     for_: Name | None = None
 
 
+@event(20, "roll-settled")
 @frozen(kw_only=True)
 class RollSettled(Reading, Event):
     """A roll ended. `counted` are the indexes of the dice that were read, under `shift`."""
@@ -141,6 +153,7 @@ class RollSettled(Reading, Event):
     shift: int = 0
 
 
+@event(21, "roll-reread")
 @frozen(kw_only=True)
 class RollReread(Reading, Event):
     """A settled roll was read again, after an amendment or a reveal."""
@@ -150,6 +163,7 @@ class RollReread(Reading, Event):
     counted: Faces = ()
 
 
+@event(22, "roll-amended")
 @frozen(kw_only=True, repr=False)
 class RollAmended(Event):
     """The GM corrected a roll. What is None stays as it was."""
@@ -162,6 +176,7 @@ class RollAmended(Event):
     helpers: Names | None = None
 
 
+@event(23, "roll-cancelled")
 @frozen(kw_only=True, repr=False)
 class RollCancelled(Event):
     """The GM dropped a roll, and its dice in flight went back to their own pools."""
@@ -172,6 +187,7 @@ class RollCancelled(Event):
     returned: tuple[Pool, ...] = ()
 
 
+@event(24, "contest-opened")
 @frozen(kw_only=True, repr=False)
 class ContestOpened(Event):
     """Two rolls were linked."""
@@ -182,6 +198,7 @@ class ContestOpened(Event):
     tie: Tie
 
 
+@event(25, "contest-scored")
 @frozen(kw_only=True, repr=False)
 class ContestScored(Event):
     """One roll of a contest got the score that it is compared by."""
@@ -190,6 +207,7 @@ class ContestScored(Event):
     score: int
 
 
+@event(26, "contest-decided")
 @frozen(kw_only=True, repr=False)
 class ContestDecided(Event):
     """Both rolls of a contest are in."""
@@ -201,6 +219,7 @@ class ContestDecided(Event):
     winner: Tie
 
 
+@event(27, "contest-dropped")
 @frozen(kw_only=True, repr=False)
 class ContestDropped(Event):
     """One roll of a contest is gone, and the other stands alone."""
@@ -209,6 +228,7 @@ class ContestDropped(Event):
     second: Number
 
 
+@event(40, "inspiration-gained")
 @frozen(kw_only=True, repr=False)
 class InspirationGained(Event):
     """A character gained inspiration, from a roll's double or by the GM's award."""
@@ -218,6 +238,7 @@ class InspirationGained(Event):
     by: Name | None = None
 
 
+@event(41, "inspiration-spent")
 @frozen(kw_only=True, repr=False)
 class InspirationSpent(Event):
     """The roller spent inspiration: on a throw, or to have `turned` disadvantage to advantage."""
@@ -228,6 +249,7 @@ class InspirationSpent(Event):
     turned: bool = False
 
 
+@event(42, "portent-held")
 @frozen(kw_only=True, repr=False)
 class PortentHeld(Event):
     """A seat holds the pair that it just threw."""
@@ -237,6 +259,7 @@ class PortentHeld(Event):
     grade: Grade
 
 
+@event(43, "portent-used")
 @frozen(kw_only=True, repr=False)
 class PortentUsed(Event):
     """A held pair took the place of a roll's throw."""
@@ -247,6 +270,7 @@ class PortentUsed(Event):
     grade: Grade
 
 
+@event(44, "portents-faded")
 @frozen(kw_only=True, repr=False)
 class PortentsFaded(Event):
     """A long rest ended every held portent."""

@@ -2,7 +2,7 @@
 
 from attrs import frozen
 
-from wealwoe.events.event import Event
+from wealwoe.events.base import Event, event
 from wealwoe.field_types import (
     Digest,
     Grade,
@@ -17,6 +17,7 @@ from wealwoe.field_types import (
 from wealwoe.terms import ImportedRoll, Options
 
 
+@event(1, "table-started")
 @frozen(kw_only=True, repr=False)
 class TableStarted(Event):
     """The table opened, with `by` as its GM."""
@@ -28,6 +29,25 @@ class TableStarted(Event):
     options: Options
 
 
+@event(66, "rules-upgraded")
+@frozen(kw_only=True, repr=False)
+class RulesUpgraded(Event):
+    """This record, and those after it, are played by a later version of the rules."""
+
+    rules_version: Number
+
+
+@event(67, "options-set")
+@frozen(kw_only=True, repr=False)
+class OptionsSet(Event):
+    """The GM changed the table's default system or its options, which now stand like this."""
+
+    by: Name
+    rules: RulesName
+    options: Options
+
+
+@event(2, "key-declared")
 @frozen(kw_only=True, repr=False)
 class KeyDeclared(Event):
     """The host named the public key that signs its receipts."""
@@ -36,6 +56,7 @@ class KeyDeclared(Event):
     key: Digest
 
 
+@event(3, "seat-joined")
 @frozen(kw_only=True, repr=False)
 class SeatJoined(Event):
     """A player joined."""
@@ -43,6 +64,7 @@ class SeatJoined(Event):
     by: Name
 
 
+@event(4, "seat-left")
 @frozen(kw_only=True, repr=False)
 class SeatLeft(Event):
     """A player went away. `awaited` says that a roll, vote or throw was waiting on them."""
@@ -52,6 +74,7 @@ class SeatLeft(Event):
     awaited: bool = False
 
 
+@event(5, "seat-returned")
 @frozen(kw_only=True, repr=False)
 class SeatReturned(Event):
     """A player came back."""
@@ -60,6 +83,7 @@ class SeatReturned(Event):
     seat: Name
 
 
+@event(6, "wait-preferred")
 @frozen(kw_only=True, repr=False)
 class WaitPreferred(Event):
     """A seat said when windows should wait on it."""
@@ -68,6 +92,7 @@ class WaitPreferred(Event):
     wait: Wait
 
 
+@event(7, "feature-granted")
 @frozen(kw_only=True, repr=False)
 class FeatureGranted(Event):
     """A seat gained a standing ground to add."""
@@ -78,6 +103,7 @@ class FeatureGranted(Event):
     on: Scope
 
 
+@event(8, "feature-revoked")
 @frozen(kw_only=True, repr=False)
 class FeatureRevoked(Event):
     """A seat lost a granted feature."""
@@ -87,6 +113,7 @@ class FeatureRevoked(Event):
     feature: Name
 
 
+@event(63, "command-undone")
 @frozen(kw_only=True, repr=False)
 class CommandUndone(Event):
     """The game went back to how it was before `record`. Seats and roll numbers stayed."""
@@ -96,6 +123,7 @@ class CommandUndone(Event):
     reason: Prose
 
 
+@event(64, "note-written")
 @frozen(kw_only=True, repr=False)
 class NoteWritten(Event):
     """A seat wrote a line into the log."""
@@ -104,6 +132,7 @@ class NoteWritten(Event):
     text: Prose
 
 
+@event(65, "roll-imported")
 @frozen(kw_only=True, repr=False)
 class RollImported(Event):
     """A roll from another tool was recorded."""

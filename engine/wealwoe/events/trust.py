@@ -3,7 +3,7 @@
 from attrs import frozen
 
 from wealwoe.commands import Command
-from wealwoe.events.event import Event
+from wealwoe.events.base import Event, event
 from wealwoe.field_types import (
     Digest,
     Faces,
@@ -17,6 +17,7 @@ from wealwoe.field_types import (
 )
 
 
+@event(56, "throw-requested")
 @frozen(kw_only=True, repr=False)
 class ThrowRequested(Event):
     """The host committed to a secret for a throw, and waits for the witness's nonce.
@@ -36,6 +37,7 @@ class ThrowRequested(Event):
     command: Command | None = None
 
 
+@event(57, "throw-witnessed")
 @frozen(kw_only=True, repr=False)
 class ThrowWitnessed(Event):
     """The nonce came, and the host showed its secret, unless the roll is hidden."""
@@ -47,6 +49,7 @@ class ThrowWitnessed(Event):
     roll: Number | None = None
 
 
+@event(58, "throw-abandoned")
 @frozen(kw_only=True, repr=False)
 class ThrowAbandoned(Event):
     """A pending throw was given up: by the GM, or by the host, which had lost its secret."""
@@ -57,6 +60,7 @@ class ThrowAbandoned(Event):
     roll: Number | None = None
 
 
+@event(59, "dice-sealed")
 @frozen(kw_only=True, repr=False)
 class DiceSealed(Event):
     """A hidden roll's dice landed, and only their seal is public. `source` is their own grade."""
@@ -70,6 +74,7 @@ class DiceSealed(Event):
     for_: Name | None = None
 
 
+@event(60, "dice-revealed")
 @frozen(kw_only=True, repr=False)
 class DiceRevealed(Event):
     """A hidden roll's dice were published. A witnessed throw's salt is the host's secret."""
@@ -83,6 +88,7 @@ class DiceRevealed(Event):
     salt: Digest
 
 
+@event(61, "dc-revealed")
 @frozen(kw_only=True, repr=False)
 class DcRevealed(Event):
     """A hidden DC was published."""
@@ -93,6 +99,7 @@ class DcRevealed(Event):
     salt: Digest
 
 
+@event(62, "secret-lost")
 @frozen(kw_only=True, repr=False)
 class SecretLost(Event):
     """The host no longer has a roll's secret, so it stays sealed for ever."""

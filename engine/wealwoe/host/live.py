@@ -12,6 +12,7 @@ from wealwoe.host.dice import DiceSource
 from wealwoe.log.records import Record
 from wealwoe.log.store import Store
 from wealwoe.play.throws import sealer
+from wealwoe.play.versions import RULES_VERSION
 from wealwoe.trust import proofs
 
 _CHECK_BYTES = 8
@@ -31,6 +32,9 @@ class LiveHost:
         self._store, self._dice, self._entropy = store, dice, entropy
         self._table, self._key = table, key
         self.fresh: dict[bytes, bytes] = {}
+
+    def rules_version(self) -> int:
+        return RULES_VERSION
 
     def founding(self) -> tuple[bytes, bytes | None]:
         return self._table or self._entropy(16), self._key

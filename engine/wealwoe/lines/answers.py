@@ -60,14 +60,14 @@ def secrets(table: Table, pen: Pen, only: Collection[int] | None = None) -> list
     lines = []
     for roll in table.secrets() if wanted else ():
         if roll.roll in wanted:
-            text = f"GM only: #{roll.roll} {roll.terms.as_} {_secret(roll, table.state)}."
+            text = f"GM only: #{roll.roll} {roll.terms.as_} {_secret(roll)}."
             lines.append(pen.text(text, italic=True, fg="blue"))
     return lines
 
 
-def _secret(roll: OpenRoll | Result, state: State) -> str:
+def _secret(roll: OpenRoll | Result) -> str:
     if isinstance(roll, Result) and roll.total is not None:
-        return f"rolled {say.result(roll, roll.terms, state.options, roll.shift)}"
+        return f"rolled {say.result(roll, roll.terms, roll.options, roll.shift)}"
     if isinstance(roll, OpenRoll) and roll.terms.dc is not None:
         return f"is against DC {roll.terms.dc}"
     return "has a secret that is not beside this log"

@@ -2,10 +2,10 @@
 
 import re
 
+from wealwoe.commands.base import GM_ONLY
 from wealwoe.lines.line import Line, Unclear, fold, written
 from wealwoe.lines.verbs import SPELLINGS, VERBS, Verb
 from wealwoe.log.tags import NAME_OF
-from wealwoe.play.decide import GM_ONLY
 from wealwoe.play.legal import legal
 from wealwoe.state import State
 

@@ -1,128 +1,26 @@
-"""The fixed number and name of every command and event.
+"""The fixed number and name of every command and event, as their classes declare them.
 
-A log stores the number, and JSON the name. Neither may ever change or be used again.
+Neither may ever change or be used again.
 """
 
 from typing import Any
 
-from wealwoe import commands as c
-from wealwoe import events as e
+from wealwoe.commands import base as commands
+from wealwoe.events import base as events
 
-COMMANDS: tuple[tuple[int, str, type[Any]], ...] = (
-    (1, "start", c.Start),
-    (2, "join", c.Join),
-    (3, "away", c.Away),
-    (4, "back", c.Back),
-    (5, "prefer", c.Prefer),
-    (6, "call", c.Call),
-    (7, "roll", c.Roll),
-    (8, "throw", c.Throw),
-    (9, "dice", c.Dice),
-    (10, "contest", c.Contest),
-    (11, "aid", c.Aid),
-    (12, "add", c.Add),
-    (13, "pass", c.Pass),
-    (14, "close", c.Close),
-    (15, "discard", c.Discard),
-    (16, "inspire", c.Inspire),
-    (17, "luck", c.Luck),
-    (18, "reroll", c.Reroll),
-    (19, "keep", c.Keep),
-    (20, "foresee", c.Foresee),
-    (21, "portent", c.Portent),
-    (22, "cancel", c.Cancel),
-    (23, "amend", c.Amend),
-    (24, "grant", c.Grant),
-    (25, "revoke", c.Revoke),
-    (26, "spend", c.Spend),
-    (27, "vote", c.Vote),
-    (28, "turn", c.Turn),
-    (29, "end-encounter", c.EndEncounter),
-    (30, "rest", c.Rest),
-    (31, "award", c.Award),
-    (32, "adjust", c.Adjust),
-    (33, "undo", c.Undo),
-    (34, "tick", c.Tick),
-    (35, "timer", c.Timer),
-    (36, "travel", c.Travel),
-    (37, "encounter-check", c.EncounterCheck),
-    (38, "encounter-table", c.EncounterTable),
-    (39, "encounter", c.Encounter),
-    (40, "nonce", c.Nonce),
-    (41, "abandon", c.Abandon),
-    (42, "reveal", c.Reveal),
-    (43, "declare-key", c.DeclareKey),
-    (44, "note", c.Note),
-    (45, "import", c.ImportRoll),
-)
+Kinds = tuple[tuple[int, str, type[Any]], ...]
 
-EVENTS: tuple[tuple[int, str, type[Any]], ...] = (
-    (1, "table-started", e.TableStarted),
-    (2, "key-declared", e.KeyDeclared),
-    (3, "seat-joined", e.SeatJoined),
-    (4, "seat-left", e.SeatLeft),
-    (5, "seat-returned", e.SeatReturned),
-    (6, "wait-preferred", e.WaitPreferred),
-    (7, "feature-granted", e.FeatureGranted),
-    (8, "feature-revoked", e.FeatureRevoked),
-    (9, "roll-called", e.RollCalled),
-    (10, "roll-waiting", e.RollWaiting),
-    (11, "helper-joined", e.HelperJoined),
-    (12, "dice-thrown", e.DiceThrown),
-    (13, "die-added", e.DieAdded),
-    (14, "seat-passed", e.SeatPassed),
-    (15, "window-shut", e.WindowShut),
-    (16, "die-discarded", e.DieDiscarded),
-    (17, "luck-spent", e.LuckSpent),
-    (18, "roll-rerolled", e.RollRerolled),
-    (19, "dice-kept", e.DiceKept),
-    (20, "roll-settled", e.RollSettled),
-    (21, "roll-reread", e.RollReread),
-    (22, "roll-amended", e.RollAmended),
-    (23, "roll-cancelled", e.RollCancelled),
-    (24, "contest-opened", e.ContestOpened),
-    (25, "contest-scored", e.ContestScored),
-    (26, "contest-decided", e.ContestDecided),
-    (27, "contest-dropped", e.ContestDropped),
-    (28, "pools-balanced", e.PoolsBalanced),
-    (29, "pools-adjusted", e.PoolsAdjusted),
-    (30, "pools-reset", e.PoolsReset),
-    (31, "ten-dice-reached", e.TenDiceReached),
-    (32, "spend-proposed", e.SpendProposed),
-    (33, "vote-waiting", e.VoteWaiting),
-    (34, "vote-cast", e.VoteCast),
-    (35, "vote-ended", e.VoteEnded),
-    (36, "shift-began", e.ShiftBegan),
-    (37, "shift-ended", e.ShiftEnded),
-    (38, "double-ten-taken", e.DoubleTenTaken),
-    (39, "lucky-break-taken", e.LuckyBreakTaken),
-    (40, "inspiration-gained", e.InspirationGained),
-    (41, "inspiration-spent", e.InspirationSpent),
-    (42, "portent-held", e.PortentHeld),
-    (43, "portent-used", e.PortentUsed),
-    (44, "portents-faded", e.PortentsFaded),
-    (45, "turn-started", e.TurnStarted),
-    (46, "encounter-ended", e.EncounterEnded),
-    (47, "party-rested", e.PartyRested),
-    (48, "clock-advanced", e.ClockAdvanced),
-    (49, "alarm-changed", e.AlarmChanged),
-    (50, "timer-set", e.TimerSet),
-    (51, "timer-ended", e.TimerEnded),
-    (52, "hex-crossed", e.HexCrossed),
-    (53, "encounter-checked", e.EncounterChecked),
-    (54, "encounter-table-set", e.EncounterTableSet),
-    (55, "encounter-rolled", e.EncounterRolled),
-    (56, "throw-requested", e.ThrowRequested),
-    (57, "throw-witnessed", e.ThrowWitnessed),
-    (58, "throw-abandoned", e.ThrowAbandoned),
-    (59, "dice-sealed", e.DiceSealed),
-    (60, "dice-revealed", e.DiceRevealed),
-    (61, "dc-revealed", e.DcRevealed),
-    (62, "secret-lost", e.SecretLost),
-    (63, "command-undone", e.CommandUndone),
-    (64, "note-written", e.NoteWritten),
-    (65, "roll-imported", e.RollImported),
-)
+
+def _in_order(kinds: list[tuple[int, str, type[Any]]]) -> Kinds:
+    ordered = tuple(sorted(kinds, key=lambda kind: kind[0]))
+    for due, (tag, name, _) in enumerate(ordered, 1):
+        if tag != due:
+            raise TypeError(f"`{name}` has the tag {tag}, where the next one is {due}.")
+    return ordered
+
+
+COMMANDS = _in_order(commands.KINDS)
+EVENTS = _in_order(events.KINDS)
 
 TAG_OF = {cls: tag for tag, _, cls in (*COMMANDS, *EVENTS)}
 NAME_OF = {cls: name for _, name, cls in (*COMMANDS, *EVENTS)}

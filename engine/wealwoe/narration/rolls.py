@@ -114,7 +114,7 @@ def _settled(event: e.RollSettled, state: State) -> str:
 def _reread(event: e.RollReread, state: State) -> str:
     old = state.result(event.roll)
     terms, shift = (old.terms, old.shift) if old else (Terms(), 0)
-    read = say.result(event, terms, state.options, shift)
+    read = say.result(event, terms, old.options if old else state.options, shift)
     return f"Roll {event.roll}, {terms.as_ or event.seat}, now reads: {read}."
 
 

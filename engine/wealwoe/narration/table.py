@@ -1,14 +1,12 @@
 """Sentences for all that goes on around the rolls: seats, pools, scenes and the clock."""
 
-from attrs import fields
-
 from wealwoe import events as e
 from wealwoe.narration import phrases as say
 from wealwoe.narration.phrases import SIDES, counted, listed, quoted
 from wealwoe.state import EVEN_POOL, POOL_DICE, POOL_OF, State
 from wealwoe.systems.clock import D20
 from wealwoe.systems.registry import resolve_options
-from wealwoe.terms import Options
+from wealwoe.terms import Options, option_differences
 
 TELLERS: say.Tellers = {}
 _tells = say.teller_of(TELLERS)
@@ -39,17 +37,33 @@ def _bookkeeping(event: e.Event, state: State) -> None:
 
 @_tells(e.TableStarted)
 def _started(event: e.TableStarted, state: State) -> str:
-    usual, changed = resolve_options(event.rules, None), []
-    for field in fields(Options):
-        value, name = getattr(event.options, field.name), field.name.replace("_", " ")
-        if value == getattr(usual, field.name):
-            continue
+    changed = _changed(resolve_options(event.rules, None), event.options)
+    text = f"{event.by} opens a table of {say.RULES[event.rules]} as its GM"
+    return f"{text}, with {listed(changed)}." if changed else f"{text}."
+
+
+@_tells(e.OptionsSet)
+def _options_set(event: e.OptionsSet, state: State) -> str:
+    changed = _changed(state.options, event.options)
+    if event.rules != state.rules:
+        changed.insert(0, f"the rules to {say.RULES[event.rules]}")
+    return f"{event.by} sets {listed(changed) if changed else 'the options as they were'}."
+
+
+def _changed(old: Options, new: Options) -> list[str]:
+    changed = []
+    for key, value in option_differences(old, new).items():
+        name = key.replace("_", " ")
         if isinstance(value, tuple):
             changed.append(f"the {name} {' '.join(f'd{size}' for size in value)}")
         else:
             changed.append(f"{name} {'on' if value else 'off'}")
-    text = f"{event.by} opens a table of {say.RULES[event.rules]} as its GM"
-    return f"{text}, with {listed(changed)}." if changed else f"{text}."
+    return changed
+
+
+@_tells(e.RulesUpgraded)
+def _upgraded(event: e.RulesUpgraded, state: State) -> str:
+    return f"From this record on, the game is played by version {event.rules_version} of the rules."
 
 
 @_tells(e.SeatJoined)

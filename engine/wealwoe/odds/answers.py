@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
-from attrs import asdict
-
 from wealwoe.errors import Refused
 from wealwoe.frozen import evolve
 from wealwoe.log.json_form import Json, to_json
@@ -15,6 +13,7 @@ from wealwoe.play.step import find_roll
 from wealwoe.questions import AskAdvice, AskOdds
 from wealwoe.state import State
 from wealwoe.systems.registry import system_of
+from wealwoe.terms import changed_options
 
 
 def answer_odds(state: State, question: AskOdds) -> Json:
@@ -23,8 +22,7 @@ def answer_odds(state: State, question: AskOdds) -> Json:
 
 def odds_for(state: State, question: AskOdds) -> Odds | ContestOdds:
     """What the question leaves out comes from the table: its system, and each of its options."""
-    changes = asdict(question.options, recurse=False) if question.options else {}
-    options = evolve(state.options, **{k: v for k, v in changes.items() if v is not None})
+    options = changed_options(state.options, question.options)
     rival = question.against
     if not (question.system or question.formula or (rival and rival.system)):
         question = evolve(question, system=system_of(state.rules))

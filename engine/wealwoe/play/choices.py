@@ -3,6 +3,7 @@
 from wealwoe import commands as c
 from wealwoe import events as e
 from wealwoe.errors import Refused
+from wealwoe.play.handlers import handles
 from wealwoe.play.settling import settle
 from wealwoe.play.step import Step, acting_seat, movable_roll, require_phase, require_roller
 from wealwoe.play.throws import Toss, throw
@@ -13,6 +14,7 @@ from wealwoe.systems.system import Indexes, pick
 from wealwoe.systems.two_d10 import D10, PAIR, double_of
 
 
+@handles(c.Inspire)
 def inspire(step: Step, command: c.Inspire) -> None:
     state = step.state
     roll = movable_roll(state, command)
@@ -43,6 +45,7 @@ def inspire(step: Step, command: c.Inspire) -> None:
         throw(step, command, Toss(command.by, "inspiration", sides, roll))
 
 
+@handles(c.Luck)
 def luck(step: Step, command: c.Luck) -> None:
     roll = _own_2d10_roll(step.state, command, "luck points")
     if not _has_luck(roll):
@@ -51,6 +54,7 @@ def luck(step: Step, command: c.Luck) -> None:
     throw(step, command, Toss(command.by, "luck", TWO_D10.extra(step.state.options), roll))
 
 
+@handles(c.Reroll)
 def reroll(step: Step, command: c.Reroll) -> None:
     roll = _own_2d10_roll(step.state, command, "rerolls")
     if not _can_reroll(step.state, roll):
@@ -63,6 +67,7 @@ def reroll(step: Step, command: c.Reroll) -> None:
     throw(step, command, Toss(command.by, "reroll", PAIR, roll))
 
 
+@handles(c.Keep)
 def keep(step: Step, command: c.Keep) -> None:
     state = step.state
     roll = movable_roll(state, command)

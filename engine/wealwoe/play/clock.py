@@ -8,6 +8,7 @@ from wealwoe import commands as c
 from wealwoe import events as e
 from wealwoe import limits
 from wealwoe.errors import Refused
+from wealwoe.play.handlers import finishes, handles
 from wealwoe.play.step import Step, require_room
 from wealwoe.play.throws import Toss, throw
 from wealwoe.state import State
@@ -15,12 +16,14 @@ from wealwoe.systems import clock
 from wealwoe.systems.clock import D6, D20
 
 
+@handles(c.Tick)
 def tick(step: Step, command: c.Tick) -> None:
     lowers = command.resting and not step.state.options.rest_resets_alarm
     if thrown := _throw(step, command, (D6, D20) if lowers else (D20,)):
         finish_tick(step, command, thrown)
 
 
+@finishes(c.Tick)
 def finish_tick(step: Step, command: c.Tick, thrown: e.DiceThrown) -> None:
     state, options, resting = step.state, step.state.options, command.resting
     *d6, face = thrown.faces
@@ -41,6 +44,7 @@ def set_alarm(step: Step, alarm: int) -> None:
         step.emit(e.AlarmChanged(alarm=alarm))
 
 
+@handles(c.Timer)
 def timer(step: Step, command: c.Timer) -> None:
     _require_still_clock(step.state)
     timers = dict(step.state.clock.timers)
@@ -55,11 +59,13 @@ def timer(step: Step, command: c.Timer) -> None:
         raise Refused("bad-command", f"No timer {command.name!r} is running. {advice}")
 
 
+@handles(c.Travel)
 def travel(step: Step, command: c.Travel) -> None:
     if thrown := _throw(step, command, (D20,)):
         finish_travel(step, command, thrown)
 
 
+@finishes(c.Travel)
 def finish_travel(step: Step, command: c.Travel, thrown: e.DiceThrown) -> None:
     (face,), hours = thrown.faces, clock.hours(command.terrain, road=command.road)
     step.emit(e.HexCrossed(by=command.by, terrain=command.terrain, hours=hours, road=command.road))
@@ -67,6 +73,7 @@ def finish_travel(step: Step, command: c.Travel, thrown: e.DiceThrown) -> None:
     step.emit(e.EncounterChecked(check="travel", face=face, modifier=hours, encounter=met))
 
 
+@handles(c.EncounterCheck)
 def check(step: Step, command: c.EncounterCheck) -> None:
     modifier = _flat_modifier(command)
     sides = (D20, D20) if command.hex else (D6,) if modifier is None else (D20,)
@@ -74,6 +81,7 @@ def check(step: Step, command: c.EncounterCheck) -> None:
         finish_check(step, command, thrown)
 
 
+@finishes(c.EncounterCheck)
 def finish_check(step: Step, command: c.EncounterCheck, thrown: e.DiceThrown) -> None:
     face = thrown.faces[-1]
     modifier = clock.hex_modifier(thrown.faces[0]) if command.hex else _flat_modifier(command)
@@ -102,6 +110,7 @@ def _flat_modifier(command: c.EncounterCheck) -> int | None:
     return clock.BANDS[bands][command.population]
 
 
+@handles(c.EncounterTable)
 def set_table(step: Step, command: c.EncounterTable) -> None:
     _require_still_clock(step.state)
     die = len(command.entries) if command.die is None else command.die
@@ -110,11 +119,13 @@ def set_table(step: Step, command: c.EncounterTable) -> None:
     step.emit(e.EncounterTableSet(by=command.by, die=die, entries=command.entries))
 
 
+@handles(c.Encounter)
 def encounter(step: Step, command: c.Encounter) -> None:
     if thrown := _throw(step, command, (_table(step.state).die,)):
         finish_encounter(step, command, thrown)
 
 
+@finishes(c.Encounter)
 def finish_encounter(step: Step, command: c.Encounter, thrown: e.DiceThrown) -> None:
     state, (face,) = step.state, thrown.faces
     last = state.clock.last

@@ -5,6 +5,7 @@ from wealwoe import events as e
 from wealwoe import limits
 from wealwoe.errors import Refused
 from wealwoe.frozen import evolve
+from wealwoe.play.handlers import handles
 from wealwoe.play.rolls import check_helper, sorted_helpers
 from wealwoe.play.settling import drop_contest, reread
 from wealwoe.play.step import Step, find_roll, movable_roll
@@ -12,6 +13,7 @@ from wealwoe.state import OpenRoll, Result, State
 from wealwoe.systems.registry import check_terms
 
 
+@handles(c.Cancel)
 def cancel(step: Step, command: c.Cancel) -> None:
     by, reason = command.by, command.reason
     roll = find_roll(step.state, command.roll)
@@ -22,12 +24,14 @@ def cancel(step: Step, command: c.Cancel) -> None:
     drop_contest(step, roll.roll)
 
 
+@handles(c.Adjust)
 def adjust(step: Step, command: c.Adjust) -> None:
     if step.state.in_flight:
         raise Refused("wrong-phase", "Pool dice are in flight. Finish or `cancel` their rolls.")
     step.emit(e.PoolsAdjusted(by=command.by, weal=command.weal, reason=command.reason))
 
 
+@handles(c.Amend)
 def amend(step: Step, command: c.Amend) -> None:
     state = step.state
     if command.dc is None and command.modifier is None and command.helpers is None:
@@ -88,4 +92,5 @@ def _check_amendment(state: State, roll: OpenRoll | Result, command: c.Amend) ->
                 check_helper(state, roll.seat, helper)
     # Target dice with no target are one half of a contest, even if the other was cancelled.
     contest = state.contest_of(roll.roll) is not None or (terms.dc, terms.td) == (None, None)
-    check_terms(terms, state.options, contest=contest and not terms.dc_seal)
+    options = roll.options if isinstance(roll, Result) else state.options
+    check_terms(terms, options, contest=contest and not terms.dc_seal)

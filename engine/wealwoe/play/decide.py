@@ -1,15 +1,14 @@
 """Deciding a command: who may send it, whether it is stale, and which events it leads to."""
 
-from collections.abc import Callable
-from typing import Any
-
 from wealwoe import commands as c
+from wealwoe.commands.base import GM_ONLY
 from wealwoe.errors import Refused
-from wealwoe.events import Event
-from wealwoe.play import (
+from wealwoe.events import Event, RulesUpgraded
+from wealwoe.play import (  # noqa: F401 (they fill HANDLERS)
     choices,
     clock,
     corrections,
+    options,
     portents,
     record_keeping,
     revealing,
@@ -21,68 +20,19 @@ from wealwoe.play import (
     witnessing,
 )
 from wealwoe.play.flow import move_on
+from wealwoe.play.handlers import HANDLERS
 from wealwoe.play.step import Host, Step, find_roll
 from wealwoe.reducer import freeze
 from wealwoe.state import State
-
-_Handlers = dict[type, Callable[[Step, Any], None]]
-
-_ANYONE: _Handlers = {
-    c.Start: seats.start,
-    c.Join: seats.join,
-    c.Away: seats.away,
-    c.Back: seats.back,
-    c.Prefer: seats.prefer,
-    c.Roll: rolls.roll,
-    c.Throw: rolls.throw_called,
-    c.Dice: rolls.dice,
-    c.Aid: rolls.aid,
-    c.Add: window.add,
-    c.Pass: window.pass_,
-    c.Discard: window.discard,
-    c.Inspire: choices.inspire,
-    c.Luck: choices.luck,
-    c.Reroll: choices.reroll,
-    c.Keep: choices.keep,
-    c.Foresee: portents.foresee,
-    c.Portent: portents.portent,
-    c.Spend: ten_dice.spend,
-    c.Vote: ten_dice.vote,
-    c.Nonce: witnessing.nonce,
-    c.Note: record_keeping.note,
-}
-GM_ONLY: _Handlers = {
-    c.Grant: seats.grant,
-    c.Revoke: seats.revoke,
-    c.Call: rolls.call,
-    c.Contest: rolls.contest,
-    c.Close: window.close,
-    c.Cancel: corrections.cancel,
-    c.Amend: corrections.amend,
-    c.Adjust: corrections.adjust,
-    c.Turn: scenes.turn,
-    c.EndEncounter: scenes.end_encounter,
-    c.Rest: scenes.rest,
-    c.Award: scenes.award,
-    c.Tick: clock.tick,
-    c.Timer: clock.timer,
-    c.Travel: clock.travel,
-    c.EncounterCheck: clock.check,
-    c.EncounterTable: clock.set_table,
-    c.Encounter: clock.encounter,
-    c.Abandon: witnessing.abandon,
-    c.Reveal: revealing.reveal,
-    c.Undo: record_keeping.undo,
-    c.ImportRoll: record_keeping.import_roll,
-    c.DeclareKey: record_keeping.declare_key,
-}
-_HANDLERS = _ANYONE | GM_ONLY
 
 
 def decide(state: State, command: c.Command, host: Host) -> tuple[tuple[Event, ...], State]:
     """The events of a well-formed command and the state that they lead to, or `Refused`."""
     step = attempt(state, command, host)
     move_on(step, state.ten_dice)
+    if state.gm and step.state.rules_version != state.rules_version:
+        # Last, so that a program finds the command's own events where they always were.
+        step.emit(RulesUpgraded(rules_version=step.state.rules_version))
     return tuple(step.events), freeze(step.state)
 
 
@@ -94,7 +44,7 @@ def attempt(state: State, command: c.Command, host: Host) -> Step:
     if command.at is not None:
         _check_fresh(state, command, command.at)
     step = Step(state, command, host)
-    _HANDLERS[kind](step, command)
+    HANDLERS[kind](step, command)
     return step
 
 

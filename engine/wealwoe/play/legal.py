@@ -7,6 +7,7 @@ from wealwoe.errors import Refused
 from wealwoe.field_types import Grade
 from wealwoe.play.choices import keepable
 from wealwoe.play.decide import attempt
+from wealwoe.play.versions import RULES_VERSION
 from wealwoe.state import OpenRoll, State
 from wealwoe.systems.system import pick
 from wealwoe.systems.weal_woe import grounds
@@ -14,6 +15,9 @@ from wealwoe.systems.weal_woe import grounds
 
 class Rehearsal:
     """A host for trying a command out: its dice show their lowest face, and it keeps nothing."""
+
+    def rules_version(self) -> int:
+        return RULES_VERSION
 
     def founding(self) -> tuple[bytes, bytes | None]:
         return bytes(16), None

@@ -4,6 +4,7 @@ from wealwoe import commands as c
 from wealwoe import events as e
 from wealwoe import limits
 from wealwoe.errors import Refused
+from wealwoe.play.handlers import finishes, handles
 from wealwoe.play.rolls import require_free_hands
 from wealwoe.play.settling import settle
 from wealwoe.play.step import Step, find_roll, movable_roll, require_phase, require_room
@@ -12,6 +13,7 @@ from wealwoe.systems.registry import SYSTEMS
 from wealwoe.systems.two_d10 import PAIR
 
 
+@handles(c.Foresee)
 def foresee(step: Step, command: c.Foresee) -> None:
     held = sum(portent.by == command.by for portent in step.state.portents)
     require_room(held, limits.PORTENTS, "portents for one seat", "Use one first.")
@@ -19,10 +21,12 @@ def foresee(step: Step, command: c.Foresee) -> None:
         hold(step, command, thrown)
 
 
+@finishes(c.Foresee)
 def hold(step: Step, command: c.Foresee, thrown: e.DiceThrown) -> None:
     step.emit(e.PortentHeld(by=command.by, pair=thrown.faces, grade=thrown.grade))
 
 
+@handles(c.Portent)
 def portent(step: Step, command: c.Portent) -> None:
     state = step.state
     roll = movable_roll(state, command)

@@ -4,10 +4,12 @@ from wealwoe import commands as c
 from wealwoe import events as e
 from wealwoe import limits
 from wealwoe.errors import Refused
+from wealwoe.play.handlers import handles
 from wealwoe.play.step import Step
 from wealwoe.play.witnessing import require_no_pending_throw
 
 
+@handles(c.Undo)
 def undo(step: Step, command: c.Undo) -> None:
     state = step.state
     require_no_pending_throw(state)
@@ -21,14 +23,17 @@ def undo(step: Step, command: c.Undo) -> None:
     step.emit(e.CommandUndone(by=command.by, record=record, reason=command.reason))
 
 
+@handles(c.Note)
 def note(step: Step, command: c.Note) -> None:
     step.emit(e.NoteWritten(by=command.by, text=command.text))
 
 
+@handles(c.ImportRoll)
 def import_roll(step: Step, command: c.ImportRoll) -> None:
     step.emit(e.RollImported(by=command.by, imported=command.imported))
 
 
+@handles(c.DeclareKey)
 def declare_key(step: Step, command: c.DeclareKey) -> None:
     if command.key == step.state.key:
         raise Refused("wrong-phase", "That key is already this table's. Just sign with it.")

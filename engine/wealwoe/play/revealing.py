@@ -3,6 +3,7 @@
 from wealwoe import commands as c
 from wealwoe import events as e
 from wealwoe.errors import Refused
+from wealwoe.play.handlers import handles
 from wealwoe.play.settling import drop_contest, reread
 from wealwoe.play.step import Step
 from wealwoe.play.throws import check_faces
@@ -19,6 +20,7 @@ def with_secrets(state: State) -> list[OpenRoll | Result]:
     return sorted(rolls, key=lambda roll: roll.roll)
 
 
+@handles(c.Reveal)
 def reveal(step: Step, command: c.Reveal) -> None:
     state = step.state
     rolls = [roll for roll in with_secrets(state) if command.roll in (None, roll.roll)]
@@ -46,12 +48,12 @@ def reveal_roll(step: Step, by: str, roll: OpenRoll | Result) -> None:
     if dc:
         step.emit(e.DcRevealed(by=by, roll=number, dc=proofs.dc_in(dc[1]), salt=dc[0]))
     counted = roll.counted if isinstance(roll, Result) else ()
-    if dice and roll.sealed:
+    if dice and roll.sealed and isinstance(roll, Result):
         faces = _reveal_dice(step, by, roll, roll.sealed, *dice)
         # Nobody chose for a hidden roll: it keeps its best dice, by the DC as it was then known.
         terms, system = roll.terms, SYSTEMS[roll.terms.system]
-        sets = system.keepable(terms, state.options, faces, system.edge(terms))
-        counted = system.best(terms, state.options, faces, sets)
+        sets = system.keepable(terms, roll.options, faces, system.edge(terms))
+        counted = system.best(terms, roll.options, faces, sets)
     result = state.result(number)
     if result and not result.sealed and (dc or dice):
         reread(step, result, counted)

@@ -5,6 +5,7 @@ from wealwoe import events as e
 from wealwoe import limits
 from wealwoe.errors import Refused
 from wealwoe.frozen import copier, evolve, maker
+from wealwoe.play.handlers import handles
 from wealwoe.play.step import (
     Step,
     acting_seat,
@@ -25,11 +26,13 @@ _terms_of = copier(Terms, but=("system", "as_"))
 _roll_called = maker(e.RollCalled)
 
 
+@handles(c.Call)
 def call(step: Step, command: c.Call) -> None:
     named_seat(step.state, command.seat)
     _open(step, command.by, command.seat, command)
 
 
+@handles(c.Roll)
 def roll(step: Step, command: c.Roll) -> None:
     state = step.state
     if command.by != state.gm:
@@ -39,6 +42,7 @@ def roll(step: Step, command: c.Roll) -> None:
     _throw_base(step, command, _open(step, command.by, command.by, command))
 
 
+@handles(c.Dice)
 def dice(step: Step, command: c.Dice) -> None:
     terms = Terms(
         system="plain", formula=command.formula, label=command.label, hidden=command.hidden
@@ -46,6 +50,7 @@ def dice(step: Step, command: c.Dice) -> None:
     _throw_base(step, command, _open(step, command.by, command.by, terms))
 
 
+@handles(c.Throw)
 def throw_called(step: Step, command: c.Throw) -> None:
     called = movable_roll(step.state, command)
     require_roller(called, acting_seat(step.state, command.by, command.for_))
@@ -53,6 +58,7 @@ def throw_called(step: Step, command: c.Throw) -> None:
     _throw_base(step, command, called, command.for_)
 
 
+@handles(c.Contest)
 def contest(step: Step, command: c.Contest) -> None:
     state = step.state
     sides = (command.first, command.second)
@@ -71,6 +77,7 @@ def contest(step: Step, command: c.Contest) -> None:
     step.emit(e.ContestOpened(by=command.by, first=first.roll, second=second.roll, tie=tie))
 
 
+@handles(c.Aid)
 def aid(step: Step, command: c.Aid) -> None:
     called = movable_roll(step.state, command)
     if "helpers" not in SYSTEMS[called.terms.system].fields:

@@ -5,11 +5,14 @@ from wealwoe import events as e
 from wealwoe import limits
 from wealwoe.errors import Refused
 from wealwoe.play.clock import set_alarm
+from wealwoe.play.handlers import handles
 from wealwoe.play.step import Step, require_room
 from wealwoe.play.witnessing import require_no_pending_throw
+from wealwoe.state import State
 from wealwoe.systems.clock import alarm_start
 
 
+@handles(c.Turn)
 def turn(step: Step, command: c.Turn) -> None:
     step.emit(e.TurnStarted(by=command.by, of=command.of))
     for shift in step.state.shifts:
@@ -17,19 +20,17 @@ def turn(step: Step, command: c.Turn) -> None:
             step.emit(e.ShiftEnded(side=shift.side))
 
 
+@handles(c.EndEncounter)
 def end_encounter(step: Step, command: c.EndEncounter | c.Rest) -> None:
     step.emit(e.EncounterEnded(by=command.by))
     for shift in step.state.shifts:
         step.emit(e.ShiftEnded(side=shift.side))
 
 
+@handles(c.Rest)
 def rest(step: Step, command: c.Rest) -> None:
     state = step.state
-    if state.open:
-        raise Refused(
-            "wrong-phase", f"Roll {state.open[0].roll} is still open. Finish or `cancel` it first."
-        )
-    require_no_pending_throw(state)
+    require_nothing_open(state)
     step.emit(e.PartyRested(by=command.by, long=command.long))
     if state.turn is not None or state.lucky_breaks:
         end_encounter(step, command)
@@ -39,6 +40,7 @@ def rest(step: Step, command: c.Rest) -> None:
         step.emit(e.PortentsFaded())
 
 
+@handles(c.Award)
 def award(step: Step, command: c.Award) -> None:
     state = step.state
     if not state.options.inspiration:
@@ -48,3 +50,11 @@ def award(step: Step, command: c.Award) -> None:
         require_room(held, limits.CHARACTERS, "inspired characters", "Let some spend it first.")
     # A character holds one at most, so a second award is recorded and changes nothing.
     step.emit(e.InspirationGained(character=command.to, by=command.by))
+
+
+def require_nothing_open(state: State) -> None:
+    if state.open:
+        raise Refused(
+            "wrong-phase", f"Roll {state.open[0].roll} is still open. Finish or `cancel` it first."
+        )
+    require_no_pending_throw(state)

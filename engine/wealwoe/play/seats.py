@@ -4,12 +4,14 @@ from wealwoe import commands as c
 from wealwoe import events as e
 from wealwoe import limits
 from wealwoe.errors import Refused
+from wealwoe.play.handlers import handles
 from wealwoe.play.step import Step, named_player, named_seat, require_room
 from wealwoe.state import Seat, State
 from wealwoe.systems.clock import alarm_start
-from wealwoe.systems.registry import RULES_VERSION, resolve_options
+from wealwoe.systems.registry import resolve_options
 
 
+@handles(c.Start)
 def start(step: Step, command: c.Start) -> None:
     if step.state.gm:
         raise Refused("wrong-phase", "This table has started. `join` it, or begin another log.")
@@ -19,7 +21,7 @@ def start(step: Step, command: c.Start) -> None:
         e.TableStarted(
             by=command.by,
             table=table,
-            rules_version=RULES_VERSION,
+            rules_version=step.state.rules_version,
             rules=command.rules,
             options=options,
         )
@@ -30,6 +32,7 @@ def start(step: Step, command: c.Start) -> None:
         step.emit(e.AlarmChanged(alarm=alarm))
 
 
+@handles(c.Join)
 def join(step: Step, command: c.Join) -> None:
     state = step.state
     if state.seat(command.by):
@@ -38,6 +41,7 @@ def join(step: Step, command: c.Join) -> None:
     step.emit(e.SeatJoined(by=command.by))
 
 
+@handles(c.Away)
 def away(step: Step, command: c.Away) -> None:
     state = step.state
     seat = _own_or_gms(state, command)
@@ -51,6 +55,7 @@ def away(step: Step, command: c.Away) -> None:
     step.emit(e.SeatLeft(by=command.by, seat=seat.name, awaited=awaited))
 
 
+@handles(c.Back)
 def back(step: Step, command: c.Back) -> None:
     seat = _own_or_gms(step.state, command)
     if not seat.away:
@@ -65,10 +70,12 @@ def _own_or_gms(state: State, command: c.Away | c.Back) -> Seat:
     return named_player(state, name, "away")
 
 
+@handles(c.Prefer)
 def prefer(step: Step, command: c.Prefer) -> None:
     step.emit(e.WaitPreferred(by=command.by, wait=command.wait))
 
 
+@handles(c.Grant)
 def grant(step: Step, command: c.Grant) -> None:
     named_seat(step.state, command.seat)
     require_room(len(step.state.grants), limits.GRANTS, "grants", "`revoke` one first.")
@@ -77,6 +84,7 @@ def grant(step: Step, command: c.Grant) -> None:
     )
 
 
+@handles(c.Revoke)
 def revoke(step: Step, command: c.Revoke) -> None:
     named_seat(step.state, command.seat)
     held = [grant.feature for grant in step.state.grants if grant.seat == command.seat]

@@ -9,7 +9,7 @@ from wealwoe.systems.contest import winner
 from wealwoe.systems.registry import SYSTEMS
 from wealwoe.systems.system import Faces, Indexes, pick
 from wealwoe.systems.weal_woe import balances, shift_for
-from wealwoe.terms import Reading
+from wealwoe.terms import Options, Reading
 
 _roll_settled = copier(e.RollSettled, but=("roll", "seat", "counted", "shift"))
 
@@ -31,7 +31,7 @@ def settle(step: Step, roll: OpenRoll, counted: Indexes, faces: Faces | None = N
         if roll.side == "party" and can_gain_inspiration(state, roll.character):
             step.emit(e.InspirationGained(character=roll.character, roll=roll.roll))
     if state.contests:
-        _score(step, roll, read, shift)
+        _score(step, roll, read, shift, state.options)
 
 
 def can_gain_inspiration(state: State, character: str) -> bool:
@@ -43,12 +43,12 @@ def can_gain_inspiration(state: State, character: str) -> bool:
 
 
 def reread(step: Step, result: Result, counted: Indexes) -> None:
-    """Read a settled roll again, under the shift that it had. The pools stay."""
+    """Read a settled roll again, under the shift and the options that it had. The pools stay."""
     faces = pick(result.dice, counted) if counted else result.kept  # a double 10 counts no dice
-    read = SYSTEMS[result.terms.system].read(result.terms, step.state.options, faces, result.shift)
+    read = SYSTEMS[result.terms.system].read(result.terms, result.options, faces, result.shift)
     reading = {name: getattr(read, name) for name in Reading.__annotations__}
     step.emit(e.RollReread(roll=result.roll, seat=result.seat, counted=counted, **reading))
-    _score(step, result, read, result.shift)
+    _score(step, result, read, result.shift, result.options)
 
 
 def drop_contest(step: Step, roll: int) -> None:
@@ -57,11 +57,13 @@ def drop_contest(step: Step, roll: int) -> None:
         step.emit(e.ContestDropped(first=contest.first, second=contest.second))
 
 
-def _score(step: Step, roll: OpenRoll | Result, read: Reading, shift: int) -> None:
+def _score(
+    step: Step, roll: OpenRoll | Result, read: Reading, shift: int, options: Options
+) -> None:
     state = step.state
     if not state.contest_of(roll.roll):
         return
-    score = SYSTEMS[roll.terms.system].score(roll.terms, state.options, read, shift)
+    score = SYSTEMS[roll.terms.system].score(roll.terms, options, read, shift)
     step.emit(e.ContestScored(roll=roll.roll, score=score))
     contest = state.contest_of(roll.roll)
     if contest and contest.first_score is not None and contest.second_score is not None:

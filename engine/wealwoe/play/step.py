@@ -22,6 +22,9 @@ _DOING: dict[Phase, str] = {
 class Host(Protocol):
     """All that deciding cannot work out for itself. The audit plays this part from the log."""
 
+    def rules_version(self) -> int:
+        """The version of the rules that the host plays by. A game never goes back to an older."""
+
     def founding(self) -> tuple[bytes, bytes | None]:
         """A new table's id, and the public key that signs its receipts, if it has one."""
 
@@ -42,7 +45,7 @@ class Step:
     __slots__ = ("events", "host", "state")
 
     def __init__(self, state: State, command: Command, host: Host) -> None:
-        self.state = begin(state, command)
+        self.state = begin(state, command, host.rules_version())
         self.events: list[Event] = []
         self.host = host
 

@@ -4,6 +4,7 @@ from wealwoe import commands as c
 from wealwoe import events as e
 from wealwoe import limits
 from wealwoe.errors import Refused
+from wealwoe.play.handlers import handles
 from wealwoe.play.settling import settle
 from wealwoe.play.step import Step, find_roll, movable_roll, require_room
 from wealwoe.state import POOL_OF, Proposal, State
@@ -11,6 +12,7 @@ from wealwoe.systems.registry import SYSTEMS
 from wealwoe.systems.two_d10 import D10
 
 
+@handles(c.Spend)
 def spend(step: Step, command: c.Spend) -> None:
     state, option = step.state, command.option
     side = state.side_of(command.by)
@@ -39,6 +41,7 @@ def spend(step: Step, command: c.Spend) -> None:
         _take(step, proposed)
 
 
+@handles(c.Vote)
 def vote(step: Step, command: c.Vote) -> None:
     proposal = step.state.proposal
     if command.by == step.state.gm:

@@ -3,6 +3,7 @@
 from wealwoe import commands as c
 from wealwoe import events as e
 from wealwoe.errors import Refused
+from wealwoe.play.handlers import handles
 from wealwoe.play.settling import settle
 from wealwoe.play.step import Step, acting_seat, movable_roll, require_phase
 from wealwoe.play.throws import Toss, throw
@@ -13,6 +14,7 @@ from wealwoe.systems.two_d10 import D10
 from wealwoe.systems.weal_woe import feature_of, grounds, is_open_to_others, shift_for
 
 
+@handles(c.Add)
 def add(step: Step, command: c.Add) -> None:
     state, seat = step.state, command.by
     roll = _pool_roll(state, command)
@@ -34,6 +36,7 @@ def add(step: Step, command: c.Add) -> None:
     throw(step, command, Toss(seat, "pool", (D10,), roll))
 
 
+@handles(c.Pass)
 def pass_(step: Step, command: c.Pass) -> None:
     roll = movable_roll(step.state, command)
     seat = acting_seat(step.state, command.by, command.for_)
@@ -46,12 +49,14 @@ def pass_(step: Step, command: c.Pass) -> None:
     step.emit(e.SeatPassed(by=command.by, roll=roll.roll, for_=command.for_))
 
 
+@handles(c.Close)
 def close(step: Step, command: c.Close) -> None:
     roll = _pool_roll(step.state, command)
     require_phase(roll, "adding")
     step.emit(e.WindowShut(roll=roll.roll, by=command.by, on=roll.waiting_on))
 
 
+@handles(c.Discard)
 def discard(step: Step, command: c.Discard) -> None:
     state = step.state
     roll = _pool_roll(state, command)
@@ -83,7 +88,8 @@ def discards_due(roll: OpenRoll) -> tuple[e.DiceThrown, ...]:
 
 
 def can_inspire(state: State, roll: OpenRoll) -> bool:
-    return roll.character in state.inspiration and not roll.inspired
+    held = roll.character in state.inspiration
+    return held and not roll.inspired and bool(state.options.inspiration)
 
 
 def waited_on(state: State, roll: OpenRoll) -> tuple[str, ...]:

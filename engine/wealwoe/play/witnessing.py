@@ -1,12 +1,9 @@
 """The second record of a witnessed throw: its nonce, or its abandonment."""
 
-from collections.abc import Callable
-from typing import Any
-
 from wealwoe import commands as c
 from wealwoe import events as e
 from wealwoe.errors import Refused
-from wealwoe.play import clock, portents
+from wealwoe.play.handlers import FINISHERS, handles
 from wealwoe.play.step import Step
 from wealwoe.play.throws import Toss, land, request, throw
 from wealwoe.state import State
@@ -14,15 +11,8 @@ from wealwoe.trust import proofs
 
 LOST_SECRET = "the host lost its secret"
 
-_FINISH: dict[type, Callable[[Step, Any, e.DiceThrown], None]] = {
-    c.Tick: clock.finish_tick,
-    c.Travel: clock.finish_travel,
-    c.EncounterCheck: clock.finish_check,
-    c.Encounter: clock.finish_encounter,
-    c.Foresee: portents.hold,
-}
 
-
+@handles(c.Nonce)
 def nonce(step: Step, command: c.Nonce) -> None:
     state = step.state
     pending = find_throw(state, command.throw, command.by)
@@ -52,6 +42,7 @@ def nonce(step: Step, command: c.Nonce) -> None:
     _finish(step, toss, land(step, toss, faces, "witnessed", secret))
 
 
+@handles(c.Abandon)
 def abandon(step: Step, command: c.Abandon) -> None:
     pending = find_throw(step.state, command.throw)
     step.emit(
@@ -99,4 +90,4 @@ def _toss(state: State, pending: e.ThrowRequested) -> Toss:
 
 def _finish(step: Step, toss: Toss, thrown: e.DiceThrown | None) -> None:
     if thrown and toss.command:
-        _FINISH[type(toss.command)](step, toss.command, thrown)
+        FINISHERS[type(toss.command)](step, toss.command, thrown)

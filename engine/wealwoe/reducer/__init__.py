@@ -5,18 +5,19 @@ change is written against a private draft, which is frozen before anyone sees it
 """
 
 from collections.abc import Iterable
+from typing import TypeVar
 
 from wealwoe import commands as c
 from wealwoe import events as e
 from wealwoe import limits
+from wealwoe.commands.base import NOT_UNDONE
 from wealwoe.frozen import copier
 from wealwoe.reducer import clock, pools, rolls, seats, trust  # noqa: F401 (they fill CHANGES)
 from wealwoe.reducer.changes import CHANGES, game_of
-from wealwoe.state import State
+from wealwoe.state import Draft, State
 
 __all__ = [
     "CHANGES",
-    "NOT_UNDONE",
     "advance",
     "advance_draft",
     "apply",
@@ -25,11 +26,7 @@ __all__ = [
     "freeze",
 ]
 
-# An undo passes over these: they are about seats, finish an earlier command, or change no game.
-NOT_UNDONE = frozenset(
-    {c.Start, c.Join, c.Away, c.Back, c.Prefer, c.Undo}
-    | {c.Nonce, c.Abandon, c.Note, c.ImportRoll, c.DeclareKey}
-)
+D = TypeVar("D", bound=Draft)
 
 _KEPT_GAMES = slice(1 - limits.UNDOS, None)
 
@@ -48,12 +45,15 @@ def advance(state: State, command: c.Command, events: Iterable[e.Event]) -> Stat
     return freeze(advance_draft(draft_of(state), command, events))
 
 
-def begin(state: State, command: c.Command) -> State:
-    """A draft of the state in which a record's events happen."""
-    return advance_draft(draft_of(state), command, ())
+def begin(state: State, command: c.Command, rules_version: int = 1) -> State:
+    """A draft of the state in which a record's events happen, by those rules or its own later."""
+    draft = advance_draft(draft_of(state), command, ())
+    if rules_version > state.rules_version:
+        CHANGES[e.RulesUpgraded](draft, e.RulesUpgraded(rules_version=rules_version))
+    return draft
 
 
-def advance_draft(draft: State, command: c.Command, events: Iterable[e.Event]) -> State:
+def advance_draft(draft: D, command: c.Command, events: Iterable[e.Event]) -> D:
     """`advance` in place, so that a long replay needs only one draft."""
     # A game with a throw pending is never returned to: that throw's secret may be out by then.
     if type(command) not in NOT_UNDONE and not draft.throws:

@@ -6,16 +6,11 @@ from typing import Any, TypeVar
 from wealwoe import events as e
 from wealwoe.field_types import Pool
 from wealwoe.frozen import copier, evolve
-from wealwoe.state import (
-    Game,
-    OpenRoll,
-    Result,
-    State,
-)
+from wealwoe.state import Draft, Game, OpenRoll, Result, RollDraft
 from wealwoe.terms import Terms
 
 Change = TypeVar("Change", bound=Callable[..., None])
-CHANGES: dict[type, Callable[[State, Any], None]] = {}
+CHANGES: dict[type, Callable[[Draft, Any], None]] = {}
 
 game_of = copier(Game)
 _roll_draft = copier(OpenRoll, draft=True)
@@ -33,15 +28,16 @@ def on_roll(kind: type[e.Event]) -> Callable[[Change], Change]:
     """Register a change to the open roll that an event names, if it names one."""
 
     def register(change: Change) -> Change:
-        def on_roll(state: State, event: Any) -> None:
+        def on_roll(state: Draft, event: Any) -> None:
             if event.roll is None:
                 return change(state, None, event)
             rolls = state.open
             alone = len(rolls) == 1 and rolls[0].roll == event.roll
             at = 0 if alone else _place(rolls, event.roll)
             roll = _roll_draft(rolls[at])
-            roll.changed = state.seq
-            change(state, roll, event)
+            draft: RollDraft = roll
+            draft.changed = state.seq
+            change(state, draft, event)
             roll.__class__ = OpenRoll
             state.open = (roll,) if alone else (*rolls[:at], roll, *rolls[at + 1 :])
             return None
@@ -59,14 +55,14 @@ def _place(rolls: tuple[OpenRoll, ...], number: int) -> int:
     raise LookupError(f"roll {number} is not open")
 
 
-def take_roll(state: State, number: int) -> OpenRoll:
+def take_roll(state: Draft, number: int) -> OpenRoll:
     rolls = state.open
     at = _place(rolls, number)
     state.open = rolls[:at] + rolls[at + 1 :]
     return rolls[at]
 
 
-def move(state: State, pool: Pool, dice: int) -> None:
+def move(state: Draft, pool: Pool, dice: int) -> None:
     if pool == "weal":
         state.weal += dice
     else:
@@ -77,7 +73,7 @@ def including(names: tuple[str, ...], name: str) -> tuple[str, ...]:
     return tuple(sorted({*names, name}))
 
 
-def change_result(state: State, number: int, **changes: Any) -> None:
+def change_result(state: Draft, number: int, **changes: Any) -> None:
     def changed(results: tuple[Result, ...]) -> tuple[Result, ...]:
         return tuple(
             evolve(r, changed=state.seq, **changes) if r.roll == number else r for r in results
@@ -86,7 +82,7 @@ def change_result(state: State, number: int, **changes: Any) -> None:
     state.results, state.unrevealed = changed(state.results), changed(state.unrevealed)
 
 
-def change_terms(state: State, number: int, **changes: Any) -> None:
+def change_terms(state: Draft, number: int, **changes: Any) -> None:
     roll = state.open_roll(number) or state.result(number)
     if roll is None:
         raise LookupError(f"roll {number} is not known")
@@ -98,5 +94,5 @@ def change_terms(state: State, number: int, **changes: Any) -> None:
 
 
 @on(e.TenDiceReached, e.PartyRested, e.NoteWritten, e.RollImported, e.DiceKept, e.DoubleTenTaken)
-def _announced(state: State, event: e.Event) -> None:
+def _announced(state: Draft, event: e.Event) -> None:
     """What these bring about is in the events that follow them."""

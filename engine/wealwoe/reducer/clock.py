@@ -3,34 +3,32 @@
 from wealwoe import events as e
 from wealwoe.frozen import evolve
 from wealwoe.reducer.changes import on
-from wealwoe.state import (
-    State,
-)
+from wealwoe.state import Draft
 
 
 @on(e.TurnStarted)
-def _turn_started(state: State, event: e.TurnStarted) -> None:
+def _turn_started(state: Draft, event: e.TurnStarted) -> None:
     state.turn = event.of
 
 
 @on(e.EncounterEnded)
-def _encounter_ended(state: State, event: e.EncounterEnded) -> None:
+def _encounter_ended(state: Draft, event: e.EncounterEnded) -> None:
     state.turn, state.lucky_breaks = None, ()
 
 
 @on(e.ClockAdvanced)
-def _clock_advanced(state: State, event: e.ClockAdvanced) -> None:
+def _clock_advanced(state: Draft, event: e.ClockAdvanced) -> None:
     timers = tuple((name, turns - 1) for name, turns in state.clock.timers)
     state.clock = evolve(state.clock, turn=event.turn, timers=timers)
 
 
 @on(e.AlarmChanged)
-def _alarm_changed(state: State, event: e.AlarmChanged) -> None:
+def _alarm_changed(state: Draft, event: e.AlarmChanged) -> None:
     state.clock = evolve(state.clock, alarm=event.alarm)
 
 
 @on(e.TimerSet, e.TimerEnded)
-def _timer_changed(state: State, event: e.TimerSet | e.TimerEnded) -> None:
+def _timer_changed(state: Draft, event: e.TimerSet | e.TimerEnded) -> None:
     timers = [timer for timer in state.clock.timers if timer[0] != event.name]
     if isinstance(event, e.TimerSet):
         timers.append((event.name, event.turns))
@@ -38,20 +36,20 @@ def _timer_changed(state: State, event: e.TimerSet | e.TimerEnded) -> None:
 
 
 @on(e.HexCrossed)
-def _hex_crossed(state: State, event: e.HexCrossed) -> None:
+def _hex_crossed(state: Draft, event: e.HexCrossed) -> None:
     state.clock = evolve(state.clock, hours=state.clock.hours + event.hours)
 
 
 @on(e.EncounterChecked)
-def _checked(state: State, event: e.EncounterChecked) -> None:
+def _checked(state: Draft, event: e.EncounterChecked) -> None:
     state.clock = evolve(state.clock, last=event, met=None)
 
 
 @on(e.EncounterTableSet)
-def _table_set(state: State, event: e.EncounterTableSet) -> None:
+def _table_set(state: Draft, event: e.EncounterTableSet) -> None:
     state.clock = evolve(state.clock, table=event if event.entries else None)
 
 
 @on(e.EncounterRolled)
-def _encounter_rolled(state: State, event: e.EncounterRolled) -> None:
+def _encounter_rolled(state: Draft, event: e.EncounterRolled) -> None:
     state.clock = evolve(state.clock, met=event)

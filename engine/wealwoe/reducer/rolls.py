@@ -16,20 +16,15 @@ from wealwoe.reducer.changes import (
     on_roll,
     take_roll,
 )
-from wealwoe.state import (
-    LinkedRolls,
-    OpenRoll,
-    Result,
-    State,
-)
+from wealwoe.state import Draft, LinkedRolls, OpenRoll, Result, RollDraft
 from wealwoe.terms import Reading
 
 _open_roll = maker(OpenRoll)
-_result = copier(Result, first=e.RollSettled, but=("changed",))
+_result = copier(Result, first=e.RollSettled, but=("changed", "options"))
 
 
 @on(e.RollCalled)
-def _called(state: State, event: e.RollCalled) -> None:
+def _called(state: Draft, event: e.RollCalled) -> None:
     seat, character = event.seat, event.terms.as_
     side = state.side_of(seat)
     state.next_roll = event.roll + 1
@@ -42,17 +37,17 @@ def _called(state: State, event: e.RollCalled) -> None:
 
 
 @on_roll(e.RollWaiting)
-def _waiting(state: State, roll: OpenRoll, event: e.RollWaiting) -> None:
+def _waiting(state: Draft, roll: RollDraft, event: e.RollWaiting) -> None:
     roll.phase, roll.waiting_on = event.phase, event.on
 
 
 @on_roll(e.HelperJoined)
-def _aided(state: State, roll: OpenRoll, event: e.HelperJoined) -> None:
+def _aided(state: Draft, roll: RollDraft, event: e.HelperJoined) -> None:
     roll.terms = evolve(roll.terms, helpers=including(roll.terms.helpers, event.by))
 
 
 @on_roll(e.DiceThrown)
-def _thrown(state: State, roll: OpenRoll | None, event: e.DiceThrown) -> None:
+def _thrown(state: Draft, roll: RollDraft | None, event: e.DiceThrown) -> None:
     if roll is not None:
         roll.dice += event.faces
         roll.throws += (event,)
@@ -60,24 +55,24 @@ def _thrown(state: State, roll: OpenRoll | None, event: e.DiceThrown) -> None:
 
 
 @on_roll(e.DieAdded)
-def _added(state: State, roll: OpenRoll, event: e.DieAdded) -> None:
+def _added(state: Draft, roll: RollDraft, event: e.DieAdded) -> None:
     move(state, event.pool, -1)
     roll.adds += (event,)
     roll.in_flight += (event.pool,)
 
 
 @on_roll(e.SeatPassed)
-def _passed(state: State, roll: OpenRoll, event: e.SeatPassed) -> None:
+def _passed(state: Draft, roll: RollDraft, event: e.SeatPassed) -> None:
     roll.passed = including(roll.passed, event.for_ or event.by)
 
 
 @on_roll(e.WindowShut)
-def _shut(state: State, roll: OpenRoll, event: e.WindowShut) -> None:
+def _shut(state: Draft, roll: RollDraft, event: e.WindowShut) -> None:
     roll.phase, roll.waiting_on = "discarding", ()
 
 
 @on_roll(e.DieDiscarded)
-def _discarded(state: State, roll: OpenRoll, event: e.DieDiscarded) -> None:
+def _discarded(state: Draft, roll: RollDraft, event: e.DieDiscarded) -> None:
     roll.discarded += (event.die,)
     if event.to is not None:
         roll.in_flight = roll.in_flight[1:]
@@ -85,33 +80,33 @@ def _discarded(state: State, roll: OpenRoll, event: e.DieDiscarded) -> None:
 
 
 @on_roll(e.LuckSpent)
-def _lucky(state: State, roll: OpenRoll, event: e.LuckSpent) -> None:
+def _lucky(state: Draft, roll: RollDraft, event: e.LuckSpent) -> None:
     roll.luck_spent += 1
 
 
 @on_roll(e.RollRerolled)
-def _rerolled(state: State, roll: OpenRoll, event: e.RollRerolled) -> None:
+def _rerolled(state: Draft, roll: RollDraft, event: e.RollRerolled) -> None:
     roll.rerolled, roll.discarded = True, tuple(range(len(roll.dice)))
 
 
 @on(e.RollSettled)
-def _settled(state: State, event: e.RollSettled) -> None:
+def _settled(state: Draft, event: e.RollSettled) -> None:
     roll = take_roll(state, event.roll)
-    result = _result(event, roll, state.seq)
+    result = _result(event, roll, state.seq, state.options)
     state.results = state.results[1 - limits.RESULTS :] + (result,)  # noqa: RUF005
     if roll.sealed or roll.terms.dc_seal:
         state.unrevealed += (result,)
 
 
 @on(e.RollReread)
-def _reread(state: State, event: e.RollReread) -> None:
+def _reread(state: Draft, event: e.RollReread) -> None:
     reading = {field.name: getattr(event, field.name) for field in fields(Reading)}
     change_result(state, event.roll, counted=event.counted, **reading)
     state.unrevealed = tuple(r for r in state.unrevealed if r.sealed or r.terms.dc_seal)
 
 
 @on(e.RollAmended)
-def _amended(state: State, event: e.RollAmended) -> None:
+def _amended(state: Draft, event: e.RollAmended) -> None:
     given = {"dc": event.dc, "modifier": event.modifier, "helpers": event.helpers}
     changes: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     if event.dc is not None:
@@ -120,59 +115,59 @@ def _amended(state: State, event: e.RollAmended) -> None:
 
 
 @on(e.RollCancelled)
-def _cancelled(state: State, event: e.RollCancelled) -> None:
+def _cancelled(state: Draft, event: e.RollCancelled) -> None:
     take_roll(state, event.roll)
     for pool in event.returned:
         move(state, pool, 1)
 
 
-def _change_contest(state: State, roll: int, **changes: Any) -> None:
+def _change_contest(state: Draft, roll: int, **changes: Any) -> None:
     contest = state.contest_of(roll)
     state.contests = tuple(evolve(k, **changes) if k is contest else k for k in state.contests)
 
 
 @on(e.ContestOpened)
-def _contest_opened(state: State, event: e.ContestOpened) -> None:
+def _contest_opened(state: Draft, event: e.ContestOpened) -> None:
     stale = [contest for contest in state.contests if contest.winner][: -limits.RESULTS]
     opened = LinkedRolls(first=event.first, second=event.second, tie=event.tie)
     state.contests = (*(contest for contest in state.contests if contest not in stale), opened)
 
 
 @on(e.ContestScored)
-def _contest_scored(state: State, event: e.ContestScored) -> None:
+def _contest_scored(state: Draft, event: e.ContestScored) -> None:
     contest = state.contest_of(event.roll)
     which = "first_score" if contest and contest.first == event.roll else "second_score"
     _change_contest(state, event.roll, **{which: event.score})
 
 
 @on(e.ContestDecided)
-def _contest_decided(state: State, event: e.ContestDecided) -> None:
+def _contest_decided(state: Draft, event: e.ContestDecided) -> None:
     _change_contest(state, event.first, winner=event.winner)
 
 
 @on(e.ContestDropped)
-def _contest_dropped(state: State, event: e.ContestDropped) -> None:
+def _contest_dropped(state: Draft, event: e.ContestDropped) -> None:
     state.contests = tuple(contest for contest in state.contests if contest.first != event.first)
 
 
 @on(e.InspirationGained)
-def _inspired(state: State, event: e.InspirationGained) -> None:
+def _inspired(state: Draft, event: e.InspirationGained) -> None:
     state.inspiration = including(state.inspiration, event.character)
 
 
 @on_roll(e.InspirationSpent)
-def _inspiration_spent(state: State, roll: OpenRoll, event: e.InspirationSpent) -> None:
+def _inspiration_spent(state: Draft, roll: RollDraft, event: e.InspirationSpent) -> None:
     state.inspiration = tuple(name for name in state.inspiration if name != event.character)
     roll.inspired = True
 
 
 @on(e.PortentHeld)
-def _portent_held(state: State, event: e.PortentHeld) -> None:
+def _portent_held(state: Draft, event: e.PortentHeld) -> None:
     state.portents += (event,)
 
 
 @on_roll(e.PortentUsed)
-def _portent_used(state: State, roll: OpenRoll, event: e.PortentUsed) -> None:
+def _portent_used(state: Draft, roll: RollDraft, event: e.PortentUsed) -> None:
     at = state.portents.index(e.PortentHeld(by=event.by, pair=event.pair, grade=event.grade))
     state.portents = state.portents[:at] + state.portents[at + 1 :]
     foreseen = e.DiceThrown(
@@ -182,5 +177,5 @@ def _portent_used(state: State, roll: OpenRoll, event: e.PortentUsed) -> None:
 
 
 @on(e.PortentsFaded)
-def _portents_faded(state: State, event: e.PortentsFaded) -> None:
+def _portents_faded(state: Draft, event: e.PortentsFaded) -> None:
     state.portents = ()

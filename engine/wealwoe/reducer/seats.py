@@ -7,51 +7,58 @@ from attrs import fields
 from wealwoe import events as e
 from wealwoe.frozen import evolve
 from wealwoe.reducer.changes import game_of, on
-from wealwoe.state import (
-    Game,
-    Seat,
-    State,
-)
+from wealwoe.state import Draft, Game, Seat
 
 
-def _change_seat(state: State, name: str, **changes: Any) -> None:
+def _change_seat(state: Draft, name: str, **changes: Any) -> None:
     state.seats = tuple(evolve(s, **changes) if s.name == name else s for s in state.seats)
 
 
 @on(e.TableStarted)
-def _started(state: State, event: e.TableStarted) -> None:
+def _started(state: Draft, event: e.TableStarted) -> None:
     state.table, state.rules, state.options = event.table, event.rules, event.options
     state.gm, state.seats = event.by, (Seat(name=event.by),)
+    state.rules_version = event.rules_version
+
+
+@on(e.RulesUpgraded)
+def _upgraded(state: Draft, event: e.RulesUpgraded) -> None:
+    state.rules_version = event.rules_version
+
+
+@on(e.OptionsSet)
+def _options_set(state: Draft, event: e.OptionsSet) -> None:
+    state.rules, state.options = event.rules, event.options
 
 
 @on(e.KeyDeclared)
-def _key_declared(state: State, event: e.KeyDeclared) -> None:
+def _key_declared(state: Draft, event: e.KeyDeclared) -> None:
     state.key = event.key
 
 
 @on(e.SeatJoined)
-def _joined(state: State, event: e.SeatJoined) -> None:
+def _joined(state: Draft, event: e.SeatJoined) -> None:
     state.seats = tuple(sorted((*state.seats, Seat(name=event.by)), key=lambda seat: seat.name))
 
 
 @on(e.SeatLeft, e.SeatReturned)
-def _presence(state: State, event: e.SeatLeft | e.SeatReturned) -> None:
+def _presence(state: Draft, event: e.SeatLeft | e.SeatReturned) -> None:
     _change_seat(state, event.seat, away=type(event) is e.SeatLeft)
 
 
 @on(e.WaitPreferred)
-def _preferred(state: State, event: e.WaitPreferred) -> None:
+def _preferred(state: Draft, event: e.WaitPreferred) -> None:
     _change_seat(state, event.by, wait=event.wait)
 
 
 @on(e.FeatureGranted, e.FeatureRevoked)
-def _granted(state: State, event: e.FeatureGranted | e.FeatureRevoked) -> None:
+def _granted(state: Draft, event: e.FeatureGranted | e.FeatureRevoked) -> None:
     others = tuple(g for g in state.grants if (g.seat, g.feature) != (event.seat, event.feature))
     state.grants = (*others, event) if isinstance(event, e.FeatureGranted) else others
 
 
 @on(e.CommandUndone)
-def _undone(state: State, event: e.CommandUndone) -> None:
+def _undone(state: Draft, event: e.CommandUndone) -> None:
     *earlier, game = state.earlier
     now, seq = game_of(state), state.seq
     for field in fields(Game):

@@ -3,43 +3,39 @@
 from wealwoe import events as e
 from wealwoe.frozen import evolve
 from wealwoe.reducer.changes import change_result, change_terms, on, on_roll
-from wealwoe.state import (
-    OpenRoll,
-    SealedDice,
-    State,
-)
+from wealwoe.state import Draft, RollDraft, SealedDice
 
 
-def _end_throw(state: State, throw: int) -> e.ThrowRequested:
+def _end_throw(state: Draft, throw: int) -> e.ThrowRequested:
     (request,) = (pending for pending in state.throws if pending.throw == throw)
     state.throws = tuple(pending for pending in state.throws if pending is not request)
     return request
 
 
 @on_roll(e.ThrowRequested)
-def _requested(state: State, roll: OpenRoll | None, event: e.ThrowRequested) -> None:
+def _requested(state: Draft, roll: RollDraft | None, event: e.ThrowRequested) -> None:
     state.throws += (event,)
 
 
 @on_roll(e.ThrowAbandoned)
-def _abandoned(state: State, roll: OpenRoll | None, event: e.ThrowAbandoned) -> None:
+def _abandoned(state: Draft, roll: RollDraft | None, event: e.ThrowAbandoned) -> None:
     _end_throw(state, event.throw)
 
 
 @on_roll(e.ThrowWitnessed)
-def _witnessed(state: State, roll: OpenRoll | None, event: e.ThrowWitnessed) -> None:
+def _witnessed(state: Draft, roll: RollDraft | None, event: e.ThrowWitnessed) -> None:
     request = _end_throw(state, event.throw)
     if roll is not None and event.secret is None:
         roll.sealed = SealedDice(request=request, nonce=event.nonce)
 
 
 @on_roll(e.DiceSealed)
-def _sealed(state: State, roll: OpenRoll, event: e.DiceSealed) -> None:
+def _sealed(state: Draft, roll: RollDraft, event: e.DiceSealed) -> None:
     roll.sealed = evolve(roll.sealed or SealedDice(), thrown=event)
 
 
 @on(e.DiceRevealed)
-def _dice_revealed(state: State, event: e.DiceRevealed) -> None:
+def _dice_revealed(state: Draft, event: e.DiceRevealed) -> None:
     thrown = e.DiceThrown(
         by=event.seat, purpose="base", sides=event.sides, faces=event.faces, grade=event.grade
     )
@@ -47,10 +43,10 @@ def _dice_revealed(state: State, event: e.DiceRevealed) -> None:
 
 
 @on(e.DcRevealed)
-def _dc_revealed(state: State, event: e.DcRevealed) -> None:
+def _dc_revealed(state: Draft, event: e.DcRevealed) -> None:
     change_terms(state, event.roll, dc=event.dc, dc_seal=None)
 
 
 @on(e.SecretLost)
-def _secret_lost(state: State, event: e.SecretLost) -> None:
+def _secret_lost(state: Draft, event: e.SecretLost) -> None:
     state.unrevealed = tuple(r for r in state.unrevealed if r.roll != event.roll)

@@ -17,8 +17,6 @@ from wealwoe.systems.two_d10 import TwoD10
 from wealwoe.systems.weal_woe import WealAndWoe
 from wealwoe.terms import Options, Terms
 
-RULES_VERSION = 1
-
 TWO_D10 = TwoD10()
 SYSTEMS: dict[SystemName | None, System] = {
     "weal-woe": WealAndWoe(),

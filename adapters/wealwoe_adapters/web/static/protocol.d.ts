@@ -32,6 +32,7 @@ export interface StartCommand {
   options?: Options | null;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** Take a player's seat. */
@@ -40,6 +41,7 @@ export interface JoinCommand {
   by?: string;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** Step away from the table, or as the GM mark a player away. */
@@ -49,6 +51,7 @@ export interface AwayCommand {
   seat?: string | null;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** Return to the table, or as the GM mark a player back. */
@@ -58,6 +61,7 @@ export interface BackCommand {
   seat?: string | null;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** Say when a window should wait on this seat. */
@@ -67,6 +71,7 @@ export interface PreferCommand {
   wait: Wait;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** GM: call for a roll from a seat. */
@@ -98,6 +103,7 @@ export interface CallCommand {
   hidden?: boolean;
   hidden_dc?: number | null;
   dc_seal?: Hex | null;
+  meta?: { [key in string]?: string };
 }
 
 /** Call and throw one's own roll at once. */
@@ -130,6 +136,7 @@ export interface RollCommand {
   hidden?: boolean;
   hidden_dc?: number | null;
   dc_seal?: Hex | null;
+  meta?: { [key in string]?: string };
 }
 
 /** Throw a called roll. */
@@ -142,6 +149,7 @@ export interface ThrowCommand {
   witness?: string | null;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** Throw plain dice, such as `2d6 + 3`. */
@@ -155,6 +163,7 @@ export interface DiceCommand {
   witness?: string | null;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** GM: call two linked rolls of one system. The higher total wins. */
@@ -166,6 +175,7 @@ export interface ContestCommand {
   tie?: Tie | null;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** Help with another player's roll, before its throw. */
@@ -175,6 +185,7 @@ export interface AidCommand {
   roll?: number | null;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** Add a die from one's side's pool. */
@@ -187,6 +198,7 @@ export interface AddCommand {
   witness?: string | null;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** Decline to add, until another die is thrown. */
@@ -197,6 +209,7 @@ export interface PassCommand {
   roll?: number | null;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** GM: shut a roll's window. */
@@ -206,6 +219,7 @@ export interface CloseCommand {
   roll?: number | null;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** Remove one die, named by its index or by its face. */
@@ -218,6 +232,7 @@ export interface DiscardCommand {
   roll?: number | null;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** Spend the rolling character's inspiration. */
@@ -229,6 +244,7 @@ export interface InspireCommand {
   witness?: string | null;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** Spend a luck point on a 2d10 roll. */
@@ -240,6 +256,7 @@ export interface LuckCommand {
   witness?: string | null;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** Throw a halfling's low double again. */
@@ -251,6 +268,7 @@ export interface RerollCommand {
   witness?: string | null;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** Keep the two dice with these indexes, or else the best pair. */
@@ -262,6 +280,7 @@ export interface KeepCommand {
   roll?: number | null;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** Throw a pair of d10s to hold as a portent until the next long rest. */
@@ -272,6 +291,7 @@ export interface ForeseeCommand {
   witness?: string | null;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** Put a held pair, named by its faces, in place of a called roll. */
@@ -282,6 +302,7 @@ export interface PortentCommand {
   roll?: number | null;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** GM: drop an open roll. */
@@ -292,6 +313,7 @@ export interface CancelCommand {
   roll?: number | null;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** GM: correct a roll's DC, its modifier or, before the throw, its helpers. */
@@ -305,6 +327,7 @@ export interface AmendCommand {
   roll?: number | null;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** GM: give a seat a feature that is a ground to add. */
@@ -316,6 +339,7 @@ export interface GrantCommand {
   on?: Scope;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** GM: take a granted feature back. */
@@ -326,6 +350,7 @@ export interface RevokeCommand {
   feature: string;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** Spend all ten dice. From a player it is a proposal. */
@@ -337,6 +362,7 @@ export interface SpendCommand {
   roll?: number | null;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** Agree to the proposal, or end it. */
@@ -346,6 +372,7 @@ export interface VoteCommand {
   agree: boolean;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** GM: a character's combat turn starts. */
@@ -355,6 +382,7 @@ export interface TurnCommand {
   of: string;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** GM: end the encounter, with its shifts, its lucky breaks and the turn. */
@@ -363,6 +391,7 @@ export interface EndEncounterCommand {
   by?: string;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** GM: the party rests. */
@@ -372,6 +401,7 @@ export interface RestCommand {
   long?: boolean;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** GM: give a character inspiration. */
@@ -381,6 +411,7 @@ export interface AwardCommand {
   to: string;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** GM: correct the pools. */
@@ -391,6 +422,7 @@ export interface AdjustCommand {
   reason: string;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** GM: put the game back to before its latest command. */
@@ -400,6 +432,7 @@ export interface UndoCommand {
   reason: string;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** GM: pass one turn, and check for an encounter. */
@@ -411,6 +444,7 @@ export interface TickCommand {
   witness?: string | null;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** GM: set a timer, or end it with 0. */
@@ -421,6 +455,7 @@ export interface TimerCommand {
   turns: number;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** GM: cross one hex, and check for an encounter. */
@@ -433,6 +468,7 @@ export interface TravelCommand {
   witness?: string | null;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** GM: a flat check. With no field it is 1 on a d6; any one field gives a d20's modifier. */
@@ -448,6 +484,7 @@ export interface EncounterCheckCommand {
   witness?: string | null;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** GM: set the encounter table, or clear it with no entries. `die` defaults to their number. */
@@ -458,6 +495,7 @@ export interface EncounterTableCommand {
   die?: number | null;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** GM: roll on the encounter table, adding the alarm that brought the encounter. */
@@ -468,6 +506,7 @@ export interface EncounterCommand {
   witness?: string | null;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** Witness: send the nonce for a pending throw, named by the seq that requested it. */
@@ -478,6 +517,7 @@ export interface NonceCommand {
   throw?: number | null;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** GM: give up on a pending throw, and throw its dice anew. */
@@ -490,6 +530,7 @@ export interface AbandonCommand {
   witness?: string | null;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** GM: publish one roll's hidden dice and DC, or with no roll all of them. */
@@ -499,6 +540,7 @@ export interface RevealCommand {
   roll?: number | null;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** GM: name the Ed25519 public key that signs receipts from now on. */
@@ -508,6 +550,7 @@ export interface DeclareKeyCommand {
   key: Hex;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** Write a line into the log. */
@@ -517,6 +560,7 @@ export interface NoteCommand {
   text: string;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 /** GM: record a roll that was made in another tool. It changes nothing in the game. */
@@ -526,6 +570,18 @@ export interface ImportRollCommand {
   imported: ImportedRoll;
   id?: string | null;
   at?: number | null;
+  meta?: { [key in string]?: string };
+}
+
+/** GM: change the options that are named, or with `rules` the table's default system. */
+export interface SetOptionsCommand {
+  do: "set-options";
+  by?: string;
+  options?: OptionChanges | null;
+  rules?: RulesName | null;
+  id?: string | null;
+  at?: number | null;
+  meta?: { [key in string]?: string };
 }
 
 export type Command =
@@ -573,7 +629,8 @@ export type Command =
   | RevealCommand
   | DeclareKeyCommand
   | NoteCommand
-  | ImportRollCommand;
+  | ImportRollCommand
+  | SetOptionsCommand;
 
 /** The state. The GM also sees the secrets. */
 export interface AskState {
@@ -1203,6 +1260,20 @@ export interface RollImported {
   grade: Grade;
 }
 
+/** This record, and those after it, are played by a later version of the rules. */
+export interface RulesUpgraded {
+  type: "rules-upgraded";
+  rules_version: number;
+}
+
+/** The GM changed the table's default system or its options, which now stand like this. */
+export interface OptionsSet {
+  type: "options-set";
+  by: string;
+  rules: RulesName;
+  options: Options;
+}
+
 export type Event =
   | TableStarted
   | KeyDeclared
@@ -1268,7 +1339,9 @@ export type Event =
   | SecretLost
   | CommandUndone
   | NoteWritten
-  | RollImported;
+  | RollImported
+  | RulesUpgraded
+  | OptionsSet;
 
 /** A table's options. None leaves one to the rules: off under `2d10-simple`, else on. */
 export interface Options {
@@ -1326,7 +1399,7 @@ export interface ImportedRoll {
   faults?: Array<string>;
 }
 
-/** The options that a question sets. Each that it leaves out stays as the table has it. */
+/** Some options to set. Each that is left out stays as the table has it. */
 export interface OptionChanges {
   degrees?: boolean | null;
   extra_dice?: boolean | null;

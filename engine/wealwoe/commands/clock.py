@@ -1,0 +1,100 @@
+"""Time passing: combat turns, rests, the turn clock, travel and encounters."""
+
+from typing import Annotated
+
+from attrs import frozen
+
+from wealwoe.commands.base import Sent, Throws, command
+from wealwoe.field_types import (
+    Between,
+    Entries,
+    Face,
+    Modifier,
+    Name,
+    Population,
+    Terrain,
+    Turns,
+)
+
+
+@command(28, "turn", sender="gm", undo=True)
+@frozen(kw_only=True, repr=False)
+class Turn(Sent):
+    """GM: a character's combat turn starts."""
+
+    of: Name
+
+
+@command(29, "end-encounter", sender="gm", undo=True)
+@frozen(kw_only=True, repr=False)
+class EndEncounter(Sent):
+    """GM: end the encounter, with its shifts, its lucky breaks and the turn."""
+
+
+@command(30, "rest", sender="gm", undo=True)
+@frozen(kw_only=True, repr=False)
+class Rest(Sent):
+    """GM: the party rests."""
+
+    long: bool = False
+
+
+@command(31, "award", sender="gm", undo=True)
+@frozen(kw_only=True, repr=False)
+class Award(Sent):
+    """GM: give a character inspiration."""
+
+    to: Name
+
+
+@command(34, "tick", sender="gm", undo=True)
+@frozen(kw_only=True, repr=False)
+class Tick(Throws):
+    """GM: pass one turn, and check for an encounter."""
+
+    resting: bool = False
+
+
+@command(35, "timer", sender="gm", undo=True)
+@frozen(kw_only=True, repr=False)
+class Timer(Sent):
+    """GM: set a timer, or end it with 0."""
+
+    name: Name
+    turns: Turns
+
+
+@command(36, "travel", sender="gm", undo=True)
+@frozen(kw_only=True, repr=False)
+class Travel(Throws):
+    """GM: cross one hex, and check for an encounter."""
+
+    terrain: Terrain
+    road: bool = False
+
+
+@command(37, "encounter-check", sender="gm", undo=True)
+@frozen(kw_only=True, repr=False)
+class EncounterCheck(Throws):
+    """GM: a flat check. With no field it is 1 on a d6; any one field gives a d20's modifier."""
+
+    modifier: Modifier | None = None
+    population: Population | None = None
+    bands: Annotated[int, Between(3, 5)] | None = None
+    people: Annotated[int, Between(0, 100_000)] | None = None
+    hex: bool = False
+
+
+@command(38, "encounter-table", sender="gm", undo=True)
+@frozen(kw_only=True, repr=False)
+class EncounterTable(Sent):
+    """GM: set the encounter table, or clear it with no entries. `die` defaults to their number."""
+
+    entries: Entries
+    die: Face | None = None
+
+
+@command(39, "encounter", sender="gm", undo=True)
+@frozen(kw_only=True, repr=False)
+class Encounter(Throws):
+    """GM: roll on the encounter table, adding the alarm that brought the encounter."""

@@ -1,0 +1,144 @@
+"""Opening a roll, and each move on it."""
+
+from attrs import frozen
+
+from wealwoe.commands.base import Addresses, Declares, Sent, Throws, ThrowsOnRoll, command
+from wealwoe.field_types import (
+    Count,
+    Face,
+    Faces,
+    Ground,
+    Name,
+    Pair,
+    Prose,
+    Text,
+    Tie,
+)
+from wealwoe.frozen import quick_init
+from wealwoe.terms import Contestant
+
+
+@command(6, "call", sender="gm", undo=True)
+@quick_init
+@frozen(kw_only=True, repr=False)
+class Call(Declares):
+    """GM: call for a roll from a seat."""
+
+    seat: Name
+
+
+@command(7, "roll", sender="any", undo=True)
+@quick_init
+@frozen(kw_only=True, repr=False)
+class Roll(Declares):
+    """Call and throw one's own roll at once."""
+
+    faces: Faces | None = None
+    witness: Name | None = None
+
+
+@command(8, "throw", sender="any", undo=True)
+@frozen(kw_only=True, repr=False)
+class Throw(ThrowsOnRoll):
+    """Throw a called roll."""
+
+    for_: Name | None = None
+
+
+@command(9, "dice", sender="any", undo=True)
+@frozen(kw_only=True, repr=False)
+class Dice(Throws):
+    """Throw plain dice, such as `2d6 + 3`."""
+
+    formula: Prose
+    label: Text = ""
+    hidden: bool = False
+
+
+@command(10, "contest", sender="gm", undo=True)
+@frozen(kw_only=True, repr=False)
+class Contest(Sent):
+    """GM: call two linked rolls of one system. The higher total wins."""
+
+    first: Contestant
+    second: Contestant
+    tie: Tie | None = None
+
+
+@command(11, "aid", sender="any", undo=True)
+@frozen(kw_only=True, repr=False)
+class Aid(Addresses):
+    """Help with another player's roll, before its throw."""
+
+
+@command(12, "add", sender="any", undo=True)
+@frozen(kw_only=True, repr=False)
+class Add(ThrowsOnRoll):
+    """Add a die from one's side's pool."""
+
+    ground: Ground | None = None
+
+
+@command(13, "pass", sender="any", undo=True)
+@frozen(kw_only=True, repr=False)
+class Pass(Addresses):
+    """Decline to add, until another die is thrown."""
+
+    for_: Name | None = None
+
+
+@command(14, "close", sender="gm", undo=True)
+@frozen(kw_only=True, repr=False)
+class Close(Addresses):
+    """GM: shut a roll's window."""
+
+
+@command(15, "discard", sender="any", undo=True)
+@frozen(kw_only=True, repr=False)
+class Discard(Addresses):
+    """Remove one die, named by its index or by its face."""
+
+    die: Count | None = None
+    face: Face | None = None
+    for_: Name | None = None
+
+
+@command(16, "inspire", sender="any", undo=True)
+@frozen(kw_only=True, repr=False)
+class Inspire(ThrowsOnRoll):
+    """Spend the rolling character's inspiration."""
+
+
+@command(17, "luck", sender="any", undo=True)
+@frozen(kw_only=True, repr=False)
+class Luck(ThrowsOnRoll):
+    """Spend a luck point on a 2d10 roll."""
+
+
+@command(18, "reroll", sender="any", undo=True)
+@frozen(kw_only=True, repr=False)
+class Reroll(ThrowsOnRoll):
+    """Throw a halfling's low double again."""
+
+
+@command(19, "keep", sender="any", undo=True)
+@frozen(kw_only=True, repr=False)
+class Keep(Addresses):
+    """Keep the two dice with these indexes, or else the best pair."""
+
+    dice: Pair | None = None
+    for_: Name | None = None
+
+
+@command(20, "foresee", sender="any", undo=True)
+@frozen(kw_only=True, repr=False)
+class Foresee(Throws):
+    """Throw a pair of d10s to hold as a portent until the next long rest."""
+
+
+@command(21, "portent", sender="any", undo=True)
+@frozen(kw_only=True, repr=False)
+class Portent(Addresses):
+    """Put a held pair, named by its faces, in place of a called roll."""
+
+    pair: Pair | None = None

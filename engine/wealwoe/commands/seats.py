@@ -1,0 +1,79 @@
+"""The table, its options and its seats."""
+
+from attrs import frozen
+
+from wealwoe.commands.base import Sent, command
+from wealwoe.field_types import (
+    Name,
+    RulesName,
+    Scope,
+    Wait,
+)
+from wealwoe.terms import OptionChanges, Options
+
+
+@command(1, "start", sender="any", undo=False)
+@frozen(kw_only=True, repr=False)
+class Start(Sent):
+    """Open a table. The sender becomes its GM."""
+
+    rules: RulesName = "weal-woe"
+    options: Options | None = None
+
+
+@command(46, "set-options", sender="gm", undo=True)
+@frozen(kw_only=True, repr=False)
+class SetOptions(Sent):
+    """GM: change the options that are named, or with `rules` the table's default system."""
+
+    options: OptionChanges | None = None
+    rules: RulesName | None = None
+
+
+@command(2, "join", sender="any", undo=False)
+@frozen(kw_only=True, repr=False)
+class Join(Sent):
+    """Take a player's seat."""
+
+
+@command(3, "away", sender="any", undo=False)
+@frozen(kw_only=True, repr=False)
+class Away(Sent):
+    """Step away from the table, or as the GM mark a player away."""
+
+    seat: Name | None = None
+
+
+@command(4, "back", sender="any", undo=False)
+@frozen(kw_only=True, repr=False)
+class Back(Sent):
+    """Return to the table, or as the GM mark a player back."""
+
+    seat: Name | None = None
+
+
+@command(5, "prefer", sender="any", undo=False)
+@frozen(kw_only=True, repr=False)
+class Prefer(Sent):
+    """Say when a window should wait on this seat."""
+
+    wait: Wait
+
+
+@command(24, "grant", sender="gm", undo=True)
+@frozen(kw_only=True, repr=False)
+class Grant(Sent):
+    """GM: give a seat a feature that is a ground to add."""
+
+    seat: Name
+    feature: Name
+    on: Scope = "own"
+
+
+@command(25, "revoke", sender="gm", undo=True)
+@frozen(kw_only=True, repr=False)
+class Revoke(Sent):
+    """GM: take a granted feature back."""
+
+    seat: Name
+    feature: Name

@@ -1,0 +1,44 @@
+"""Witnessed throws, secrets and the host's key."""
+
+from attrs import frozen
+
+from wealwoe.commands.base import Sent, Throws, command
+from wealwoe.field_types import (
+    Digest,
+    Number,
+    Prose,
+)
+
+
+@command(40, "nonce", sender="any", undo=False)
+@frozen(kw_only=True, repr=False)
+class Nonce(Sent):
+    """Witness: send the nonce for a pending throw, named by the seq that requested it."""
+
+    nonce: Digest
+    throw: Number | None = None
+
+
+@command(41, "abandon", sender="gm", undo=False)
+@frozen(kw_only=True, repr=False)
+class Abandon(Throws):
+    """GM: give up on a pending throw, and throw its dice anew."""
+
+    reason: Prose
+    throw: Number | None = None
+
+
+@command(42, "reveal", sender="gm", undo=True)
+@frozen(kw_only=True, repr=False)
+class Reveal(Sent):
+    """GM: publish one roll's hidden dice and DC, or with no roll all of them."""
+
+    roll: Number | None = None
+
+
+@command(43, "declare-key", sender="gm", undo=False)
+@frozen(kw_only=True, repr=False)
+class DeclareKey(Sent):
+    """GM: name the Ed25519 public key that signs receipts from now on."""
+
+    key: Digest
