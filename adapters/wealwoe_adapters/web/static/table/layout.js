@@ -64,11 +64,12 @@ export function layout(viewer) {
       h(
         "div.felt.stack",
         { tabindex: -1, part: "felt" },
+        // First, so that nothing that a replay changes can move its controls.
+        replay(viewer),
         usesPools(state) && bowls(state),
         seats(shown),
         effects(shown),
         clock(shown),
-        replay(viewer),
         // The live table stays drawn during a replay, so that what was typed in it is kept.
         h("div.stack", { hidden: !!viewer.past }, play(viewer)),
         viewer.past && h("div.stack", {}, play(shown)),
