@@ -102,8 +102,29 @@ def test_at_looks_at_the_roll_or_vote_that_is_addressed():
     game.do("gm", "adjust", weal=10, reason="carried over")
     proposed = game.do("rogue", "spend", option="shift")["seq"]
     game.do("gm", "award", to="ranger")
-    game.do("fighter", "vote", agree=True, at=proposed)
+    game.do("fighter", "vote", agree=False, at=proposed)
+    game.do("rogue", "spend", option="lucky-break", text="something else")
     assert game.refused("ranger", "vote", agree=True, at=proposed) == "conflict"
+
+
+def test_two_votes_sent_at_once_both_count():
+    game = Game()
+    game.do("gm", "adjust", weal=10, reason="carried over")
+    proposed = game.do("rogue", "spend", option="lucky-break", text="the rope holds")["seq"]
+    game.do("fighter", "vote", agree=True, at=proposed)
+    game.do("ranger", "vote", agree=True, at=proposed)
+    assert game.state["lucky_breaks"] == [{"side": "party", "text": "the rope holds"}]
+
+
+def test_an_undo_that_names_its_record_takes_back_no_other():
+    game = Game()
+    meant = game.do("gm", "turn", of="ogre")["seq"]
+    later = game.do("rogue", "roll", faces=[1, 2])["seq"]
+    assert game.refused("gm", "undo", record=meant, reason="wrong turn") == "conflict"
+    game.do("gm", "undo", record=later, reason="too soon")
+    game.do("rogue", "note", text="a note is passed over")
+    game.do("gm", "undo", record=meant, reason="wrong turn")
+    assert game.state["turn"] is None
 
 
 def test_an_amendment_needs_no_number_while_one_roll_is_open_and_says_when_none_is():

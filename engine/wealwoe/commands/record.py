@@ -1,11 +1,12 @@
 """Mending mistakes, and writing into the log."""
 
-from attrs import frozen
+from attrs import field, frozen
 
 from wealwoe.commands.base import Addresses, Sent, command
 from wealwoe.field_types import (
     Modifier,
     Names,
+    Number,
     PoolSize,
     Prose,
 )
@@ -43,9 +44,10 @@ class Adjust(Sent):
 @command(33, "undo", sender="gm", undo=False)
 @frozen(kw_only=True, repr=False)
 class Undo(Sent):
-    """GM: put the game back to before its latest command."""
+    """GM: put the game back to before its latest command, if that is the `record` named."""
 
     reason: Prose
+    record: Number | None = field(default=None, metadata={"since": 2})
 
 
 @command(44, "note", sender="any", undo=False)

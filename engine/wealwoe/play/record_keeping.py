@@ -20,6 +20,12 @@ def undo(step: Step, command: c.Undo) -> None:
             "Use `amend` or `adjust` instead.",
         )
     record = state.earlier[-1].seq + 1
+    if command.record not in (None, record):
+        raise Refused(
+            "conflict",
+            f"An undo would now take back record {record}, not {command.record}. "
+            "Look again, then decide.",
+        )
     step.emit(e.CommandUndone(by=command.by, record=record, reason=command.reason))
 
 

@@ -37,14 +37,15 @@ def _proposed(state: Draft, event: e.SpendProposed) -> None:
 @on(e.VoteWaiting)
 def _vote_waiting(state: Draft, event: e.VoteWaiting) -> None:
     if state.proposal:
-        state.proposal = evolve(state.proposal, waiting_on=event.on, changed=state.seq)
+        state.proposal = evolve(state.proposal, waiting_on=event.on)
 
 
 @on(e.VoteCast)
 def _voted(state: Draft, event: e.VoteCast) -> None:
     if state.proposal and event.agree:
         agreed = including(state.proposal.agreed, event.by)
-        state.proposal = evolve(state.proposal, agreed=agreed, changed=state.seq)
+        # What is proposed has not changed, so another seat's vote is still fresh.
+        state.proposal = evolve(state.proposal, agreed=agreed)
 
 
 @on(e.VoteEnded)

@@ -425,13 +425,14 @@ export interface AdjustCommand {
   meta?: { [key in string]?: string };
 }
 
-/** GM: put the game back to before its latest command. */
+/** GM: put the game back to before its latest command, if that is the `record` named. */
 export interface UndoCommand {
   do: "undo";
   by?: string;
   reason: string;
   id?: string | null;
   at?: number | null;
+  record?: number | null;
   meta?: { [key in string]?: string };
 }
 
