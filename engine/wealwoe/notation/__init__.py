@@ -1,0 +1,1 @@
+"""The one dice grammar and evaluator, for play, the odds and the importers."""
