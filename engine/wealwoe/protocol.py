@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from wealwoe import limits
+from wealwoe import limits, views
 from wealwoe import questions as q
 from wealwoe.errors import Refused
 from wealwoe.log import json_form
@@ -10,9 +10,8 @@ from wealwoe.log.json_form import Json, to_json
 from wealwoe.log.json_lines import record_to_json, strict_json
 from wealwoe.log.shapes import Malformed
 from wealwoe.play.step import named_seat
-from wealwoe.state import Result
 from wealwoe.table import Table
-from wealwoe.views import open_view, result_view, state_view
+from wealwoe.views.replies import LegalReply
 
 
 def answer(table: Table, message: object) -> Json:
@@ -48,18 +47,8 @@ def refusal(error: Refused) -> Json:
 
 def view_for(table: Table, seat: str | None) -> Json:
     """The state as a seat may see it: the GM's also has `secrets`."""
-    view = state_view(table.state)
-    if seat == table.state.gm:
-        view["secrets"] = secrets_view(table)
-    return view
-
-
-def secrets_view(table: Table) -> list[Json]:
-    state = table.state
-    return [
-        result_view(state, roll) if isinstance(roll, Result) else open_view(state, roll)
-        for roll in table.secrets()
-    ]
+    secrets = table.secrets() if seat == table.state.gm else None
+    return views.to_json(views.view_of(table.state, secrets))
 
 
 def parse_message(text: str | bytes) -> object:
@@ -107,7 +96,9 @@ def _answer_question(table: Table, question: Any) -> Json:
             return {"seq": state.seq, "records": [record_to_json(record) for record in records]}
         case q.AskLegal():
             named_seat(state, question.by)
-            return {"seq": state.seq, "commands": [to_json(c) for c in table.legal(question.by)]}
+            legal = table.legal(question.by)
+            moves = views.moves_of(state, legal)
+            return views.to_json(LegalReply(seq=state.seq, commands=legal, moves=moves))
         case q.AskRoll():
             from wealwoe.auditing.story import answer_roll
 

@@ -127,7 +127,10 @@ class LinkedRolls:
 
 @frozen(kw_only=True)
 class Clock:
-    """`met` is the encounter table's answer to the last check, once it has been rolled."""
+    """`met` is the encounter table's answer to the last check, once it has been rolled.
+
+    `roll_low` is the option as that check had it, and `over` says that its encounter has ended.
+    """
 
     turn: int = 0
     alarm: int = 0
@@ -136,6 +139,8 @@ class Clock:
     last: EncounterChecked | None = None
     table: EncounterTableSet | None = None
     met: EncounterRolled | None = None
+    roll_low: bool = False
+    over: bool = False
 
 
 @define(kw_only=True, init=False, eq=False, repr=False)

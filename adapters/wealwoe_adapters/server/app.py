@@ -21,6 +21,7 @@ from wealwoe.log.shapes import Malformed
 from wealwoe.views import PROTOCOL
 from wealwoe_adapters.server import live, owlbear, routes
 from wealwoe_adapters.server.access import Access
+from wealwoe_adapters.server.bodies import Health
 from wealwoe_adapters.server.limits import Limits
 from wealwoe_adapters.server.pages import Pages
 from wealwoe_adapters.server.replies import EXPECTED, Denied, failure
@@ -174,7 +175,7 @@ class App:
             await live.serve(self._open_rooms(), socket)
 
     async def _health(self, request: Request) -> Response:
-        return respond({"ok": True, "protocol": PROTOCOL, "needs_key": self._access.needs_key})
+        return respond(Health(protocol=PROTOCOL, needs_key=self._access.needs_key))
 
     async def _index(self, request: Request) -> Response:
         return await self._pages.get_response("index.html", request.scope)

@@ -1,12 +1,18 @@
-"""What the server's own routes take. These classes are read as strictly as commands are."""
+"""What the server's own routes take, read as strictly as commands are, and what they send.
+
+Each class here gets a schema and a TypeScript type, apart from the queries.
+"""
 
 from typing import Annotated, Literal
 
 from attrs import frozen
 
 from wealwoe import limits
-from wealwoe.field_types import Between, Count, Digest, Name, Number, RulesName
+from wealwoe.field_types import Between, Count, Digest, Name, Number, RulesName, TableId
 from wealwoe.terms import Options
+from wealwoe.views import StateView, View
+from wealwoe.views.replies import Done
+from wealwoe_adapters.server.tokens import Role
 
 
 @frozen(kw_only=True)
@@ -76,3 +82,82 @@ class LogQuery:
 @frozen(kw_only=True)
 class ReportQuery:
     roll: Number | None = None
+
+
+@frozen(kw_only=True)
+class Health(Done):
+    protocol: Count
+    needs_key: bool
+
+
+@frozen(kw_only=True)
+class TableMade(Done):
+    table: TableId
+    seat: Name
+    token: str
+
+
+@frozen(kw_only=True)
+class Me(Done):
+    seat: Name | None
+    role: Role
+
+
+@frozen(kw_only=True)
+class TokenMade(Done):
+    id: str
+    seat: Name | None
+    token: str | None = None
+
+
+@frozen(kw_only=True)
+class ListedToken(View):
+    id: str
+    seat: Name | None
+    made: Count | None
+    own: bool
+
+
+@frozen(kw_only=True)
+class TokenList(Done):
+    tokens: tuple[ListedToken, ...]
+
+
+@frozen(kw_only=True)
+class QrCode(Done):
+    rows: tuple[str, ...]
+
+
+@frozen(kw_only=True)
+class PastState(Done):
+    seq: Count
+    state: StateView
+    lines: tuple[str, ...]
+
+
+@frozen(kw_only=True)
+class ReceiptReply(Done):
+    receipt: str
+
+
+@frozen(kw_only=True)
+class Hello(View):
+    type: Literal["hello"] = "hello"
+    seat: Name | None
+    role: Role
+    seq: Count
+
+
+@frozen(kw_only=True)
+class Presence(View):
+    type: Literal["presence"] = "presence"
+    connected: tuple[Name, ...]
+
+
+@frozen(kw_only=True)
+class LiveReply(View):
+    """It also has all the keys of the `Reply` to the message that had this `ref`."""
+
+    type: Literal["reply"] = "reply"
+    ref: str | int | None
+    ok: bool

@@ -21,7 +21,8 @@ from wealwoe.narration import narrate_record
 from wealwoe.protocol import parse_message
 from wealwoe.state import State
 from wealwoe.table import Table
-from wealwoe.views import state_view
+from wealwoe.views import View, to_text, view_of
+from wealwoe.views.replies import Done
 from wealwoe_adapters.extras import require
 from wealwoe_adapters.receipts import make_receipt
 from wealwoe_adapters.server import bodies, messages, slow
@@ -58,7 +59,9 @@ class Endpoint(NamedTuple):
     cost: int = 1
 
 
-def respond(reply: Json, status: int | None = None) -> Response:
+def respond(reply: View | Json, status: int | None = None) -> Response:
+    if isinstance(reply, View):
+        return Response(to_text(reply), status or 200, media_type="application/json")
     return Response(dumps(reply), status or status_of(reply), media_type="application/json")
 
 
@@ -83,13 +86,13 @@ async def create_table(rooms: Rooms, request: Request) -> Response:
         given["options"] = {"typed_dice": False, **(options or {})}
     new = json_form.from_json(given, bodies.NewTable, "A new table")
     table, token = await rooms.create(Start(by=new.gm, rules=new.rules, options=new.options))
-    return respond({"ok": True, "table": table.hex(), "seat": new.gm, "token": token}, 201)
+    return respond(bodies.TableMade(table=table, seat=new.gm, token=token), 201)
 
 
 async def me(visit: Visit) -> Response:
     """Whose token this is."""
     role = visit.holder.role((await _state(visit)).gm)
-    return respond({"ok": True, "seat": visit.holder.seat, "role": role})
+    return respond(bodies.Me(seat=visit.holder.seat, role=role))
 
 
 async def send_message(visit: Visit) -> Response:
@@ -118,18 +121,17 @@ async def create_token(visit: Visit) -> Response:
         return tokens.add(new.seat, hashed, limit)
 
     made = await _as_gm(visit, job)
-    reply = {"ok": True, "id": made.id, "seat": made.seat}
-    return respond(reply if token is None else {**reply, "token": token}, 201)
+    return respond(bodies.TokenMade(id=made.id, seat=made.seat, token=token), 201)
 
 
 async def list_tokens(visit: Visit) -> Response:
     """GM: list the tokens that are good, oldest first."""
     holders = await _as_gm(visit, lambda _: visit.room.tokens.holders())
-    tokens = [
-        {"id": h.id, "seat": h.seat, "made": h.made, "own": h.id == visit.holder.id}
+    tokens = tuple(
+        bodies.ListedToken(id=h.id, seat=h.seat, made=h.made, own=h.id == visit.holder.id)
         for h in holders.values()
-    ]
-    return respond({"ok": True, "tokens": tokens})
+    )
+    return respond(bodies.TokenList(tokens=tokens))
 
 
 async def draw_qr_code(visit: Visit) -> Response:
@@ -137,18 +139,18 @@ async def draw_qr_code(visit: Visit) -> Response:
     given = _object(await _body(visit.rooms, visit.request))
     link = json_form.from_json(given, bodies.Link, "A link").link
 
-    def rows() -> list[str]:
+    def draw() -> bodies.QrCode:
         code = require("segno", extra="server").make_qr(link.encode())
-        return ["".join(map(str, row)) for row in code.matrix]
+        return bodies.QrCode(rows=tuple("".join(map(str, row)) for row in code.matrix))
 
-    return respond({"ok": True, "rows": await messages.read_past(visit.rooms, visit.room, rows)})
+    return respond(await messages.read_past(visit.rooms, visit.room, draw))
 
 
 async def revoke_token(visit: Visit) -> Response:
     """GM: revoke a token, and close its sockets."""
     token_id = visit.request.path_params["id"]
     await _as_gm(visit, lambda table: visit.room.tokens.revoke(token_id, table.state.gm))
-    return respond({"ok": True})
+    return respond(Done())
 
 
 async def read_records(visit: Visit) -> Response:
@@ -164,14 +166,14 @@ async def read_state(visit: Visit) -> Response:
     if to > last:
         raise Denied("not-found", f"There is no record {to}: this log has {last}.")
 
-    def read() -> Json:
+    def read() -> bodies.PastState:
         if to == 0:
-            return {"state": state_view(State()), "lines": []}
+            return bodies.PastState(seq=0, state=view_of(State()), lines=())
         ((before, record, state),) = visit.room.history.steps(to - 1, to)
-        return {"state": state_view(state), "lines": narrate_record(record, before)}
+        lines = tuple(narrate_record(record, before))
+        return bodies.PastState(seq=to, state=view_of(state), lines=lines)
 
-    found = await messages.read_past(visit.rooms, visit.room, read)
-    return respond({"ok": True, "seq": to, **found})
+    return respond(await messages.read_past(visit.rooms, visit.room, read))
 
 
 async def download_log(visit: Visit) -> Response:
@@ -196,7 +198,7 @@ async def get_receipt(visit: Visit) -> Response:
     def job(table: Table) -> str:
         return make_receipt(visit.room.store, table.state, table.head)
 
-    return respond({"ok": True, "receipt": await visit.room.take_turn(job, visit.holder.hash)})
+    return respond(bodies.ReceiptReply(receipt=await visit.room.take_turn(job, visit.holder.hash)))
 
 
 async def get_report(visit: Visit) -> Response:

@@ -1,15 +1,14 @@
 """One roll's whole story, as a projection of the log: however old, undone or amended it is."""
 
 from collections.abc import Iterable, Iterator
-from typing import Literal
 
 from attrs import evolve, fields, frozen
 
 from wealwoe import events as e
 from wealwoe.auditing.remarks import Remark
 from wealwoe.errors import Refused
-from wealwoe.field_types import Grade, Ground, Pool, Purpose
-from wealwoe.log.json_form import Json, to_json
+from wealwoe.field_types import Purpose
+from wealwoe.log.json_form import Json
 from wealwoe.log.records import Record
 from wealwoe.log.replay import states
 from wealwoe.narration import narrate, phrases
@@ -17,56 +16,13 @@ from wealwoe.reducer import CHANGES, begin
 from wealwoe.state import GameDraft, OpenRoll, Result, State
 from wealwoe.systems.two_d10 import PAIR
 from wealwoe.terms import Reading, Terms
-from wealwoe.views import open_view, result_view
+from wealwoe.views import to_json
+from wealwoe.views.rolls import open_view, result_view
+from wealwoe.views.story import Die, Moment, Pools, RollReply, Status
 
 __all__ = ["Die", "Moment", "Pools", "Story", "answer_roll", "roll_story"]
 
-Status = Literal["open", "settled", "cancelled", "undone"]
 _CONTEST = (e.ContestOpened, e.ContestDecided, e.ContestDropped)
-
-
-@frozen(kw_only=True)
-class Pools:
-    weal: int
-    woe: int
-
-
-@frozen(kw_only=True)
-class Moment:
-    """One event in a roll's life, and the pools after it. `text` is None for mere bookkeeping.
-
-    `undone_by` is the seq of the undo that took it back.
-    """
-
-    seq: int
-    time: int
-    event: e.Event
-    text: str | None
-    pools: Pools
-    undone_by: int | None = None
-
-
-@frozen(kw_only=True)
-class Die:
-    """A die that stands on the roll, and where it came from. A sealed one has no `face`.
-
-    `seq` is the record in which it landed. A witnessed die has a `witness`, and the seq that
-    requested it as `throw`.
-    """
-
-    seq: int
-    seat: str
-    sides: int
-    face: int | None
-    purpose: Purpose
-    grade: Grade
-    witness: str | None = None
-    throw: int | None = None
-    pool: Pool | None = None
-    ground: Ground | None = None
-    feature: str | None = None
-    discarded_by: str | None = None
-    counted: bool = False
 
 
 @frozen(kw_only=True)
@@ -109,41 +65,32 @@ class Story:
         earlier = notice.code in ("undo", "cancel") and notice.seq < self.moments[0].seq
         return earlier and self.roll - 1 in notice.rolls
 
-    def to_json(self) -> Json:
+    def reply(self) -> RollReply:
         result, latest = self.result, self.latest
-        waiting = self.status == "open" and isinstance(latest, OpenRoll)
-        return {
-            "roll": self.roll,
-            "status": self.status,
-            "seat": self.declared.seat,
-            "declared_by": self.declared.by,
-            "declared": to_json(self.declared.terms),
-            "terms": to_json(self.terms),
-            "dice": [to_json(die) for die in self.dice],
-            "pools_before": to_json(self.pools_before),
-            "pools_after": to_json(self.pools_after),
-            "open": open_view(self.state, latest)
-            if isinstance(latest, OpenRoll) and waiting
-            else None,
-            "result": result_view(self.state, result) if result else None,
-            "sum": self.sum,
-            "lines": [
+        waiting = latest if self.status == "open" and isinstance(latest, OpenRoll) else None
+        return RollReply(
+            roll=self.roll,
+            status=self.status,
+            seat=self.declared.seat,
+            declared_by=self.declared.by,
+            declared=self.declared.terms,
+            terms=self.terms,
+            dice=self.dice,
+            pools_before=self.pools_before,
+            pools_after=self.pools_after,
+            open=open_view(self.state, waiting) if waiting else None,
+            result=result_view(self.state, result) if result else None,
+            sum=self.sum,
+            lines=tuple(
                 moment.text + (f" (Undone in record {moment.undone_by}.)" * bool(moment.undone_by))
                 for moment in self.moments
                 if moment.text
-            ],
-            "moments": [
-                {
-                    "seq": moment.seq,
-                    "time": moment.time,
-                    "event": to_json(moment.event),
-                    "text": moment.text,
-                    "pools": to_json(moment.pools),
-                    "undone_by": moment.undone_by,
-                }
-                for moment in self.moments
-            ],
-        }
+            ),
+            moments=self.moments,
+        )
+
+    def to_json(self) -> Json:
+        return {key: value for key, value in to_json(self.reply()).items() if key != "ok"}
 
 
 def roll_story(records: Iterable[Record], number: int) -> Story:
@@ -189,7 +136,12 @@ class _Teller:
             self._note(record, event, draft)
             self._moments.append(
                 Moment(
-                    seq=record.seq, time=record.time, event=event, text=text, pools=_pools(draft)
+                    seq=record.seq,
+                    time=record.time,
+                    event=event,
+                    text=text,
+                    pools=_pools(draft),
+                    undone_by=None,
                 )
             )
         if len(self._moments) > told:
@@ -298,7 +250,20 @@ def _landed(seq: int, event: e.DiceThrown | e.DiceSealed | e.PortentUsed) -> Ite
             event.faces,
         )
     for n, face in zip(sides, faces, strict=False):
-        yield Die(seq=seq, seat=seat, sides=n, face=face, purpose=purpose, grade=event.grade)
+        yield Die(
+            seq=seq,
+            seat=seat,
+            sides=n,
+            face=face,
+            purpose=purpose,
+            grade=event.grade,
+            witness=None,
+            throw=None,
+            pool=None,
+            ground=None,
+            feature=None,
+            discarded_by=None,
+        )
 
 
 def _taken_back(moment: Moment, undo: e.CommandUndone) -> bool:

@@ -6,7 +6,8 @@ from typing import Any
 
 from wealwoe.errors import Refused
 from wealwoe.frozen import evolve
-from wealwoe.log.json_form import Json, to_json
+from wealwoe.log.json_form import Json
+from wealwoe.narration import labels
 from wealwoe.odds.advice import Choice, advise
 from wealwoe.odds.chances import ContestOdds, Odds, contest_odds, roll_odds
 from wealwoe.play.step import find_roll
@@ -14,10 +15,12 @@ from wealwoe.questions import AskAdvice, AskOdds
 from wealwoe.state import State
 from wealwoe.systems.registry import system_of
 from wealwoe.terms import changed_options
+from wealwoe.views import to_json
+from wealwoe.views.odds import AdviceReply, Chances, ChoiceView, OddsReply, OddsView, PoolsChance
 
 
 def answer_odds(state: State, question: AskOdds) -> Json:
-    return {"odds": odds_json(odds_for(state, question))}
+    return to_json(odds_reply(odds_for(state, question)))
 
 
 def odds_for(state: State, question: AskOdds) -> Odds | ContestOdds:
@@ -43,64 +46,64 @@ def odds_for(state: State, question: AskOdds) -> Odds | ContestOdds:
     )
 
 
+def odds_reply(odds: Odds | ContestOdds) -> OddsReply:
+    if not isinstance(odds, ContestOdds):
+        return OddsReply(odds=_odds_view(odds))
+    winner, against = _chances(odds.winner), _odds_view(odds.second)
+    view = evolve(_odds_view(odds.first), success=winner["first"], winner=winner, against=against)
+    return OddsReply(odds=view)
+
+
+def _odds_view(odds: Odds) -> OddsView:
+    crits = _chances(odds.crits)
+    total_failure = crits.pop("total-failure", None)
+    return OddsView(
+        success=odds.success,
+        degrees=_chances(odds.degrees),
+        expected_degree=odds.expected_degree,
+        outcomes=_chances(odds.outcomes),
+        totals=_chances(odds.totals),
+        expected_total=odds.expected_total,
+        doubles=_chances(odds.doubles),
+        crits=crits or None,
+        total_failure=total_failure,
+        labels={key: labels.title(key) for key in (*odds.outcomes, *crits)},
+    )
+
+
 def odds_json(odds: Odds | ContestOdds) -> Json:
-    if isinstance(odds, ContestOdds):
-        return {
-            **odds_json(odds.first),
-            "success": exact(odds.winner["first"]),
-            "winner": _chances(odds.winner),
-            "against": odds_json(odds.second),
-        }
-    shown: Json = {
-        "success": exact(odds.success),
-        "degrees": _chances(odds.degrees),
-        "expected_degree": exact(odds.expected_degree),
-        "outcomes": _chances(odds.outcomes),
-        "totals": _chances(odds.totals),
-        "expected_total": exact(odds.expected_total),
-        "doubles": _chances(odds.doubles),
-    }
-    if odds.crits:
-        shown["crits"] = _chances(odds.crits)
-        shown["total_failure"] = shown["crits"].pop("total-failure")
-    return shown
+    return to_json(odds_reply(odds).odds)
 
 
 def answer_advice(state: State, question: AskAdvice) -> Json:
     choices = advise(state, question.by, question.roll)
-    return {
-        "seq": state.seq,
-        "roll": find_roll(state, question.roll).roll,
-        "choices": [_choice_json(choice) for choice in choices],
-    }
+    views = tuple(_choice_view(state, choice) for choice in choices)
+    roll = find_roll(state, question.roll).roll
+    return to_json(AdviceReply(seq=state.seq, roll=roll, choices=views))
 
 
-def _choice_json(choice: Choice) -> Json:
+def _choice_view(state: State, choice: Choice) -> ChoiceView:
     weal, woe = max(choice.pools, key=choice.pools.__getitem__)
-    return {
-        "command": to_json(choice.command),
-        "success": exact(choice.success),
-        "expected_degree": exact(choice.expected_degree),
-        "expected_total": exact(choice.expected_total),
-        "crits": _chances(choice.crits),
-        "weal": weal,
-        "woe": woe,
-        "pools": [
-            {"weal": pools[0], "woe": pools[1], "chance": exact(chance)}
+    return ChoiceView(
+        command=choice.command,
+        label=labels.move(state, choice.command),
+        success=choice.success,
+        expected_degree=choice.expected_degree,
+        expected_total=choice.expected_total,
+        crits=_chances(choice.crits),
+        weal=weal,
+        woe=woe,
+        pools=tuple(
+            PoolsChance(weal=pools[0], woe=pools[1], chance=chance)
             for pools, chance in choice.pools.items()
-        ],
-        "spends_inspiration": choice.spends_inspiration,
-        "gains_inspiration": exact(choice.gains_inspiration),
-        "tenth_die": exact(choice.tenth_die),
-        "warning": choice.warning,
-        "best": choice.best,
-    }
+        ),
+        spends_inspiration=choice.spends_inspiration,
+        gains_inspiration=choice.gains_inspiration,
+        tenth_die=choice.tenth_die,
+        warning=choice.warning,
+        best=choice.best,
+    )
 
 
-def exact(value: Fraction | None) -> str | None:
-    """A fraction in lowest terms, with its denominator even when that is 1."""
-    return None if value is None else f"{value.numerator}/{value.denominator}"
-
-
-def _chances(chances: Mapping[Any, Fraction]) -> Json:
-    return {str(key): exact(chance) for key, chance in chances.items()}
+def _chances(chances: Mapping[Any, Fraction]) -> Chances:
+    return {str(key): chance for key, chance in chances.items()}

@@ -108,13 +108,19 @@ def sorted_helpers(helpers: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def require_free_hands(state: State, roll: OpenRoll) -> None:
+    if aided := held_up_by(state, roll):
+        raise Refused(
+            "not-allowed",
+            f"{roll.seat} is helping with roll {aided.roll}. Wait until that has settled.",
+        )
+
+
+def held_up_by(state: State, roll: OpenRoll) -> OpenRoll | None:
     """A helper forgoes their own attempt while the roll that they aid is open."""
     for aided in state.open:
         if roll.seat in aided.terms.helpers and _is_attempt(roll.terms):
-            raise Refused(
-                "not-allowed",
-                f"{roll.seat} is helping with roll {aided.roll}. Wait until that has settled.",
-            )
+            return aided
+    return None
 
 
 def _is_attempt(terms: Terms) -> bool:

@@ -14,6 +14,12 @@ def _turn_started(state: Draft, event: e.TurnStarted) -> None:
 @on(e.EncounterEnded)
 def _encounter_ended(state: Draft, event: e.EncounterEnded) -> None:
     state.turn, state.lucky_breaks = None, ()
+    state.clock = evolve(state.clock, over=True)
+
+
+@on(e.PartyRested)
+def _rested(state: Draft, event: e.PartyRested) -> None:
+    state.clock = evolve(state.clock, over=True)
 
 
 @on(e.ClockAdvanced)
@@ -42,7 +48,8 @@ def _hex_crossed(state: Draft, event: e.HexCrossed) -> None:
 
 @on(e.EncounterChecked)
 def _checked(state: Draft, event: e.EncounterChecked) -> None:
-    state.clock = evolve(state.clock, last=event, met=None)
+    low = state.options.roll_low
+    state.clock = evolve(state.clock, last=event, met=None, roll_low=low, over=False)
 
 
 @on(e.EncounterTableSet)
@@ -52,4 +59,4 @@ def _table_set(state: Draft, event: e.EncounterTableSet) -> None:
 
 @on(e.EncounterRolled)
 def _encounter_rolled(state: Draft, event: e.EncounterRolled) -> None:
-    state.clock = evolve(state.clock, met=event)
+    state.clock = evolve(state.clock, met=event, over=False)

@@ -9,7 +9,7 @@ from typing import Literal
 from attrs import frozen
 
 from wealwoe.log.json_form import Json
-from wealwoe.odds.answers import exact
+from wealwoe.views.encoding import exact
 
 Cell = Fraction | int | str | None
 

@@ -9,7 +9,7 @@ import { askedBy, Witness } from "./witness.js";
 
 export { createTable, linkTo, RequestFailed } from "./http.js";
 
-/** @import { Alarm, Command, LogRecord, Question, Reply, Role, Shelf, State, Status, Told } from "./types.js" */
+/** @import { Alarm, Command, LogRecord, Question, ReplyTo, Role, Shelf, State, Status, Told } from "./types.js" */
 
 const STORY_KEPT = 2000;
 const RECEIPT_EVERY_MS = 20_000;
@@ -110,7 +110,7 @@ export class TableClient extends EventTarget {
    * Send a command. It gets a retry key, so it counts once however often the connection drops, and
    * if it throws it gets a witness, unless it has `faces` or says `witness: null`.
    * @param {Command} command
-   * @returns {Promise<Reply>} a refusal is a reply too: this never rejects
+   * @returns {Promise<ReplyTo<Command>>} a refusal is a reply too: this never rejects
    */
   async send(command) {
     if (!this.state) await this.ready().catch(() => {});
@@ -119,12 +119,15 @@ export class TableClient extends EventTarget {
     if (THROWING.includes(command.do) && !message.faces && message.witness === undefined) {
       message.witness = this.#chooseWitness(command);
     }
-    return this.#connection.post(message);
+    return /** @type {Promise<ReplyTo<Command>>} */ (this.#connection.post(message));
   }
 
-  /** @param {Question} question */
+  /**
+   * @template {Question} Asked
+   * @param {Asked} question
+   */
   ask(question) {
-    return this.#connection.post(question);
+    return /** @type {Promise<ReplyTo<Asked>>} */ (this.#connection.post(question));
   }
 
   /** Resolves once there is a `state`, and rejects if there never will be. @returns {Promise<void>} */

@@ -2,6 +2,8 @@
 
 /** Bytes, as hex digits. */
 export type Hex = string;
+/** An exact number in lowest terms, such as "1/2". */
+export type Fraction = string;
 
 export type SystemName = "weal-woe" | "2d10" | "d20" | "dice-chain" | "actlite" | "plain";
 export type RulesName = "weal-woe" | "2d10" | "2d10-simple" | "d20" | "dice-chain" | "actlite";
@@ -21,8 +23,23 @@ export type Population = "desolate" | "sparse" | "typical" | "thick" | "dense" |
 export type Grade = "typed" | "host" | "seeded" | "witnessed" | "sealed" | "imported";
 export type Purpose = "base" | "pool" | "inspiration" | "luck" | "reroll" | "portent" | "clock";
 export type Outcome = "success" | "failure" | "hit" | "miss" | "critical" | "fumble" | "critical-success" | "critical-failure";
-/** @deprecated Use `Spending`. */
-export type Option = Spending;
+export type Role = "gm" | "player" | "spectator";
+
+/** A table's options. None leaves one to the rules: off under `2d10-simple`, else on. */
+export interface Options {
+  degrees?: boolean | null;
+  extra_dice?: boolean | null;
+  inspiration?: boolean | null;
+  degree_cap?: boolean;
+  ones_match?: boolean;
+  typed_dice?: boolean;
+  player_rolls?: boolean;
+  fumbles?: boolean;
+  critical_saves?: boolean;
+  roll_low?: boolean;
+  rest_resets_alarm?: boolean;
+  chain?: Array<number>;
+}
 
 /** Open a table. The sender becomes its GM. */
 export interface StartCommand {
@@ -164,6 +181,33 @@ export interface DiceCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+}
+
+/** One side of a contest: a seat and its roll's fields. */
+export interface Contestant {
+  seat: string;
+  system?: SystemName | null;
+  as?: string | null;
+  dc?: number | null;
+  modifier?: number;
+  kind?: Kind;
+  label?: string;
+  favorable?: boolean;
+  unfavorable?: boolean;
+  helpers?: Array<string>;
+  advantage?: number;
+  disadvantage?: number;
+  formula?: string | null;
+  td?: number | null;
+  target?: string | null;
+  features?: { [key in string]?: string };
+  luck?: number;
+  halfling?: boolean;
+  evasion?: boolean;
+  effects?: { [key in Crit]?: string };
+  hidden?: boolean;
+  hidden_dc?: number | null;
+  dc_seal?: Hex | null;
 }
 
 /** GM: call two linked rolls of one system. The higher total wins. */
@@ -564,6 +608,27 @@ export interface NoteCommand {
   meta?: { [key in string]?: string };
 }
 
+/** A die from another tool's log. `value` is what it counts for, if that is not its face. */
+export interface ImportedDie {
+  face: number;
+  sides?: number | null;
+  kept?: boolean;
+  value?: number | null;
+}
+
+/** A roll from another tool's log. `modifier` is the constant part of a total that is a plain sum, and None for any other total. `when` is in milliseconds since 1970. `faults` are the checks that the importer saw fail. */
+export interface ImportedRoll {
+  who: string;
+  source: string;
+  total?: number | null;
+  dice?: Array<ImportedDie>;
+  modifier?: number | null;
+  formula?: string;
+  label?: string;
+  when?: number | null;
+  faults?: Array<string>;
+}
+
 /** GM: record a roll that was made in another tool. It changes nothing in the game. */
 export interface ImportRollCommand {
   do: "import";
@@ -572,6 +637,22 @@ export interface ImportRollCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+}
+
+/** Some options to set. Each that is left out stays as the table has it. */
+export interface OptionChanges {
+  degrees?: boolean | null;
+  extra_dice?: boolean | null;
+  inspiration?: boolean | null;
+  degree_cap?: boolean | null;
+  ones_match?: boolean | null;
+  typed_dice?: boolean | null;
+  player_rolls?: boolean | null;
+  fumbles?: boolean | null;
+  critical_saves?: boolean | null;
+  roll_low?: boolean | null;
+  rest_resets_alarm?: boolean | null;
+  chain?: Array<number> | null;
 }
 
 /** GM: change the options that are named, or with `rules` the table's default system. */
@@ -658,6 +739,34 @@ export interface AskRoll {
 export interface AskLegal {
   ask: "legal";
   by?: string;
+}
+
+/** The other roll of a contest, and the dice that are added to it. */
+export interface Rival {
+  adds?: Array<Pool>;
+  side?: Side;
+  system?: SystemName | null;
+  as?: string | null;
+  dc?: number | null;
+  modifier?: number;
+  kind?: Kind;
+  label?: string;
+  favorable?: boolean;
+  unfavorable?: boolean;
+  helpers?: Array<string>;
+  advantage?: number;
+  disadvantage?: number;
+  formula?: string | null;
+  td?: number | null;
+  target?: string | null;
+  features?: { [key in string]?: string };
+  luck?: number;
+  halfling?: boolean;
+  evasion?: boolean;
+  effects?: { [key in Crit]?: string };
+  hidden?: boolean;
+  hidden_dc?: number | null;
+  dc_seal?: Hex | null;
 }
 
 /** The exact chances of a roll, or with `against` of a contest. `shift` is the party's. */
@@ -769,6 +878,32 @@ export interface FeatureRevoked {
   by: string;
   seat: string;
   feature: string;
+}
+
+/** A roll's fields. The table swaps `hidden_dc` for `dc_seal` before anything is recorded. */
+export interface Terms {
+  system?: SystemName | null;
+  as?: string | null;
+  dc?: number | null;
+  modifier?: number;
+  kind?: Kind;
+  label?: string;
+  favorable?: boolean;
+  unfavorable?: boolean;
+  helpers?: Array<string>;
+  advantage?: number;
+  disadvantage?: number;
+  formula?: string | null;
+  td?: number | null;
+  target?: string | null;
+  features?: { [key in string]?: string };
+  luck?: number;
+  halfling?: boolean;
+  evasion?: boolean;
+  effects?: { [key in Crit]?: string };
+  hidden?: boolean;
+  hidden_dc?: number | null;
+  dc_seal?: Hex | null;
 }
 
 /** A roll opened. Its terms always name the system and the character. */
@@ -1164,7 +1299,7 @@ export interface EncounterRolled {
   entry: string;
 }
 
-/** The host committed to a secret for a throw, and waits for the witness's nonce. */
+/** The host committed to a secret for a throw, and waits for the witness's nonce. `throw` is this record's seq. A throw that belongs to no roll carries the command to finish. */
 export interface ThrowRequested {
   type: "throw-requested";
   by: string;
@@ -1344,31 +1479,51 @@ export type Event =
   | RulesUpgraded
   | OptionsSet;
 
-/** A table's options. None leaves one to the rules: off under `2d10-simple`, else on. */
-export interface Options {
-  degrees?: boolean | null;
-  extra_dice?: boolean | null;
-  inspiration?: boolean | null;
-  degree_cap?: boolean;
-  ones_match?: boolean;
-  typed_dice?: boolean;
-  player_rolls?: boolean;
-  fumbles?: boolean;
-  critical_saves?: boolean;
-  roll_low?: boolean;
-  rest_resets_alarm?: boolean;
-  chain?: Array<number>;
+export type Message =
+  | Command
+  | Question;
+
+export interface LogRecord {
+  seq: number;
+  time: number;
+  command: Command;
+  events: Array<Event>;
+  hash: Hex;
+  format?: number;
 }
 
-/** One side of a contest: a seat and its roll's fields. */
-export interface Contestant {
+/** The clock. It has no `dials` until it is used, and no `banner` once an encounter is over. */
+export interface Clock {
+  turn: number;
+  alarm: number;
+  hours: number;
+  timers: Record<string, number>;
+  last: LastCheck | null;
+  table: Encounters | null;
+  met: Met | null;
+  dials: Array<Dial>;
+  banner: string | null;
+  met_text: string | null;
+}
+
+/** Where one of a roll's dice came from. `label` goes under the die, and may be empty. */
+export interface Origin {
   seat: string;
-  system?: SystemName | null;
-  as?: string | null;
-  dc?: number | null;
-  modifier?: number;
-  kind?: Kind;
-  label?: string;
+  sides: number;
+  purpose: Purpose;
+  pool: Pool | null;
+  grade: Grade;
+  label: string;
+}
+
+/** A roll in play. `waiting_on_you` takes the place of `waiting` for a seat in `waiting_on`. */
+export interface OpenRoll {
+  system: SystemName;
+  as: string;
+  dc: number | null;
+  modifier: number;
+  kind: Kind;
+  label: string;
   favorable?: boolean;
   unfavorable?: boolean;
   helpers?: Array<string>;
@@ -1385,47 +1540,45 @@ export interface Contestant {
   hidden?: boolean;
   hidden_dc?: number | null;
   dc_seal?: Hex | null;
+  roll: number;
+  seat: string;
+  side: Side;
+  tags: Array<string>;
+  dice: Array<number>;
+  origins: Array<Origin>;
+  phase: Phase;
+  waiting_on: Array<string>;
+  waiting: string;
+  waiting_on_you: string | null;
+  discarded: Array<number>;
+  sides: Array<number>;
+  adds: Array<AddedDie>;
+  passed: Array<string>;
+  inspired: boolean;
+  luck_spent: number;
+  rerolled: boolean;
 }
 
-/** A roll from another tool's log. */
-export interface ImportedRoll {
-  who: string;
-  source: string;
-  total?: number | null;
-  dice?: Array<ImportedDie>;
-  modifier?: number | null;
-  formula?: string;
-  label?: string;
-  when?: number | null;
-  faults?: Array<string>;
+/** A contest, with a line for each roll's card. `winner` is null until both scores are in. */
+export interface LinkedRolls {
+  first: number;
+  second: number;
+  tie: Tie;
+  first_score: number | null;
+  second_score: number | null;
+  winner: Tie | null;
+  first_text: string;
+  second_text: string;
 }
 
-/** Some options to set. Each that is left out stays as the table has it. */
-export interface OptionChanges {
-  degrees?: boolean | null;
-  extra_dice?: boolean | null;
-  inspiration?: boolean | null;
-  degree_cap?: boolean | null;
-  ones_match?: boolean | null;
-  typed_dice?: boolean | null;
-  player_rolls?: boolean | null;
-  fumbles?: boolean | null;
-  critical_saves?: boolean | null;
-  roll_low?: boolean | null;
-  rest_resets_alarm?: boolean | null;
-  chain?: Array<number> | null;
-}
-
-/** The other roll of a contest, and the dice that are added to it. */
-export interface Rival {
-  adds?: Array<Pool>;
-  side?: Side;
-  system?: SystemName | null;
-  as?: string | null;
-  dc?: number | null;
-  modifier?: number;
-  kind?: Kind;
-  label?: string;
+/** A settled roll. `target` is what a target die shows, or else whom the roll is against. `effects` are those that fired. `bought` says that ten dice, and no throw, gave `kept`. */
+export interface Result {
+  system: SystemName;
+  as: string;
+  dc: number | null;
+  modifier: number;
+  kind: Kind;
+  label: string;
   favorable?: boolean;
   unfavorable?: boolean;
   helpers?: Array<string>;
@@ -1433,47 +1586,464 @@ export interface Rival {
   disadvantage?: number;
   formula?: string | null;
   td?: number | null;
-  target?: string | null;
+  target: number | string | null;
   features?: { [key in string]?: string };
   luck?: number;
   halfling?: boolean;
   evasion?: boolean;
-  effects?: { [key in Crit]?: string };
+  effects: Array<string>;
   hidden?: boolean;
   hidden_dc?: number | null;
   dc_seal?: Hex | null;
+  roll: number;
+  seat: string;
+  side: Side;
+  tags: Array<string>;
+  dice: Array<number>;
+  origins: Array<Origin>;
+  counted: Array<number>;
+  kept: Array<number>;
+  total: number | null;
+  degree: number | null;
+  outcome: Outcome | null;
+  double: Double | null;
+  shift: number;
+  sealed: boolean;
+  crits: Array<Crit>;
+  crit_damage: number;
+  bought: boolean;
+  good: boolean | null;
+  verdict: string | null;
+  reading_tags: Array<string>;
+  sum: string | null;
 }
 
-/** A roll's fields. The table swaps `hidden_dc` for `dc_seal` before anything is recorded. */
-export interface Terms {
-  system?: SystemName | null;
-  as?: string | null;
-  dc?: number | null;
-  modifier?: number;
-  kind?: Kind;
-  label?: string;
-  favorable?: boolean;
-  unfavorable?: boolean;
-  helpers?: Array<string>;
-  advantage?: number;
-  disadvantage?: number;
-  formula?: string | null;
-  td?: number | null;
-  target?: string | null;
-  features?: { [key in string]?: string };
-  luck?: number;
-  halfling?: boolean;
-  evasion?: boolean;
-  effects?: { [key in Crit]?: string };
-  hidden?: boolean;
-  hidden_dc?: number | null;
-  dc_seal?: Hex | null;
+/** All that a frontend needs to draw the table. Only the GM gets `secrets`. Those are the rolls that have a secret, as they would stand once it was revealed. `undo` is the record that an undo would take back. */
+export interface State {
+  protocol: number;
+  table: Hex;
+  rules: RulesName;
+  rules_version: number;
+  title: string;
+  system: SystemName;
+  options: Required<Options>;
+  key: Hex | null;
+  gm: string;
+  seats: Array<Seat>;
+  grants: Array<Grant>;
+  uses_pools: boolean;
+  weal: number;
+  woe: number;
+  in_flight: number;
+  ten_dice: SideText | null;
+  inspiration: Array<string>;
+  portents: Array<Portent>;
+  turn: string | null;
+  shift: -1 | 0 | 1;
+  shifts: Array<Shift>;
+  lucky_breaks: Array<SideText>;
+  in_effect: Array<string>;
+  proposal: Proposal | null;
+  clock: Clock;
+  throws: Array<ThrowRequested>;
+  in_the_air: Array<LooseThrow>;
+  open: Array<OpenRoll>;
+  contests: Array<LinkedRolls>;
+  results: Array<Result>;
+  last: Result | null;
+  unrevealed: Array<number>;
+  undos: number;
+  undo: number | null;
+  secrets?: Array<OpenRoll | Result>;
 }
 
-/** A die from another tool's log. `value` is what it counts for, if that is not its face. */
-export interface ImportedDie {
+/** The record that a command made. On a WebSocket the state comes by itself, and not here. */
+export interface CommandReply {
+  ok: true;
+  seq: number;
+  hash: Hex;
+  events: Array<Event>;
+  state?: State;
+}
+
+export interface StateReply {
+  ok: true;
+  seq: number;
+  state: State;
+}
+
+export interface RecordsReply {
+  ok: true;
+  seq: number;
+  records: Array<LogRecord>;
+}
+
+/** One roll's story. `declared` is the roll as it was called, and `terms` as it last stood. */
+export interface RollReply {
+  ok: true;
+  roll: number;
+  status: "open" | "settled" | "cancelled" | "undone";
+  seat: string;
+  declared_by: string;
+  declared: Terms;
+  terms: Terms;
+  dice: Array<Die>;
+  pools_before: Pools;
+  pools_after: Pools;
+  open: OpenRoll | null;
+  result: Result | null;
+  sum: string | null;
+  lines: Array<string>;
+  moments: Array<Moment>;
+}
+
+/** `moves` are the same `commands`, with their labels. */
+export interface LegalReply {
+  ok: true;
+  seq: number;
+  commands: Array<Command>;
+  moves: Array<Move>;
+}
+
+export interface OddsReply {
+  ok: true;
+  odds: Odds;
+}
+
+export interface AdviceReply {
+  ok: true;
+  seq: number;
+  roll: number;
+  choices: Array<Choice>;
+}
+
+/** A message was refused, and changed nothing. */
+export interface Refusal {
+  ok: false;
+  error: Reason;
+}
+
+export type Reply =
+  | CommandReply
+  | StateReply
+  | RecordsReply
+  | RollReply
+  | LegalReply
+  | OddsReply
+  | AdviceReply
+  | Refusal;
+
+/** What a server sends on a WebSocket. */
+export type LiveMessage =
+  | Hello
+  | RecordUpdate
+  | StateUpdate
+  | Presence
+  | LiveReply;
+
+export interface Done {
+  ok: true;
+}
+
+/** A table, and its GM's seat. `typed_dice` is off unless `options` turns it on. */
+export interface NewTable {
+  gm: string;
+  rules?: RulesName;
+  options?: Options | null;
+}
+
+/** A token for a seat, which joins if it is new, or with no seat for a spectator. `token_hash` is the SHA-256 of a token that the player made, and then no token comes back. */
+export interface NewToken {
+  seat?: string | null;
+  token_hash?: Hex | null;
+}
+
+/** A link holds a token, so it travels in a body, which no proxy logs. */
+export interface Link {
+  link: string;
+}
+
+/** A live client's first message. It gets the records after `after`, or those from now on. */
+export interface Greeting {
+  token: string;
+  after?: number | null;
+}
+
+/** A live client's bid to be the one device that answers the throw of record `claim`. */
+export interface Claim {
+  claim: number;
+  device: string;
+}
+
+export interface Health {
+  ok: true;
+  protocol: number;
+  needs_key: boolean;
+}
+
+export interface TableMade {
+  ok: true;
+  table: Hex;
+  seat: string;
+  token: string;
+}
+
+export interface Me {
+  ok: true;
+  seat: string | null;
+  role: Role;
+}
+
+export interface TokenMade {
+  ok: true;
+  id: string;
+  seat: string | null;
+  token?: string;
+}
+
+export interface TokenList {
+  ok: true;
+  tokens: Array<ListedToken>;
+}
+
+export interface QrCode {
+  ok: true;
+  rows: Array<string>;
+}
+
+export interface PastState {
+  ok: true;
+  seq: number;
+  state: State;
+  lines: Array<string>;
+}
+
+export interface ReceiptReply {
+  ok: true;
+  receipt: string;
+}
+
+export interface LastCheck {
+  check: "turn" | "travel" | "flat" | "d6";
   face: number;
-  sides?: number | null;
-  kept?: boolean;
-  value?: number | null;
+  modifier: number;
+  encounter: boolean;
+}
+
+export interface Encounters {
+  die: number;
+  entries: Array<string>;
+}
+
+export interface Met {
+  face: number;
+  bonus: number;
+  entry: string;
+}
+
+export interface Dial {
+  label: string;
+  value: string;
+}
+
+export interface AddedDie {
+  seat: string;
+  pool: Pool;
+  ground: Ground;
+  feature: string | null;
+}
+
+export interface Seat {
+  seat: string;
+  side: Side;
+  away: boolean;
+  wait: Wait;
+}
+
+export interface Grant {
+  seat: string;
+  feature: string;
+  on: Scope;
+}
+
+export interface SideText {
+  side: Side;
+  text: string;
+}
+
+export interface Portent {
+  seat: string;
+  pair: Array<number>;
+}
+
+export interface Shift {
+  side: Side;
+  until: string;
+}
+
+export interface Proposal {
+  by: string;
+  option: Spending;
+  text: string | null;
+  roll: number | null;
+  agreed: Array<string>;
+  waiting_on: Array<string>;
+  heading: string;
+  waiting: string;
+}
+
+/** A witnessed throw that belongs to no roll: the clock's, or a portent's. */
+export interface LooseThrow {
+  throw: number;
+  text: string;
+}
+
+/** A die that stands on the roll, and where it came from. A sealed one has no `face`. `seq` is the record in which it landed. A witnessed die has a `witness`, and the seq that requested it as `throw`. */
+export interface Die {
+  seq: number;
+  seat: string;
+  sides: number;
+  face: number | null;
+  purpose: Purpose;
+  grade: Grade;
+  witness: string | null;
+  throw: number | null;
+  pool: Pool | null;
+  ground: Ground | null;
+  feature: string | null;
+  discarded_by: string | null;
+  counted: boolean;
+}
+
+export interface Pools {
+  weal: number;
+  woe: number;
+}
+
+/** One event in a roll's life, and the pools after it. `text` is None for mere bookkeeping. `undone_by` is the seq of the undo that took it back. */
+export interface Moment {
+  seq: number;
+  time: number;
+  event: Event;
+  text: string | null;
+  pools: Pools;
+  undone_by: number | null;
+}
+
+/** A command that is ready to send, with its button's text and the roll that it is about. */
+export interface Move {
+  command: Command;
+  label: string;
+  roll: number | null;
+}
+
+/** In a contest, `success` is the chance to win, and `against` is the other roll. */
+export interface Odds {
+  success: Fraction | null;
+  degrees: Record<string, Fraction>;
+  expected_degree: Fraction | null;
+  outcomes: Record<string, Fraction>;
+  totals: Record<string, Fraction>;
+  expected_total: Fraction;
+  doubles: Record<string, Fraction>;
+  crits?: Record<string, Fraction>;
+  total_failure?: Fraction;
+  labels: Record<string, string>;
+  winner?: Record<string, Fraction>;
+  against?: RollOdds;
+}
+
+/** What a move leads to. `weal` and `woe` are the likeliest `pools`. */
+export interface Choice {
+  command: Command;
+  label: string;
+  success: Fraction | null;
+  expected_degree: Fraction | null;
+  expected_total: Fraction;
+  crits: Record<string, Fraction>;
+  weal: number;
+  woe: number;
+  pools: Array<PoolsChance>;
+  spends_inspiration: boolean;
+  gains_inspiration: Fraction;
+  tenth_die: Fraction;
+  warning: string | null;
+  best: boolean;
+}
+
+export interface Reason {
+  code: string;
+  message: string;
+}
+
+export interface Hello {
+  type: "hello";
+  seat: string | null;
+  role: Role;
+  seq: number;
+}
+
+/** A record, with its sentences. */
+export interface RecordUpdate {
+  type: "record";
+  record: LogRecord;
+  lines: Array<string>;
+}
+
+/** The table as a seat may see it. `moves` are the same commands as `legal`, with labels. */
+export interface StateUpdate {
+  type: "state";
+  seq: number;
+  state: State;
+  legal: Array<Command>;
+  moves: Array<Move>;
+}
+
+export interface Presence {
+  type: "presence";
+  connected: Array<string>;
+}
+
+/** It also has all the keys of the `Reply` to the message that had this `ref`. */
+export interface LiveReply {
+  type: "reply";
+  ref: string | number | null;
+  ok: boolean;
+}
+
+export interface ListedToken {
+  id: string;
+  seat: string | null;
+  made: number | null;
+  own: boolean;
+}
+
+/** How a roll can end. `labels` names each key of `outcomes` and `crits`. */
+export interface RollOdds {
+  success: Fraction | null;
+  degrees: Record<string, Fraction>;
+  expected_degree: Fraction | null;
+  outcomes: Record<string, Fraction>;
+  totals: Record<string, Fraction>;
+  expected_total: Fraction;
+  doubles: Record<string, Fraction>;
+  crits?: Record<string, Fraction>;
+  total_failure?: Fraction;
+  labels: Record<string, string>;
+}
+
+export interface PoolsChance {
+  weal: number;
+  woe: number;
+  chance: Fraction;
+}
+
+/** The reply to each question. */
+export interface Answers {
+  state: StateReply;
+  records: RecordsReply;
+  roll: RollReply;
+  legal: LegalReply;
+  odds: OddsReply;
+  advice: AdviceReply;
 }

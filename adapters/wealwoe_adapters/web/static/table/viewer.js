@@ -1,7 +1,7 @@
 // What one viewer has in front of them: the table, live or replayed, and what they have opened.
 
 /** @import { TableClient } from "../client.js" */
-/** @import { Command, Event, Question, State } from "../types.js" */
+/** @import { Command, Question, State } from "../types.js" */
 
 const REPLAY_STEP_MS = 1100;
 
@@ -122,7 +122,7 @@ export class Viewer {
     return this.attempt(JSON.stringify(command), async () => {
       const reply = accepted(await this.client.send(/** @type {Command} */ (command)));
       if (this.wanted !== null) void this.replay(null); // whoever acts wants to see what comes of it
-      const called = reply.events.find((/** @type {Event} */ { type }) => type === "roll-called");
+      const called = reply.events.find((event) => event.type === "roll-called");
       if (called) this.spotlight = { roll: called.roll, seq: reply.seq, focus: command.do === "roll" };
       return reply;
     });
@@ -172,7 +172,10 @@ export class Viewer {
   }
 }
 
-/** @param {import("../types.js").Reply} reply */
+/**
+ * @template {{ ok: true }} Answer
+ * @param {Answer | import("../types.js").Refusal} reply
+ */
 function accepted(reply) {
   if (!reply.ok) throw new Error(reply.error.message);
   return reply;

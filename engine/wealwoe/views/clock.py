@@ -1,0 +1,74 @@
+"""The turn clock, with its last check and its encounter table."""
+
+from typing import Literal
+
+from attrs import frozen
+
+from wealwoe import field_types as t
+from wealwoe.frozen import copier
+from wealwoe.narration import labels
+from wealwoe.state import Clock
+from wealwoe.views.encoding import View
+
+
+@frozen(kw_only=True)
+class LastCheck(View):
+    check: Literal["turn", "travel", "flat", "d6"]
+    face: t.Face
+    modifier: int
+    encounter: bool
+
+
+@frozen(kw_only=True)
+class Encounters(View):
+    die: t.Face
+    entries: t.Entries
+
+
+@frozen(kw_only=True)
+class Met(View):
+    face: t.Face
+    bonus: t.Count
+    entry: t.Prose
+
+
+@frozen(kw_only=True)
+class Dial(View):
+    label: str
+    value: str
+
+
+@frozen(kw_only=True)
+class ClockView(View):
+    """The clock. It has no `dials` until it is used, and no `banner` once an encounter is over."""
+
+    turn: t.Count
+    alarm: t.Count
+    hours: t.Count
+    timers: dict[str, int]
+    last: LastCheck | None
+    table: Encounters | None
+    met: Met | None
+    dials: tuple[Dial, ...]
+    banner: str | None
+    met_text: str | None
+
+
+_check_view = copier(LastCheck)
+
+
+def clock_view(clock: Clock) -> ClockView:
+    last, table, met = clock.last, clock.table, clock.met
+    banner, met_text = labels.encounter(clock)
+    return ClockView(
+        turn=clock.turn,
+        alarm=clock.alarm,
+        hours=clock.hours,
+        timers=dict(clock.timers),
+        last=_check_view(last) if last else None,
+        table=Encounters(die=table.die, entries=table.entries) if table else None,
+        met=Met(face=met.face, bonus=met.bonus, entry=met.entry) if met else None,
+        dials=tuple(Dial(label=label, value=value) for label, value in labels.dials(clock)),
+        banner=banner,
+        met_text=met_text,
+    )

@@ -1,0 +1,118 @@
+"""How a view becomes JSON.
+
+Every field is shown, but one whose default is None is left out while it is None. Bytes are hex, a
+fraction is "1/2", and a last `_` is no part of a key. Commands, events and records keep their form.
+"""
+
+import json
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from functools import cache, cached_property
+from typing import Any, get_args
+
+import attrs
+from cattrs import Converter
+from cattrs.gen import make_dict_unstructure_fn, override
+
+from wealwoe.events import Event
+from wealwoe.log import json_form
+from wealwoe.log.json_form import Json
+from wealwoe.log.json_lines import record_to_json
+from wealwoe.log.records import Record
+
+FLAT = {"flat": True}
+"""Marks a field whose own keys are spread among the view's. The view's own take precedence."""
+
+# ASCII, since an error may quote half of a surrogate pair, which UTF-8 cannot carry.
+dumps = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+class View:
+    """Something that is sent and never stored, so it may gain a field anywhere."""
+
+    __slots__ = ()
+
+
+@attrs.frozen
+class Reused(View):
+    """A view that is sent many times, and is encoded once."""
+
+    @cached_property
+    def encoded(self) -> str:
+        return _encode(self)
+
+
+def to_json(view: View) -> Json:
+    """A new dict each time, which the caller may change."""
+    shown: Json = _converter.unstructure(view)
+    return shown
+
+
+def to_text(view: View | tuple[View, ...] | None) -> str:
+    if isinstance(view, tuple):
+        return f"[{','.join(map(to_text, view))}]"
+    if isinstance(view, Reused):
+        return view.encoded
+    return "null" if view is None else _encode(view)
+
+
+def exact(value: Fraction) -> str:
+    """A fraction in lowest terms, with its denominator even when that is 1."""
+    return f"{value.numerator}/{value.denominator}"
+
+
+def key_of(field: "attrs.Attribute[Any]") -> str:
+    return field.name.removesuffix("_")
+
+
+def _encode(view: Any) -> str:
+    show_rest, reusing = _split(view.__class__)
+    members = [dumps(show_rest(view))[1:-1]]
+    for field in reusing:
+        if (value := getattr(view, field.name)) is not None or field.default is not None:
+            members.append(f'"{key_of(field)}":{to_text(value)}')
+    return f"{{{','.join(filter(None, members))}}}"
+
+
+@cache
+def _split(cls: Any) -> tuple[Callable[[Any], Json], list["attrs.Attribute[Any]"]]:
+    reusing = [field for field in attrs.fields(cls) if _holds_reused(field.type)]
+    return _shower(cls, reusing), reusing
+
+
+def _holds_reused(annotation: Any) -> bool:
+    return _is_a(annotation, Reused) or any(map(_holds_reused, get_args(annotation)))
+
+
+def _is_a(annotation: Any, cls: type) -> bool:
+    return type(annotation) is type and issubclass(annotation, cls)
+
+
+def _shower(cls: Any, but: Iterable["attrs.Attribute[Any]"] = ()) -> Callable[[Any], Json]:
+    fields = attrs.fields(cls)
+    how: dict[str, Any] = {
+        field.name: override(
+            omit=field in but, omit_if_default=field.default is None, rename=key_of(field)
+        )
+        for field in fields
+    }
+    show = make_dict_unstructure_fn(cls, _converter, **how)
+    flat = next((field.name for field in fields if field.metadata == FLAT), None)
+    if flat is None:
+        return show
+
+    def spread(view: View) -> Json:
+        shown = show(view)
+        whole: Json = shown.pop(flat) | shown
+        return whole
+
+    return spread
+
+
+_converter = Converter(unstruct_collection_overrides={tuple: list})
+_converter.register_unstructure_hook_func(attrs.has, json_form.to_json)
+_converter.register_unstructure_hook_factory(lambda cls: _is_a(cls, View), lambda c: _shower(c))
+_converter.register_unstructure_hook(Event, json_form.to_json)
+_converter.register_unstructure_hook(Record, record_to_json)
+_converter.register_unstructure_hook(bytes, bytes.hex)
+_converter.register_unstructure_hook(Fraction, exact)

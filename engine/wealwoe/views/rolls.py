@@ -1,0 +1,237 @@
+"""Rolls, open and settled, and the moves that can be made on them."""
+
+import weakref
+from collections.abc import Iterable
+
+from attrs import field, frozen
+
+from wealwoe import field_types as t
+from wealwoe.commands import Abandon, Command
+from wealwoe.errors import DamagedLog, Refused
+from wealwoe.narration import labels, phrases
+from wealwoe.state import POOL_OF, LinkedRolls, OpenRoll, Result, State
+from wealwoe.systems.registry import SYSTEMS
+from wealwoe.systems.system import succeeds
+from wealwoe.terms import Terms
+from wealwoe.views.encoding import FLAT, Reused, View
+
+
+@frozen(kw_only=True)
+class Origin(View):
+    """Where one of a roll's dice came from. `label` goes under the die, and may be empty."""
+
+    seat: t.Name
+    sides: t.Face
+    purpose: t.Purpose
+    pool: t.Pool | None
+    grade: t.Grade
+    label: str
+
+
+@frozen(kw_only=True)
+class AddedDie(View):
+    seat: t.Name
+    pool: t.Pool
+    ground: t.Ground
+    feature: t.Name | None
+
+
+@frozen(kw_only=True)
+class RollView(Reused):
+    roll: t.Number
+    seat: t.Name
+    side: t.Side
+    kind: t.Kind
+    dc: t.Modifier | None
+    modifier: t.Modifier
+    label: t.Text
+    terms: Terms = field(metadata=FLAT)
+    tags: tuple[str, ...]
+    dice: t.Faces
+    origins: tuple[Origin, ...]
+
+
+@frozen(kw_only=True)
+class OpenRollView(RollView):
+    """A roll in play. `waiting_on_you` takes the place of `waiting` for a seat in `waiting_on`."""
+
+    phase: t.Phase
+    waiting_on: t.Names
+    waiting: str
+    waiting_on_you: str | None
+    discarded: tuple[t.Count, ...]
+    sides: t.Faces
+    adds: tuple[AddedDie, ...]
+    passed: t.Names
+    inspired: bool
+    luck_spent: t.Count
+    rerolled: bool
+
+
+@frozen(kw_only=True)
+class ResultView(RollView):
+    """A settled roll. `target` is what a target die shows, or else whom the roll is against.
+
+    `effects` are those that fired. `bought` says that ten dice, and no throw, gave `kept`.
+    """
+
+    counted: tuple[t.Count, ...]
+    kept: t.Faces
+    total: int | None
+    degree: int | None
+    outcome: t.Outcome | None
+    double: t.Double | None
+    shift: int
+    sealed: bool
+    target: t.Face | t.Name | None
+    crits: tuple[t.Crit, ...]
+    effects: tuple[t.Prose, ...]
+    crit_damage: t.Count
+    bought: bool
+    good: bool | None
+    verdict: str | None
+    reading_tags: tuple[str, ...]
+    sum: str | None
+
+
+@frozen(kw_only=True)
+class LinkedRollsView(View):
+    """A contest, with a line for each roll's card. `winner` is null until both scores are in."""
+
+    link: LinkedRolls = field(metadata=FLAT)
+    first_text: str
+    second_text: str
+
+
+@frozen(kw_only=True)
+class Move(View):
+    """A command that is ready to send, with its button's text and the roll that it is about."""
+
+    command: Command
+    label: str
+    roll: t.Number | None
+
+
+def moves_of(state: State, commands: Iterable[Command]) -> tuple[Move, ...]:
+    def roll_of(move: Command) -> int | None:
+        if isinstance(move, Abandon):
+            return next(pending.roll for pending in state.throws if pending.throw == move.throw)
+        return getattr(move, "roll", None)
+
+    return tuple(
+        Move(command=move, label=labels.move(state, move), roll=roll_of(move)) for move in commands
+    )
+
+
+def contest_view(state: State, link: LinkedRolls) -> LinkedRollsView:
+    first, second = labels.contest(state, link)
+    return LinkedRollsView(link=link, first_text=first, second_text=second)
+
+
+def open_view(state: State, roll: OpenRoll) -> OpenRollView:
+    terms = roll.terms
+    waiting, on_you = labels.waiting(state, roll)
+    return OpenRollView(
+        roll=roll.roll,
+        seat=roll.seat,
+        side=roll.side,
+        kind=terms.kind,
+        dc=terms.dc,
+        modifier=terms.modifier,
+        label=terms.label,
+        terms=terms,
+        tags=labels.terms(state, roll),
+        dice=roll.dice,
+        origins=_origins(state, roll),
+        phase=roll.phase,
+        waiting_on=roll.waiting_on,
+        waiting=waiting,
+        waiting_on_you=on_you,
+        discarded=roll.discarded,
+        sides=_sides(state, roll),
+        adds=tuple(
+            AddedDie(seat=add.by, pool=add.pool, ground=add.ground, feature=add.feature)
+            for add in roll.adds
+        ),
+        passed=roll.passed,
+        inspired=roll.inspired,
+        luck_spent=roll.luck_spent,
+        rerolled=roll.rerolled,
+    )
+
+
+_made: dict[int, tuple[object, ResultView, weakref.ref[Result]]] = {}
+
+
+def result_view(state: State, result: Result) -> ResultView:
+    """Results are most of a state and seldom change, so each keeps its view while it lives.
+
+    They are known by identity, as hashing one costs much of what is saved.
+    """
+    key, table = id(result), (state.gm, state.rules)
+    if key not in _made or _made[key][0] != table:
+        forget = weakref.ref(result, lambda _: _made.pop(key, None))
+        _made[key] = table, _result_view(state, result), forget
+    return _made[key][1]
+
+
+def _result_view(state: State, result: Result) -> ResultView:
+    terms, is_read = result.terms, result.total is not None
+    return ResultView(
+        roll=result.roll,
+        seat=result.seat,
+        side=result.side,
+        kind=terms.kind,
+        dc=terms.dc,
+        modifier=terms.modifier,
+        label=terms.label,
+        terms=terms,
+        tags=labels.terms(state, result),
+        dice=result.dice,
+        origins=_origins(state, result),
+        counted=result.counted,
+        kept=result.kept,
+        total=result.total,
+        degree=result.degree,
+        outcome=result.outcome,
+        double=result.double,
+        shift=result.shift,
+        sealed=result.sealed is not None,
+        target=terms.target if result.target is None else result.target,
+        crits=result.crits,
+        effects=result.effects,
+        crit_damage=result.crit_damage,
+        bought=bool(result.kept) and not result.counted,
+        good=None if result.degree is None else succeeds(result.degree),
+        verdict=result.outcome and labels.title(result.outcome),
+        reading_tags=labels.reading(result),
+        sum=phrases.result(result, terms, result.options, result.shift) if is_read else None,
+    )
+
+
+def _origins(state: State, roll: OpenRoll | Result) -> tuple[Origin, ...]:
+    origins: list[Origin] = []
+    for thrown in roll.throws:
+        seat, purpose = thrown.for_ or thrown.by, thrown.purpose
+        pool = POOL_OF[state.side_of(seat)] if purpose == "pool" else None
+        of_size = {
+            sides: Origin(
+                seat=seat,
+                sides=sides,
+                purpose=purpose,
+                pool=pool,
+                grade=thrown.grade,
+                label=labels.die(roll.terms, sides, purpose, pool),
+            )
+            for sides in set(thrown.sides)
+        }
+        origins += [of_size[sides] for sides in thrown.sides]
+    return tuple(origins)
+
+
+def _sides(state: State, roll: OpenRoll) -> tuple[int, ...]:
+    try:
+        return SYSTEMS[roll.terms.system].sides(roll.terms, state.options)
+    except (Refused, LookupError, ValueError) as error:  # Replay lets a forged call through.
+        cause = f"no table could have called roll {roll.roll} as it stands there"
+        raise DamagedLog(roll.changed, cause) from error

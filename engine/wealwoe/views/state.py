@@ -1,0 +1,208 @@
+"""The state: all that a frontend needs to draw the table with no history."""
+
+from collections.abc import Iterable
+from typing import Literal, cast
+
+from attrs import evolve, frozen
+
+from wealwoe import field_types as t
+from wealwoe.events import ThrowRequested
+from wealwoe.log.json_form import Json
+from wealwoe.narration import labels
+from wealwoe.state import OpenRoll, Proposal, Result, State
+from wealwoe.systems.registry import SYSTEMS, system_of
+from wealwoe.terms import Options
+from wealwoe.views.clock import ClockView, clock_view
+from wealwoe.views.encoding import Reused, View, to_json
+from wealwoe.views.rolls import (
+    LinkedRollsView,
+    OpenRollView,
+    ResultView,
+    contest_view,
+    open_view,
+    result_view,
+)
+
+PROTOCOL = 1
+
+NetShift = Literal[-1, 0, 1]
+
+
+@frozen(kw_only=True)
+class SeatView(View):
+    seat: t.Name
+    side: t.Side
+    away: bool
+    wait: t.Wait
+
+
+@frozen(kw_only=True)
+class GrantView(View):
+    seat: t.Name
+    feature: t.Name
+    on: t.Scope
+
+
+@frozen(kw_only=True)
+class PortentView(View):
+    seat: t.Name
+    pair: t.Pair
+
+
+@frozen(kw_only=True)
+class ShiftView(View):
+    side: t.Side
+    until: t.Name
+
+
+@frozen(kw_only=True)
+class SideText(View):
+    side: t.Side
+    text: str
+
+
+@frozen(kw_only=True)
+class LooseThrow(View):
+    """A witnessed throw that belongs to no roll: the clock's, or a portent's."""
+
+    throw: t.Number
+    text: str
+
+
+@frozen(kw_only=True)
+class ProposalView(View):
+    by: t.Name
+    option: t.Spending
+    text: t.Prose | None
+    roll: t.Number | None
+    agreed: t.Names
+    waiting_on: t.Names
+    heading: str
+    waiting: str
+
+
+@frozen(kw_only=True)
+class StateView(Reused):
+    """All that a frontend needs to draw the table. Only the GM gets `secrets`.
+
+    Those are the rolls that have a secret, as they would stand once it was revealed.
+    `undo` is the record that an undo would take back.
+    """
+
+    protocol: t.Count
+    table: t.TableId | None
+    rules: t.RulesName
+    rules_version: t.Number
+    title: str
+    system: t.SystemName
+    options: Options
+    key: t.Digest | None
+    gm: t.Name | None
+    seats: tuple[SeatView, ...]
+    grants: tuple[GrantView, ...]
+    uses_pools: bool
+    weal: int
+    woe: int
+    in_flight: t.Count
+    ten_dice: SideText | None
+    inspiration: tuple[t.Name, ...]
+    portents: tuple[PortentView, ...]
+    turn: t.Name | None
+    shift: NetShift
+    shifts: tuple[ShiftView, ...]
+    lucky_breaks: tuple[SideText, ...]
+    in_effect: tuple[str, ...]
+    proposal: ProposalView | None
+    clock: ClockView
+    throws: tuple[ThrowRequested, ...]
+    in_the_air: tuple[LooseThrow, ...]
+    open: tuple[OpenRollView, ...]
+    contests: tuple[LinkedRollsView, ...]
+    results: tuple[ResultView, ...]
+    last: ResultView | None
+    unrevealed: tuple[t.Number, ...]
+    undos: t.Count
+    undo: t.Number | None
+    secrets: tuple[OpenRollView | ResultView, ...] | None = None
+
+
+def state_view(state: State) -> Json:
+    """The public state, as JSON."""
+    return to_json(view_of(state))
+
+
+def view_of(state: State, secrets: Iterable[OpenRoll | Result] | None = None) -> StateView:
+    results = tuple([result_view(state, result) for result in state.results])
+    view = StateView(
+        protocol=PROTOCOL,
+        table=state.table or None,
+        rules=state.rules,
+        rules_version=state.rules_version,
+        title=labels.rules(state.rules),
+        system=system_of(state.rules),
+        options=state.options,
+        key=state.key or None,
+        gm=state.gm or None,
+        seats=tuple(
+            SeatView(seat=s.name, side=state.side_of(s.name), away=s.away, wait=s.wait)
+            for s in state.seats
+        ),
+        grants=tuple(GrantView(seat=g.seat, feature=g.feature, on=g.on) for g in state.grants),
+        uses_pools=_uses_pools(state),
+        weal=state.weal,
+        woe=state.woe,
+        in_flight=state.in_flight,
+        ten_dice=(side := state.ten_dice) and SideText(side=side, text=labels.TEN_DICE[side]),
+        inspiration=state.inspiration,
+        portents=tuple(PortentView(seat=p.by, pair=p.pair) for p in state.portents),
+        turn=state.turn,
+        shift=cast("NetShift", state.shift),
+        shifts=tuple(ShiftView(side=s.side, until=s.until) for s in state.shifts),
+        lucky_breaks=tuple(SideText(side=b.side, text=b.text) for b in state.lucky_breaks),
+        in_effect=labels.in_effect(state),
+        proposal=_proposal_view(state.proposal) if state.proposal else None,
+        clock=clock_view(state.clock),
+        throws=state.throws,
+        in_the_air=tuple(
+            LooseThrow(throw=pending.throw, text=labels.in_the_air(pending))
+            for pending in state.throws
+            if pending.roll is None
+        ),
+        open=tuple(open_view(state, roll) for roll in state.open),
+        contests=tuple(contest_view(state, contest) for contest in state.contests),
+        results=results,
+        last=results[-1] if results else None,
+        unrevealed=tuple(result.roll for result in state.unrevealed),
+        undos=len(state.earlier),
+        undo=state.earlier[-1].seq + 1 if state.earlier else None,
+    )
+    return view if secrets is None else with_secrets(view, state, secrets)
+
+
+def with_secrets(view: StateView, state: State, secrets: Iterable[OpenRoll | Result]) -> StateView:
+    shown = (
+        result_view(state, roll) if isinstance(roll, Result) else open_view(state, roll)
+        for roll in secrets
+    )
+    return evolve(view, secrets=tuple(shown))
+
+
+def _uses_pools(state: State) -> bool:
+    """Under other rules the bowls come out once a roll is made that takes their dice."""
+    rolls: tuple[OpenRoll | Result, ...] = (*state.open, *state.results)
+    named = {system_of(state.rules), *[roll.terms.system for roll in rolls]}
+    return state.weal != state.woe or any(SYSTEMS[n].pools for n in named if n in SYSTEMS)
+
+
+def _proposal_view(proposal: Proposal) -> ProposalView:
+    heading, waiting = labels.vote(proposal)
+    return ProposalView(
+        by=proposal.by,
+        option=proposal.option,
+        text=proposal.text,
+        roll=proposal.roll,
+        agreed=proposal.agreed,
+        waiting_on=proposal.waiting_on,
+        heading=heading,
+        waiting=waiting,
+    )
