@@ -7,6 +7,7 @@ from contextlib import ExitStack
 import click
 
 from wealwoe.errors import DamagedLog, LogError, StoreError, WealwoeError
+from wealwoe_adapters.cli.store_options import raise_failures
 from wealwoe_adapters.stores import FileStore, FullStore, Shelf, copy_log, open_shelf, state_at
 from wealwoe_adapters.stores.copying import require_secrets_beside
 from wealwoe_adapters.terminal.painter import busy
@@ -32,7 +33,7 @@ def command(source: str, target: str, table: str | None, secrets: bool) -> None:
     Nothing is overwritten: a log that TARGET already has only gains its missing records.
     """
     _check_names(source, target)
-    failures = []
+    failures = {}
     with ExitStack() as held:
         here = there = None
         if _URL.match(source):
@@ -47,14 +48,13 @@ def command(source: str, target: str, table: str | None, secrets: bool) -> None:
                     log = here.store(table_id) if here else source
                     count = _copy(log, there or target, table_id, secrets)
             except WealwoeError as error:  # One table's fault must not cost the rest their backup.
-                failures.append(f"Table {table_id.hex()}: {error}")
+                failures[table_id] = error
             else:
                 click.echo(
                     f"Table {table_id.hex()}: copied {count:,} new record{'s' * (count != 1)}, "
                     f"{'with' if secrets else 'without'} secrets."
                 )
-    if failures:
-        raise StoreError(" ".join(failures))
+    raise_failures(failures)
 
 
 def _copy(log: FullStore | str | None, target: Shelf | str, table_id: bytes, secrets: bool) -> int:

@@ -26,6 +26,9 @@ _MODULES = {
     "odds": "odds",
     "simulate": "simulate",
     "serve": "serve",
+    "tables": "tables",
+    "backup": "backup",
+    "restore": "restore",
 }
 
 

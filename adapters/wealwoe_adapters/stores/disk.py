@@ -11,6 +11,7 @@ from wealwoe.errors import StoreError
 from wealwoe_adapters.text import printable
 
 OWNER_ONLY = 0o600
+_LEAST_ROOM = 1 << 16  # bytes; SQLite gives back what a failed write took
 
 if sys.platform == "win32":
     import msvcrt
@@ -115,3 +116,34 @@ def tell(news: str) -> None:
 
 def cause(error: BaseException) -> str:
     return (error.strerror if isinstance(error, OSError) else None) or str(error)
+
+
+def require_room(folder: Path) -> None:
+    from shutil import disk_usage
+
+    if disk_usage(folder).free < _LEAST_ROOM:
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+
+def failed_write(path: Path, error: BaseException) -> StoreError | None:
+    """The cause and the cure, if SQLite could not write. It says only "disk I/O error"."""
+    code = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
+    if code not in ("FULL", "IOERR_WRITE", "IOERR_FSYNC", "IOERR_TRUNCATE", "IOERR_SHMSIZE"):
+        return None
+    why = "the disk is full" if code == "FULL" else _lack_of_room(path.parent)
+    return StoreError(
+        f"Cannot write to {path}: {why}. All that it held is safe. Put that right, then try again."
+    )
+
+
+def _lack_of_room(folder: Path) -> str:
+    try:
+        require_room(folder)
+    except OSError as error:
+        return cause(error)
+    if sys.platform != "win32":
+        import resource
+
+        if (most := resource.getrlimit(resource.RLIMIT_FSIZE)[0]) != resource.RLIM_INFINITY:
+            return f"this process may not make a file of over {most:,} bytes (ulimit -f)"
+    return "the disk is over its quota, or is failing"

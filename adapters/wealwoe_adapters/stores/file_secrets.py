@@ -84,6 +84,8 @@ class SecretsFile:
             return self._connection.execute(statement, values).fetchall()
         except (sqlite3.Error, UnicodeDecodeError) as error:
             self.close()
+            if failure := disk.failed_write(self._path, error):
+                raise failure from error
             # SQLite's message may quote the damage, and then cannot even be decoded.
             cause = str(error) if isinstance(error, sqlite3.Error) else "the file is damaged"
             if self._path.exists() and not os.access(self._path, os.R_OK):

@@ -45,6 +45,17 @@ class Shelf(ABC):
     def tables(self) -> list[bytes]:
         """Every table's id, in order."""
 
+    def delete(self, table_id: bytes) -> bool:
+        """Remove a table's log, secrets and snapshots for good. Returns whether it was here.
+
+        A store of it that is still held has no secrets, and refuses to be written.
+        """
+        raise StoreError("This store cannot delete tables.")
+
+    def check(self) -> None:
+        """Raises `StoreError` if the shelf is out of reach, or plainly cannot be written."""
+        self.store(bytes(TABLE_ID_BYTES))
+
     def watch(self, callback: Watcher) -> None:  # noqa: B027 - most shelves have no other writer
         """Have another thread call `callback(table_id)` when another process may have written.
 
@@ -80,3 +91,7 @@ def stale(record: Record) -> StaleLog:
 
 def taken(table_id: bytes) -> StoreError:
     return StoreError(f"There is already a table {table_id.hex()} in this store.")
+
+
+def gone(table_id: bytes) -> StoreError:
+    return StoreError(f"Table {table_id.hex()} is no longer in this store.")

@@ -8,6 +8,7 @@ from wealwoe.log.store import MemoryStore, hash_at
 from wealwoe_adapters.stores.interface import (
     FullStore,
     Shelf,
+    gone,
     require_chain,
     require_table_id,
     taken,
@@ -15,13 +16,15 @@ from wealwoe_adapters.stores.interface import (
 
 
 class _SharedMemoryStore(MemoryStore):
-    def __init__(self) -> None:
+    def __init__(self, table_id: bytes) -> None:
         super().__init__()
+        self._id, self._deleted = table_id, False
         self._guard = threading.RLock()
         self._snapshots: dict[int, bytes] = {}
 
     def append(self, record: Record) -> None:
         with self._guard:
+            self._require_here()
             super().append(record)
 
     def extend(self, records: Sequence[Record]) -> None:
@@ -36,6 +39,7 @@ class _SharedMemoryStore(MemoryStore):
 
     def put_secret(self, name: bytes, value: bytes) -> None:
         with self._guard:
+            self._require_here()
             super().put_secret(name, value)
 
     def swap_secret(self, name: bytes, old: bytes | None, new: bytes) -> bool:
@@ -50,14 +54,23 @@ class _SharedMemoryStore(MemoryStore):
     def get_snapshot(self, slot: int) -> bytes | None:
         return self._snapshots.get(slot)
 
+    def delete(self) -> None:
+        with self._guard:
+            self._deleted = True
+            self._secrets.clear()
+
+    def _require_here(self) -> None:
+        if self._deleted:
+            raise gone(self._id)
+
 
 class MemoryShelf(Shelf):
     def __init__(self) -> None:
-        self._stores: dict[bytes, FullStore] = {}
+        self._stores: dict[bytes, _SharedMemoryStore] = {}
 
     def create(self, table_id: bytes) -> FullStore:
         require_table_id(table_id)
-        store = _SharedMemoryStore()
+        store = _SharedMemoryStore(table_id)
         if self._stores.setdefault(table_id, store) is not store:
             raise taken(table_id)
         return store
@@ -67,6 +80,11 @@ class MemoryShelf(Shelf):
 
     def tables(self) -> list[bytes]:
         return sorted(self._stores)
+
+    def delete(self, table_id: bytes) -> bool:
+        if store := self._stores.pop(table_id, None):
+            store.delete()
+        return store is not None
 
     def close(self) -> None:
         """There is nothing to let go of."""

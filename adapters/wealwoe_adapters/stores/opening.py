@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from wealwoe.errors import StoreError
 from wealwoe.log.store import hash_at
 from wealwoe.play.revealing import with_secrets
 from wealwoe.state import State, seals_of
@@ -15,6 +14,7 @@ from wealwoe_adapters.extras import require
 from wealwoe_adapters.stores import disk
 from wealwoe_adapters.stores.file import FileStore
 from wealwoe_adapters.stores.interface import Shelf
+from wealwoe_adapters.stores.places import place_of
 from wealwoe_adapters.stores.snapshots import resume_table
 
 
@@ -53,32 +53,22 @@ def open_shelf(url: str, *, readonly: bool = False) -> Shelf:
 
     A `readonly` shelf must exist already, and can be opened while a server is using it.
     """
-    scheme, colon, place = url.partition(":")
-    match scheme.lower() + colon:
-        case "memory:" if place in ("", "//"):
+    kind, where = place_of(url)
+    match kind:
+        case "memory":
             from wealwoe_adapters.stores.memory import MemoryShelf
 
             return MemoryShelf()
-        case "file:" if place.removeprefix("//"):
+        case "file":
             from wealwoe_adapters.stores.folder import FolderShelf
 
-            return FolderShelf(_path(place), readonly)
-        case "sqlite:" if place.removeprefix("//"):
+            return FolderShelf(Path(where), readonly)
+        case "sqlite":
             from wealwoe_adapters.stores.sqlite import SqliteShelf
 
-            return SqliteShelf(_path(place), readonly)
-        case "postgresql:" | "postgres:" if place.startswith("//"):
+            return SqliteShelf(Path(where), readonly)
+        case "postgresql":
             require("psycopg", extra="postgres")
             from wealwoe_adapters.stores.postgres import PostgresShelf
 
-            return PostgresShelf(f"postgresql:{place}", readonly)
-    # The URL is not repeated, since it may hold a password.
-    raise StoreError(
-        "That is not a store's URL. "
-        "Give memory:, file:FOLDER, sqlite:PATH or postgresql://USER@HOST/DATABASE."
-    )
-
-
-def _path(place: str) -> Path:
-    """A shell leaves `~` alone after a colon."""
-    return Path(os.path.expanduser(place.removeprefix("//")))
+            return PostgresShelf(where, readonly)

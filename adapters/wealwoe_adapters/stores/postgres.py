@@ -21,6 +21,7 @@ PATIENCE = 5.0  # seconds for which work is tried again while the database is ou
 
 _CHANNEL = "wealwoe"
 _PAUSE = 0.1
+_LOSSES = 3  # lost connections that each earn a piece of work its patience anew
 _SCHEMA_LOCK = int.from_bytes(b"wealwoe")
 # So that a server which vanishes without a word is noticed. A URL's own settings come first.
 _DEFAULTS = {
@@ -136,17 +137,25 @@ class PostgresShelf(SqlShelf):
         return connection
 
     def _patiently(self, attempt: Callable[[_Session], T]) -> T:
-        """Try again on a new connection when one is lost, as all are when the database restarts."""
-        deadline, in_doubt = time.monotonic() + PATIENCE, False
+        """Try again on a new connection when one is lost, as all are when the database restarts.
+
+        A loss can take far longer than `PATIENCE` to show, so the time counts from then: only
+        the next try can tell whether a commit landed.
+        """
+        deadline, losses = time.monotonic() + PATIENCE, 0
         while not self._closed.is_set():
             with self._slots:
                 connection = None
                 try:
                     connection = self._idle_connection() or self._connect()
-                    return attempt(_Session(connection, self._origin, in_doubt))
+                    return attempt(_Session(connection, self._origin, in_doubt=losses > 0))
                 except psycopg.Error as error:
-                    in_doubt = in_doubt or connection is not None
-                    if (connection and not connection.closed) or time.monotonic() > deadline:
+                    if connection and not connection.closed:
+                        raise _failure(error) from None
+                    losses += connection is not None
+                    if connection and losses <= _LOSSES:
+                        deadline = time.monotonic() + PATIENCE
+                    elif time.monotonic() > deadline:
                         raise _failure(error) from None
                     self._drop_idle()
                 finally:

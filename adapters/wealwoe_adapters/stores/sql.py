@@ -10,6 +10,7 @@ from wealwoe.log.records import GENESIS, Entry, Record
 from wealwoe_adapters.stores.interface import (
     FullStore,
     Shelf,
+    gone,
     require_chain,
     require_table_id,
     stale,
@@ -110,6 +111,19 @@ class SqlShelf(Shelf):
     def tables(self) -> list[bytes]:
         return _keys(self.query("SELECT id FROM wealwoe_tables ORDER BY id"))
 
+    def delete(self, table_id: bytes) -> bool:
+        def work(session: Session) -> bool:
+            found = session.run("DELETE FROM wealwoe_tables WHERE id = ? RETURNING 1", table_id)
+            session.announce(table_id)
+            return bool(found) or session.in_doubt
+
+        return self.transact(work)
+
+    def check(self) -> None:
+        # It changes no row, yet a database that takes no writes refuses it.
+        nothing = "UPDATE wealwoe_schema SET version = version WHERE version < 0"
+        self.transact(lambda session: session.run(nothing))
+
     def _store(self, table_id: bytes) -> FullStore:
         return SqlStore(self, table_id)
 
@@ -150,7 +164,7 @@ class SqlStore:
             size = min(left, _PAGE)
             rows = self._shelf.query(_READ, self._id, after, size, self._id)
             if not rows or not rows[-1][0]:
-                raise StoreError(f"Table {self._id.hex()} is no longer in this store.")
+                raise gone(self._id)
             *page, (_, count, _, _) = rows
             for _, seq, body, hashed in page:
                 if type(seq) is not int or type(body) is not bytes or type(hashed) is not bytes:
@@ -200,7 +214,9 @@ class SqlStore:
         return rows[0][0] if rows and type(rows[0][0]) is bytes else None
 
     def _lock(self, session: Session) -> None:
-        session.run("UPDATE wealwoe_tables SET seq = seq WHERE id = ?", self._id)
+        lock = "UPDATE wealwoe_tables SET seq = seq WHERE id = ? RETURNING 1"
+        if not session.run(lock, self._id):
+            raise gone(self._id)
 
     def _put_secret(self, session: Session, name: bytes, value: bytes) -> None:
         session.run(
