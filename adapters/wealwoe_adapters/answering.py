@@ -1,15 +1,17 @@
 """The engine's `answer`, which also answers `odds` for a plain dice `formula`."""
 
+from collections.abc import Iterable
+from contextlib import closing
 from typing import TYPE_CHECKING
 
-from wealwoe import protocol
-from wealwoe.errors import Refused
-from wealwoe.log import json_form
+from wealwoe import dispatcher
 from wealwoe.log.json_form import Json
-from wealwoe.log.shapes import Malformed
-from wealwoe.questions import QUESTIONS, AskOdds
+from wealwoe.log.records import Record
+from wealwoe.questions import AskOdds
+from wealwoe.slow_questions import SlowQuestion
 from wealwoe.state import State
 from wealwoe.table import Table
+from wealwoe.views import to_json
 
 if TYPE_CHECKING:
     from wealwoe.odds import ContestOdds, Odds
@@ -18,27 +20,30 @@ __all__ = ["answer"]
 
 
 def answer(table: Table, message: object) -> Json:
-    """The reply to a command or a question, given as an object or as its JSON text."""
-    try:
-        if isinstance(message, str | bytes):
-            parsed = protocol.parse_message(message)
-            if not isinstance(parsed, dict):
-                return protocol.answer(table, message)
-            message = parsed
-        if not isinstance(message, dict) or message.get("ask") != "odds" or "do" in message:
-            return protocol.answer(table, message)
-        question = json_form.tagged_from_json(message, "ask", QUESTIONS, "question")
-        return {"ok": True, **answer_odds(table.state, question)}
-    except Malformed as error:
-        return protocol.refusal(Refused("bad-command", str(error)))
-    except Refused as error:
-        return protocol.refusal(error)
+    """The reply to a message, given as an object or as its JSON text."""
+    with closing(Dispatcher(table)) as opened:
+        return opened.answer(message)
 
 
-def answer_odds(state: State, question: AskOdds) -> Json:
-    from wealwoe.odds.answers import odds_json
+class Dispatcher(dispatcher.Dispatcher):
+    def _begin(self, given: object, sender: str | None, brief: bool) -> Json | SlowQuestion:
+        begun = super()._begin(given, sender, brief)
+        return begun if isinstance(begun, dict) else _WithFormulas(begun._state, begun._question)
 
-    return {"odds": odds_json(odds_for(state, question))}
+
+class _WithFormulas(SlowQuestion):
+    def _answer(self, records: Iterable[Record]) -> Json:
+        state, question = self._state, self._question
+        if isinstance(question, AskOdds):
+            from wealwoe.odds.answers import odds_reply
+
+            return to_json(odds_reply(odds_for(state, question)))
+        if isinstance(question, dict) and question.get("ask") == "odds":
+            from wealwoe.lines import chances
+            from wealwoe.lines.pen import Pen
+
+            return {"seq": state.seq, "lines": chances.answer(state, question, Pen(), odds_for)}
+        return super()._answer(records)
 
 
 def odds_for(state: State, question: AskOdds) -> "Odds | ContestOdds":

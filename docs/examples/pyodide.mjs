@@ -34,15 +34,16 @@ const engine = pyodide.runPython(`
 import json, sys
 sys.path.insert(0, "/engine")
 
-from wealwoe import MemoryStore, Table, answer, entries_from_bytes
+from wealwoe import Dispatcher, MemoryStore, Table, entries_from_bytes
 
 with open("/game.wwlog", "rb") as file:
     table = Table(MemoryStore(entries_from_bytes(file.read())))  # checks every hash
+dispatcher = Dispatcher(table)
 
 class Engine:
     platform = sys.platform
     head = lambda: table.head.hex()
-    answer = lambda text: json.dumps(answer(table, json.loads(text)))
+    answer = lambda text: json.dumps(dispatcher.answer(text))
 
 Engine
 `);

@@ -75,7 +75,8 @@ from wealwoe.terms import Contestant, ImportedDie, ImportedRoll, OptionChanges, 
 
 if TYPE_CHECKING:
     from wealwoe.auditing.audit import Audit, Remark, audit
-    from wealwoe.protocol import answer
+    from wealwoe.dispatcher import Dispatcher, answer
+    from wealwoe.slow_questions import SlowQuestion
     from wealwoe.trust.evidence import read_notes
     from wealwoe.trust.witness import Dispute, Witness
 else:
@@ -84,7 +85,8 @@ else:
         **dict.fromkeys(("Audit", "Remark", "audit"), "auditing.audit"),
         **dict.fromkeys(("Dispute", "Witness"), "trust.witness"),
         "read_notes": "trust.evidence",
-        "answer": "protocol",
+        **dict.fromkeys(("Dispatcher", "answer"), "dispatcher"),
+        "SlowQuestion": "slow_questions",
     }
 
     def __getattr__(name: str) -> object:
@@ -117,6 +119,7 @@ __all__ = [
     "Dice",
     "DiceSource",
     "Discard",
+    "Dispatcher",
     "Dispute",
     "Encounter",
     "EncounterCheck",
@@ -154,6 +157,7 @@ __all__ = [
     "Roll",
     "SeededDice",
     "SetOptions",
+    "SlowQuestion",
     "Spend",
     "StaleLog",
     "Start",

@@ -8,6 +8,7 @@ WHOLE_NUMBER = 2**53 - 1  # what JavaScript holds exactly
 
 NAME = 100
 TEXT = 2000
+LINE = 4000
 META = 8
 META_TEXT = 200
 SEATS = 100

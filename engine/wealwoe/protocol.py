@@ -1,54 +1,37 @@
-"""JSON messages in, JSON replies out: the one vocabulary of every adapter."""
+"""Reading a message: a command, a question or a typed line, within the limits."""
 
 from typing import Any
 
-from wealwoe import limits, views
-from wealwoe import questions as q
+from wealwoe import limits
 from wealwoe.errors import Refused
 from wealwoe.log import json_form
-from wealwoe.log.json_form import Json, to_json
-from wealwoe.log.json_lines import record_to_json, strict_json
+from wealwoe.log.json_form import Json
+from wealwoe.log.json_lines import strict_json
 from wealwoe.log.shapes import Malformed
-from wealwoe.play.step import named_seat
-from wealwoe.table import Table
-from wealwoe.views.replies import LegalReply
+from wealwoe.questions import QUESTIONS, Say
+from wealwoe.senders import signed
+from wealwoe.views import to_json
+from wealwoe.views.replies import Refusal
 
 
-def answer(table: Table, message: object) -> Json:
-    """The reply to a command or a question, given as an object or as its JSON text.
-
-    Whatever is wrong with the message is in the reply. Only a store that fails raises.
-    """
-    try:
-        if isinstance(message, str | bytes):
-            message = parse_message(message)
-        if isinstance(message, dict) and "ask" in message and "do" not in message:
-            question = json_form.tagged_from_json(message, "ask", q.QUESTIONS, "question")
-            return {"ok": True, **_answer_question(table, question)}
-        if not isinstance(message, dict) or "do" not in message:
-            raise Malformed("A message must be a JSON object with a `do` or an `ask`.")
-        record = table.send(json_form.command_from_json(message))
-    except Malformed as error:
-        return refusal(Refused("bad-command", str(error)))
-    except Refused as error:
-        return refusal(error)
-    return {
-        "ok": True,
-        "seq": record.seq,
-        "hash": record.hash.hex(),
-        "events": [to_json(event) for event in record.events],
-        "state": view_for(table, record.command.by),
-    }
+def read_message(message: object, sender: str | None) -> Any:
+    """An object or its JSON text, as its class. With no `sender`, its `by` is believed."""
+    if isinstance(message, str | bytes):
+        message = parse_message(message)
+    if not isinstance(message, dict) or message.keys().isdisjoint(("do", "ask", "say")):
+        raise Malformed("A message must be a JSON object with a `do` or an `ask`, or a `say`.")
+    if sender is not None:
+        message = signed(message, sender)
+    if "do" in message:
+        return json_form.command_from_json(message)
+    if "ask" in message:
+        return json_form.tagged_from_json(message, "ask", QUESTIONS, "question")
+    return json_form.from_json(message, Say, "`say`")
 
 
-def refusal(error: Refused) -> Json:
-    return {"ok": False, "error": {"code": error.code, "message": error.message}}
-
-
-def view_for(table: Table, seat: str | None) -> Json:
-    """The state as a seat may see it: the GM's also has `secrets`."""
-    secrets = table.secrets() if seat == table.state.gm else None
-    return views.to_json(views.view_of(table.state, secrets))
+def refusal(error: Refused | Malformed) -> Json:
+    code = error.code if isinstance(error, Refused) else "bad-command"
+    return to_json(Refusal.of(code, str(error)))
 
 
 def parse_message(text: str | bytes) -> object:
@@ -81,33 +64,3 @@ def _too_deep(message: object) -> bool:
             for item in (value.values() if isinstance(value, dict) else value)
         ]
     return any(isinstance(value, dict | list) for value in level)
-
-
-def _answer_question(table: Table, question: Any) -> Json:
-    # Stories and odds are loaded when first asked for: most programs never need them.
-    state = table.state
-    if not state.gm and isinstance(question, q.AskLegal | q.AskAdvice):
-        raise Refused("wrong-phase", "There is no table yet. The GM opens one with `start`.")
-    match question:
-        case q.AskState():
-            return {"seq": state.seq, "state": view_for(table, question.by)}
-        case q.AskRecords():
-            records = table.read(question.after, question.limit)
-            return {"seq": state.seq, "records": [record_to_json(record) for record in records]}
-        case q.AskLegal():
-            named_seat(state, question.by)
-            legal = table.legal(question.by)
-            moves = views.moves_of(state, legal)
-            return views.to_json(LegalReply(seq=state.seq, commands=legal, moves=moves))
-        case q.AskRoll():
-            from wealwoe.auditing.story import answer_roll
-
-            return answer_roll(table.read(), question.roll)
-        case q.AskOdds():
-            from wealwoe.odds.answers import answer_odds
-
-            return answer_odds(state, question)
-        case _:
-            from wealwoe.odds.answers import answer_advice
-
-            return answer_advice(state, question)

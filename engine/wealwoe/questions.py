@@ -5,10 +5,11 @@ from typing import Annotated
 from attrs import frozen
 
 from wealwoe import limits
-from wealwoe.field_types import Between, Count, Name, Number, Pool, Side, Tie
+from wealwoe.field_types import Between, Count, Meta, Name, Number, Pool, Side, Tie
 from wealwoe.terms import OptionChanges, Terms
 
 Adds = Annotated[tuple[Pool, ...], Between(0, 100)]
+Typed = Annotated[str, Between(0, limits.LINE)]
 
 
 @frozen(kw_only=True)
@@ -71,6 +72,34 @@ class AskAdvice:
     roll: Number | None = None
 
 
+@frozen(kw_only=True)
+class AskLine:
+    """The commands that `say` would send for a line. A question or a comment has none."""
+
+    line: Typed
+    by: Name | None = None
+
+
+@frozen(kw_only=True)
+class AskCompletions:
+    """The words that could come next on a half-typed line."""
+
+    line: Typed
+    by: Name | None = None
+
+
+@frozen(kw_only=True)
+class Say:
+    """A typed line: a seat's commands, or a question that is answered in words."""
+
+    say: Typed
+    by: Name | None = None
+    id: Name | None = None
+    at: Count | None = None
+    meta: Meta = ()
+    witness: Name | None = None
+
+
 QUESTIONS: dict[str, type] = {
     "state": AskState,
     "records": AskRecords,
@@ -78,4 +107,6 @@ QUESTIONS: dict[str, type] = {
     "legal": AskLegal,
     "odds": AskOdds,
     "advice": AskAdvice,
+    "line": AskLine,
+    "completions": AskCompletions,
 }

@@ -22,8 +22,8 @@ from starlette.routing import WebSocketRoute
 from websockets.asyncio.client import connect
 
 from wealwoe import Table
+from wealwoe.dispatcher import answer
 from wealwoe.log.json_form import to_json
-from wealwoe.protocol import answer
 from wealwoe_adapters.server import running
 
 SEATS = ("gm", "rogue", "fighter", "ranger", "bard")

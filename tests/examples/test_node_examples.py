@@ -66,7 +66,7 @@ def test_the_engine_under_pyodide_agrees_with_cpython(tmp_path):
     assert (loaded["head"], loaded["state"]) == (game.table.head.hex(), game.state)
 
     # What it goes on to write, CPython reads, hashes and audits alike.
-    messages = [{"do": "dice", "by": "gm", "formula": "200d6"}, {"ask": "records", "after": 0}]
+    messages = [{"by": "gm", "say": "200d6"}, {"ask": "records", "after": 0}]
     played = json.loads(run_node(script, log, *map(json.dumps, messages), env=ENVIRONMENT))
     written = audit(entries_from_lines(map(json.dumps, played["replies"][1]["records"])))
     assert written.ok

@@ -138,7 +138,7 @@ def test_questions_and_slips_do_not_start_a_table():
 
 
 def test_ctrl_c_drops_only_the_question(play, monkeypatch):
-    def interrupted(*_):
+    def interrupted(*_, **__):
         raise KeyboardInterrupt
 
     monkeypatch.setattr("wealwoe.lines.answers.answer", interrupted)

@@ -9,8 +9,8 @@ from jsonschema import Draft202012Validator
 from support.scenarios import SCENARIOS, steps
 from support.server import serve_command
 from wealwoe import Table
+from wealwoe.dispatcher import answer
 from wealwoe.log.json_lines import record_to_json
-from wealwoe.protocol import answer
 from wealwoe_adapters.server.schemas import PUBLISHED, standalone
 
 

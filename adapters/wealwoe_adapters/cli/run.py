@@ -20,8 +20,8 @@ from wealwoe_adapters.text import sentence
 def command(log: Path, seed: str | None) -> None:
     """Answer JSON messages, one a line, for another program.
 
-    Each line of standard input is a command or a question, and gets one line in reply. Blank
-    lines get none. LOG is created, or resumed. A record is on disk before its reply is written.
+    Each line of standard input is a command, a question or a `say`, and gets one line in reply.
+    Blank lines get none. LOG is created, or resumed. A record is on disk before its reply.
 
     \b
     echo '{"do": "start", "by": "gm"}' | wealwoe run game.wwlog
@@ -29,14 +29,15 @@ def command(log: Path, seed: str | None) -> None:
     A refused message does not change the exit status. If the log cannot be opened or written, the
     last reply has the code `store-failed`, and the status is 2.
     """
-    from wealwoe_adapters.answering import answer
+    from wealwoe_adapters.answering import Dispatcher
     from wealwoe_adapters.stores import open_table
 
     try:
         with explaining_forgery(log), open_table(log, seed=seed) as table:
+            dispatcher = Dispatcher(table)
             for line in input_lines(limits.MESSAGE_BYTES):
                 if line.strip() or len(line) > limits.MESSAGE_BYTES:
-                    _reply(answer(table, line))
+                    _reply(dispatcher.answer(line))
     except BrokenPipeError:
         raise
     except (WealwoeError, OSError) as error:

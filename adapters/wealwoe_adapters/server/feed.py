@@ -2,22 +2,15 @@
 
 from collections.abc import Iterable
 
-from wealwoe.log.records import Record
-from wealwoe.narration import narrate_record
-from wealwoe.state import State
 from wealwoe.table import Table
 from wealwoe.views import to_text
-from wealwoe.views.replies import RecordUpdate, state_updates
-
-
-def record_text(record: Record, before: State) -> str:
-    return to_text(RecordUpdate(record=record, lines=tuple(narrate_record(record, before))))
+from wealwoe.views.replies import state_updates
 
 
 class Scene:
     """The table after one record, as each of the connected seats may see it."""
 
-    def __init__(self, table: Table, seats: Iterable[str | None], before: object = None) -> None:
+    def __init__(self, table: Table, seats: Iterable[str | None]) -> None:
         self.seq = table.state.seq
         self._updates = state_updates(table, seats)
 

@@ -1,21 +1,26 @@
 """The WebSocket: one client that follows a table, and may send it messages."""
 
 import asyncio
+from collections.abc import Awaitable
 from contextlib import suppress
-from typing import Any
+from typing import TypeVar
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from wealwoe.dispatcher import Played
 from wealwoe.log import json_form
 from wealwoe.log.json_form import Json
 from wealwoe.log.shapes import Malformed
 from wealwoe.protocol import parse_message
+from wealwoe.slow_questions import SlowQuestion
+from wealwoe.views import to_text
 from wealwoe_adapters.server import bodies, messages
-from wealwoe_adapters.server.feed import record_text
 from wealwoe_adapters.server.replies import EXPECTED, Denied, dumps, failure, status_of
 from wealwoe_adapters.server.room import Follower, Room
 from wealwoe_adapters.server.rooms import Rooms
 from wealwoe_adapters.server.tokens import Holder
+
+T = TypeVar("T")
 
 BAD_TOKEN, BAD_ORIGIN, TOO_SLOW, PAST_THE_END, TRY_LATER = 4401, 4403, 4408, 4409, 1013
 
@@ -123,22 +128,18 @@ class _Client:
                 if isinstance(error, Denied):
                     await asyncio.sleep(_FLOOD_PAUSE)
                 continue
-            if messages.is_slow(message):
+            begun = await _or_refusal(messages.begin_live(self._room, self._holder, message))
+            if isinstance(begun, SlowQuestion):
                 # Aside, so that a nonce never waits behind a question about odds.
                 await self._asking.acquire()
-                task = tasks.create_task(self._answer(ref, message))
+                task = tasks.create_task(self._finish(ref, begun))
                 task.add_done_callback(lambda _: self._asking.release())
             else:
-                await self._answer(ref, message)
+                await self._reply(ref, begun)
 
-    async def _answer(self, ref: object, message: Any) -> None:
-        try:
-            reply = await messages.reply_live(self._rooms, self._room, self._holder, message)
-        except EXPECTED as error:
-            reply = failure(error)
-            if reply["error"]["code"] == "unauthorized":
-                raise
-        await self._reply(ref, reply)
+    async def _finish(self, ref: object, question: SlowQuestion) -> None:
+        work = messages.finish(self._rooms, self._room, self._holder, question)
+        await self._reply(ref, await _or_refusal(work))
 
     async def _reply(self, ref: object, reply: Json) -> None:
         await self._replies.put(dumps({"type": "reply", "ref": ref, **reply}))
@@ -175,7 +176,7 @@ class _Client:
     async def _older(self, last: int) -> list[str]:
         steps = self._room.history.steps(self._sent, min(last, self._sent + _CATCH_UP_PAGE))
         return await messages.read_past(
-            self._rooms, self._room, lambda: [record_text(r, before) for before, r, _ in steps]
+            self._rooms, self._room, lambda: [to_text(Played(r, b).update()) for b, r, _ in steps]
         )
 
     def _check(self) -> None:
@@ -193,6 +194,16 @@ class _Client:
             raise _Closing(TOO_SLOW, "This client stopped reading.") from None
         except RuntimeError:  # how some servers say that the socket has closed
             raise WebSocketDisconnect(1006) from None
+
+
+async def _or_refusal(work: Awaitable[T]) -> T | Json:
+    try:
+        return await work
+    except EXPECTED as error:
+        reply = failure(error)
+        if reply["error"]["code"] == "unauthorized":
+            raise
+        return reply
 
 
 def _take_ref(message: object) -> object:

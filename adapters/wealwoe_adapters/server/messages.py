@@ -6,14 +6,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
-from wealwoe import questions as q
-from wealwoe.errors import Refused
 from wealwoe.log import frames, json_form
 from wealwoe.log.json_form import Json
-from wealwoe.log.json_lines import record_to_json
 from wealwoe.log.records import Entry
 from wealwoe.log.store import Store, read_records
-from wealwoe.protocol import answer
+from wealwoe.slow_questions import SlowQuestion, only_reads
 from wealwoe.state import State
 from wealwoe_adapters.server import bodies, claims, slow
 from wealwoe_adapters.server.replies import Denied
@@ -24,39 +21,37 @@ from wealwoe_adapters.server.tokens import Holder
 T = TypeVar("T")
 
 SLOW_COST = 5  # what a slow request takes from its token's allowance
-_SLOW_QUESTIONS = ("records", "roll", "odds", "advice")
 _PAGE = 1000
-
-
-def is_slow(message: object) -> bool:
-    return (
-        isinstance(message, dict) and "do" not in message and message.get("ask") in _SLOW_QUESTIONS
-    )
 
 
 async def reply_to(rooms: Rooms, room: Room, holder: Holder, message: object) -> Json:
     """The protocol's reply, once the message is paid for. The server's own refusals are raised."""
-    message = _signed(message, holder)
-    if is_slow(message):
-        rooms.requests.spend(holder.id, SLOW_COST - 1)
-        return {"ok": True, **await _answer_slowly(rooms, room, holder, message)}
-    return await room.take_turn(lambda table: answer(table, message), holder.hash)
+    begun = await _begin(room, holder, message, brief=False)
+    return await finish(rooms, room, holder, begun) if isinstance(begun, SlowQuestion) else begun
 
 
-async def reply_live(rooms: Rooms, room: Room, holder: Holder, message: object) -> Json:
-    """The same on a WebSocket, which also takes claims, and sends the state by itself."""
-    if isinstance(message, dict) and "do" in message:
-        command = json_form.command_from_json(_signed(message, holder))
-        record = await room.take_turn(lambda table: table.send(command), holder.hash, appends=True)
-        events = [json_form.to_json(event) for event in record.events]
-        return {"ok": True, "seq": record.seq, "hash": record.hash.hex(), "events": events}
-    if isinstance(message, dict) and "claim" in message:
-        claim = json_form.from_json(message, bodies.Claim, "A claim")
-        await room.take_turn(
-            lambda table: claims.grant(room.store, table.state, holder.seat, claim), holder.hash
+async def begin_live(room: Room, holder: Holder, message: object) -> Json | SlowQuestion:
+    """A WebSocket also takes claims, and sends the state by itself."""
+    if not isinstance(message, dict) or "claim" not in message or "do" in message:
+        return await _begin(room, holder, message, brief=True)
+    claim = json_form.from_json(message, bodies.Claim, "A claim")
+    await room.take_turn(
+        lambda table: claims.grant(room.store, table.state, holder.seat, claim), holder.hash
+    )
+    return {"ok": True}
+
+
+async def finish(rooms: Rooms, room: Room, holder: Holder, question: SlowQuestion) -> Json:
+    rooms.requests.spend(holder.id, SLOW_COST - 1)
+    after, count = question.span
+    if only_reads(question):
+        return await read_past(
+            rooms, room, lambda: question.answer(read_records(room.store, after, count))
         )
-        return {"ok": True}
-    return await reply_to(rooms, room, holder, message)
+    if count:
+        return await on_whole_log(rooms, room, count, slow.answer, question)
+    async with _thinking(rooms, room):
+        return await rooms.workers.run(question.answer)
 
 
 async def current_state(room: Room, holder: Holder) -> State:
@@ -97,35 +92,13 @@ def _write_log(path: Path, store: Store, seq: int) -> None:
         file.writelines(log_chunks(store, seq))
 
 
-def _signed(message: object, holder: Holder) -> object:
-    """The message with the token's seat as `by`. The protocol refuses what is not a message."""
-    if not isinstance(message, dict) or not ("do" in message or "ask" in message):
-        return {}
-    if message.get("by") not in (None, holder.seat):
-        who = "a spectator's" if holder.seat is None else f"for the seat {holder.seat}"
-        raise Refused("not-allowed", f"This token is {who}. Leave out `by`.")
-    if holder.seat is None and ("do" in message or message["ask"] in ("legal", "advice")):
-        raise Refused("not-allowed", "A spectator can only watch. Ask the GM for a seat.")
-    if message.get("do") == "declare-key":
-        raise Refused("not-allowed", "The server signs this table's receipts, with its own key.")
-    return {**message, "by": holder.seat}
-
-
-async def _answer_slowly(rooms: Rooms, room: Room, holder: Holder, message: object) -> Json:
-    question = json_form.tagged_from_json(message, "ask", q.QUESTIONS, "question")
-    state = await current_state(room, holder)
-    if isinstance(question, q.AskRecords):
-        count = max(0, min(question.limit, state.seq - question.after))
-        after = min(question.after, state.seq)
-
-        def read() -> list[Json]:
-            return [record_to_json(record) for record in read_records(room.store, after, count)]
-
-        return {"seq": state.seq, "records": await read_past(rooms, room, read)}
-    if isinstance(question, q.AskRoll):
-        return await on_whole_log(rooms, room, state.seq, slow.roll, question.roll)
-    async with _thinking(rooms, room):
-        return await rooms.workers.run(slow.chances, state, question)
+async def _begin(room: Room, holder: Holder, message: object, brief: bool) -> Json | SlowQuestion:
+    given = message if isinstance(message, dict) else {}  # a JSON string is not read twice
+    return await room.take_turn(
+        lambda _: room.dispatcher.begin(holder.seat, given, brief=brief),
+        holder.hash,
+        appends=brief and "do" in given,
+    )
 
 
 @asynccontextmanager

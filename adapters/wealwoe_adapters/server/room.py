@@ -11,16 +11,16 @@ from collections.abc import Callable, Coroutine
 from concurrent.futures import Executor
 from contextlib import suppress
 from functools import partial
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar
 
-from wealwoe.commands import Abandon
+from wealwoe.commands import Abandon, Command, DeclareKey
+from wealwoe.dispatcher import RECENT
 from wealwoe.errors import Refused, StaleLog
-from wealwoe.log.records import Record
-from wealwoe.log.replay import follow
-from wealwoe.log.store import read_records
 from wealwoe.state import State
 from wealwoe.table import Table
-from wealwoe_adapters.server.feed import Scene, record_text
+from wealwoe.views import to_text
+from wealwoe_adapters.answering import Dispatcher
+from wealwoe_adapters.server.feed import Scene
 from wealwoe_adapters.server.history import History
 from wealwoe_adapters.server.limits import Limits
 from wealwoe_adapters.server.presence import Presence
@@ -30,7 +30,6 @@ from wealwoe_adapters.stores import FullStore, resume_table
 
 T = TypeVar("T")
 
-_RECENT = 64  # records kept as text; a client that is further behind reads the store
 _RETRY_SECONDS = 1.0
 
 
@@ -49,22 +48,29 @@ class News(NamedTuple):
     scene: Scene | None
 
 
-class _Tapped:
-    """A store that remembers its last append, to save reading that record back."""
+class _Served(Dispatcher):
+    def __init__(self, table: Table, history: History) -> None:
+        super().__init__(table)
+        self._history = history
 
-    def __init__(self, store: FullStore) -> None:
-        self._store = store
-        self.last: Record | None = None
+    def texts_after(self, seq: int) -> list[str]:
+        """The messages of the latest records."""
+        return [to_text(played.update()) for played in self._recent if played.record.seq > seq]
 
-    def append(self, record: Record) -> None:
-        self._store.append(record)
-        self.last = record
+    def _vet(self, command: Command) -> None:
+        if isinstance(command, DeclareKey):
+            raise Refused(
+                "not-allowed", "The server signs this table's receipts, with its own key."
+            )
 
-    def __getattr__(self, name: str) -> object:
-        return getattr(self._store, name)
+    def _state_at(self, seq: int) -> State:
+        ((before, _, _),) = self._history.steps(seq, seq + 1)
+        return before
 
 
 class Room:
+    dispatcher: _Served  # there from the first turn on, and for turns only
+
     def __init__(self, store: FullStore, threads: Executor, limits: Limits, shared: bool) -> None:
         self.store, self.tokens, self.history = store, Tokens(store), History(store)
         self.followers: set[Follower] = set()
@@ -76,10 +82,9 @@ class Room:
         self.thinking, self.reading = asyncio.Lock(), asyncio.Lock()
         self.broken = False
         self._threads, self._limits = threads, limits
-        self._tapped = _Tapped(store)
         self._table: Table | None = None
         self._lock = asyncio.Lock()
-        self._recent: deque[str] = deque(maxlen=_RECENT)
+        self._recent: deque[str] = deque(maxlen=RECENT)  # a client further behind reads the store
         self._shared = Presence(store, limits.poll_seconds) if shared else None
         self._here: frozenset[str] = frozenset()
         self._elsewhere: frozenset[str] = frozenset()
@@ -160,7 +165,8 @@ class Room:
 
     def _fresh_table(self) -> Table:
         if self._table is None:
-            self._table = resume_table(cast("FullStore", self._tapped))
+            self._table = resume_table(self.store)
+            self.dispatcher = _Served(self._table, self.history)
         else:
             self._table.refresh()
         return self._table
@@ -169,14 +175,8 @@ class Room:
         state, scene = self.state, self.scene
         new = table.state.seq - state.seq
         if new or not scene or not all(map(scene.shows, seats)):
-            scene = Scene(table, seats, scene) if seats else None
-        texts, last = [], self._tapped.last
-        if seats and new == 1 and last and last.seq == table.state.seq:
-            texts = [record_text(last, state)]
-        elif seats and 0 < new <= _RECENT:
-            for record in read_records(self.store, state.seq, new):
-                texts.append(record_text(record, state))
-                state = follow(state, record)
+            scene = Scene(table, seats) if seats else None
+        texts = self.dispatcher.texts_after(state.seq) if seats and new else []
         return News(table.state, texts, scene)
 
     def _end_turn(

@@ -9,8 +9,8 @@ import attrs
 from wealwoe.field_types import Count, Digest, Number
 from wealwoe.log.json_form import Json
 from wealwoe.log.tags import COMMANDS, EVENTS
-from wealwoe.questions import QUESTIONS
-from wealwoe.views import replies
+from wealwoe.questions import QUESTIONS, Say
+from wealwoe.views import lines, replies
 from wealwoe.views.odds import AdviceReply, OddsReply
 from wealwoe.views.story import RollReply
 from wealwoe_adapters.server import bodies
@@ -23,6 +23,8 @@ ANSWERS: dict[str, type] = {
     "legal": replies.LegalReply,
     "odds": OddsReply,
     "advice": AdviceReply,
+    "line": lines.LineReply,
+    "completions": lines.CompletionsReply,
 }
 PUBLISHED = {
     "command": "Command",
@@ -43,14 +45,21 @@ def definitions() -> Definitions:
     known["Command"] = known.union(cls for _, _, cls in COMMANDS)
     known["Question"] = known.union(QUESTIONS.values())
     known["Event"] = known.union(cls for _, _, cls in EVENTS)
-    known["Message"] = {"oneOf": [ref("Command"), ref("Question")]}
+    known["Message"] = {"oneOf": [ref("Command"), ref("Question"), known.of(Say)]}
     known["Record"] = having(
         {"seq": known.of(Count), "time": known.of(Count), "command": ref("Command")}
         | {"events": list_of(ref("Event")), "hash": known.of(Digest), "format": known.of(Number)},
         optional=["format"],
     )
     known["Reply"] = known.union(
-        [replies.CommandReply, *ANSWERS.values(), replies.Refusal], "anyOf"
+        [
+            replies.CommandReply,
+            lines.SaidReply,
+            lines.LinesReply,
+            *ANSWERS.values(),
+            replies.Refusal,
+        ],
+        "anyOf",
     )
     updates = (replies.RecordUpdate, replies.StateUpdate)
     known["LiveMessage"] = {

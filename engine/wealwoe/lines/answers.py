@@ -1,12 +1,14 @@
 """The answers to typed questions, as lines. Nothing here changes the table."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
+from wealwoe import events as e
 from wealwoe.lines import board
 from wealwoe.lines.manual import manual
 from wealwoe.lines.pen import Pen
 from wealwoe.lines.spelling import spelt
 from wealwoe.log.json_form import Json
+from wealwoe.log.records import Record
 from wealwoe.log.replay import follow, replay
 from wealwoe.narration import narrate_record
 from wealwoe.narration import phrases as say
@@ -16,21 +18,27 @@ from wealwoe.systems.dice_chain import check_die, target_die
 from wealwoe.systems.registry import SYSTEMS
 from wealwoe.table import Table
 
+_OF_SECRETS = (e.RollCalled, e.RollSettled, e.RollAmended)
 
-def answer(table: Table, question: Json, pen: Pen) -> list[str]:
-    state = table.state
+
+def answer(table: Table, question: Json, pen: Pen, *, at_prompt: bool = False) -> list[str] | None:
+    """The answer to a question that takes no time. The others are for `slow_answer`."""
     match question.get("ask") or question["show"]:
         case "state":
-            return board.standing(pen, state)
+            return board.standing(pen, table.state)
         case "secrets":
-            return secrets(table, pen) or ["Nothing is hidden."]
+            return _secrets(table, pen) or ["Nothing is hidden."]
         case "legal":
             moves = [pen.text(line) for line in _moves(table, question)]
             return moves or ["There is no move to make on a roll or a vote."]
-        case "advice" | "odds":
-            from wealwoe.lines import chances  # the odds take a moment to load
+        case "help":
+            return manual(question["topic"], pen, at_prompt)
+    return None
 
-            return chances.answer(state, question, pen)
+
+def slow_answer(state: State, question: Json, log: Iterable[Record], pen: Pen) -> list[str]:
+    # Stories and odds take a moment to load.
+    match question.get("ask") or question["show"]:
         case "how":
             from wealwoe.odds.stand_ins import how_to_throw
 
@@ -38,11 +46,12 @@ def answer(table: Table, question: Json, pen: Pen) -> list[str]:
         case "roll":
             from wealwoe.auditing.story import answer_roll
 
-            return list(map(pen.text, answer_roll(table.read(), question["roll"])["lines"]))
+            return list(map(pen.text, answer_roll(log, question["roll"])["lines"]))
         case "records":
-            return list(map(pen.text, _latest(table, question["after"])))
-        case _:
-            return manual(question["topic"], pen)
+            return list(map(pen.text, _latest(iter(log), question["after"])))
+    from wealwoe.lines import chances
+
+    return chances.answer(state, question, pen)
 
 
 def next_up(table: Table, pen: Pen) -> list[str]:
@@ -54,7 +63,12 @@ def next_up(table: Table, pen: Pen) -> list[str]:
     return lines + [pen.text(line, dim=True) for line in dict.fromkeys(advice)]
 
 
-def secrets(table: Table, pen: Pen, only: Collection[int] | None = None) -> list[str]:
+def secrets_in(record: Record, table: Table, pen: Pen) -> list[str]:
+    touched = {event.roll for event in record.events if isinstance(event, _OF_SECRETS)}
+    return _secrets(table, pen, touched)
+
+
+def _secrets(table: Table, pen: Pen, only: Collection[int] | None = None) -> list[str]:
     """What the GM alone may see, of these rolls or of all."""
     wanted = {roll.roll for roll in with_secrets(table.state) if only is None or roll.roll in only}
     lines = []
@@ -101,9 +115,9 @@ def _moves(table: Table, question: Json) -> Iterator[str]:
             yield from dict.fromkeys(spelt(move, state) for move in moves)
 
 
-def _latest(table: Table, after: int) -> Iterator[str]:
-    state = replay(table.read(), after)
-    for record in table.read(after):
+def _latest(log: Iterator[Record], after: int) -> Iterator[str]:
+    state = replay(log, after)
+    for record in log:
         for place, sentence in enumerate(narrate_record(record, state)):
             yield f"{'' if place else record.seq:>4}  {sentence}"
         state = follow(state, record)

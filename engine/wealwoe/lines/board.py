@@ -27,11 +27,17 @@ _OPTIONAL: dict[Phase, tuple[str, ...]] = {
 }
 
 
-def told(pen: Pen, record: Record, before: State, after: State) -> list[str]:
-    """A record's sentences under its number, and the pools if it moved them."""
+def sentences(pen: Pen, record: Record, before: State, after: State) -> list[str]:
+    """A record's sentences, and the pools if it moved them."""
     lines = [pen.sentence(*each) for each in narrate_events(record, before)]
     if (before.weal, before.woe) != (after.weal, after.woe):
         lines.append(pen.pools(after))
+    return lines
+
+
+def told(pen: Pen, record: Record, before: State, after: State) -> list[str]:
+    """The same, under the record's number."""
+    lines = sentences(pen, record, before, after)
     number = pen.text(f"{record.seq:>4}  ", dim=True)
     return [(MARGIN if place else number) + line for place, line in enumerate(lines)]
 

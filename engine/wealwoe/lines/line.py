@@ -8,6 +8,7 @@ from typing import NamedTuple, NoReturn, TypeVar
 
 from wealwoe import limits
 from wealwoe.errors import WealwoeError
+from wealwoe.log.shapes import Malformed
 from wealwoe.state import State
 
 T = TypeVar("T")
@@ -22,7 +23,7 @@ _MOST_WORDS = 5000
 _MOST_DIGITS = 15
 
 
-class Unclear(WealwoeError):
+class Unclear(WealwoeError, Malformed):
     """A line cannot be read. Its text says what to type instead."""
 
 

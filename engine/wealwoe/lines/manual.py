@@ -17,6 +17,14 @@ A line is who, what, and the faces thrown. With none, the engine throws.
   gm discard 6
 Leave out the seat when only one can act. #2 names a roll.
 """
+_SEATS_BASICS = """\
+A line is what you do, and the faces thrown. With none, the table throws.
+  roll +3 dc 13
+  roll "climb" +3 dc 13 = 6 0      0 is a d10's 10
+  2d6+3
+  odds +3 dc 13
+`moves` lists what you can do now. #2 names a roll.
+"""
 _FIELDS = """
 A roll's fields, in any order:
   +3  dc 13  "label"  as ogre  check|attack|save
@@ -29,16 +37,20 @@ A roll's fields, in any order:
   secret dc 15                             only the GM sees the DC
   witness SEAT                             that seat sends a nonce"""
 _OPTIONS = f"\nOptions, each also as no-OPTION:\n  {' '.join(SWITCHES)}\n  chain 4 6 8 10"
-_MORE = dict.fromkeys(("roll", "call", "contest", "odds"), _FIELDS) | {"start": _OPTIONS}
+_MORE = dict.fromkeys(("roll", "call", "contest", "odds"), _FIELDS) | {
+    "start": _OPTIONS,
+    "set": _OPTIONS,
+}
 
 
-def manual(topic: str, pen: Pen) -> list[str]:
+def manual(topic: str, pen: Pen, at_prompt: bool) -> list[str]:
     if not topic:
-        lines = _BASICS.split("\n")
+        lines = (_BASICS if at_prompt else _SEATS_BASICS).split("\n")
         for title, verbs in TOPICS.items():
-            names = " ".join(verb.name for verb in verbs)
+            names = " ".join(verb.name for verb in verbs if at_prompt or verb.name != "quit")
             lines.append(pen.text(f"{title:<14}", bold=True) + names)
-        return [*lines, "", "`help WORD` explains one, and `help all` every one. Tab completes."]
+        more = "`help WORD` explains one, and `help all` every one."
+        return [*lines, "", f"{more} Tab completes." if at_prompt else more]
     key = fold(topic).replace(" ", "-")
     if verb := SPELLINGS.get(key):
         if not verb.summary:

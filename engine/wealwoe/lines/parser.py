@@ -3,28 +3,29 @@
 from wealwoe.errors import Refused
 from wealwoe.lines import readers
 from wealwoe.lines.guessing import completed
-from wealwoe.lines.line import Line, Unclear, brief, nearest, no_seat, written
+from wealwoe.lines.line import Line, Unclear, brief, fold, nearest, no_seat, written
 from wealwoe.lines.verbs import SPELLINGS, VERBS, Verb
 from wealwoe.log.json_form import Json
 from wealwoe.protocol import parse_message
+from wealwoe.senders import SPECTATOR, signed
 from wealwoe.state import State
 
 _BY_PHASE = {"called": "throw", "discarding": "discard", "choosing": "keep"}
 
 
-def parse(text: str, state: State) -> list[Json]:
+def parse(text: str, state: State, sender: str | None = None) -> list[Json]:
     """A line's messages: none for a comment, and several for `join a b` or `call all`.
 
-    Each has a `do` or an `ask` for the table, or a `show` for the prompt itself. Whatever cannot
-    be read raises `Unclear`.
+    Each has a `do` or an `ask` of the protocol, or a `show` that only lines have. With a `sender`,
+    all are that seat's. Without, the line comes from the prompt, which speaks for every seat.
     """
     if text.lstrip().startswith("{"):
-        return [_json(text)]
+        return [_json(text) if sender is None else signed(_json(text), sender)]
     line = Line(text, state)
     if not line:
         return []
-    character, played_by = _character(line)
-    seat, verb = _opening(line, played_by)
+    character, played_by = _character(line, sender)
+    seat, verb = _opening(line, played_by, sender)
     if verb.name == "help" and seat not in (None, state.gm) and state.open:
         verb = VERBS["aid"]
     try:
@@ -35,15 +36,27 @@ def parse(text: str, state: State) -> list[Json]:
         if "Did you mean" in str(error):
             raise
         raise Unclear(f"{error} Usage: {verb.usage}") from None
-    sender = {"by": seat} if seat is not None else {}
+    actor = {"by": seat} if seat is not None else {}
     if character and verb.name == "roll" and isinstance(read, dict) and "formula" not in read:
-        sender["as"] = character
-    if sender and verb.name == "join" and read != [{}]:
-        sender = {}  # `gm join rogue` seats the rogue
-    return [
-        completed({**verb.sends, **sender, **fields}, state)
-        for fields in (read if isinstance(read, list) else [read])
-    ]
+        actor["as"] = character
+    if actor and verb.name == "join" and read != [{}]:
+        actor = {}  # `gm join rogue` seats the rogue
+    messages = [verb.sends | actor | each for each in (read if isinstance(read, list) else [read])]
+    if sender is not None:
+        messages = [_as_sender(message, sender, state) for message in messages]
+    return [completed(message, state) for message in messages]
+
+
+def _as_sender(message: Json, sender: str, state: State) -> Json:
+    named = message.get("by", sender)
+    if not state.seat(named) and fold(named) == fold(sender):
+        named = sender  # one who is about to join
+    if named != sender and sender != SPECTATOR:
+        advice = "Leave out the name."
+        if sender == state.gm and "do" in message and message["do"] != "join":
+            advice = f"`call {written(named)}`, or end a move with `for {written(named)}`."
+        raise Refused("not-allowed", f"You are {sender}, and cannot speak for {named}. {advice}")
+    return signed(message | {"by": None}, sender)
 
 
 def _json(text: str) -> Json:
@@ -56,29 +69,34 @@ def _json(text: str) -> Json:
     return message
 
 
-def _character(line: Line) -> tuple[str | None, str | None]:
+def _character(line: Line, sender: str | None) -> tuple[str | None, str | None]:
     """A character that has rolled before stands for its seat, as in `ogre roll +4`."""
     state, words = line.state, list(line.words)
-    seats = {result.terms.as_: result.seat for result in state.results if result.terms.as_}
-    seats |= {roll.character: roll.seat for roll in state.open}
+    played = [(result.terms.as_, result.seat) for result in state.results if result.terms.as_]
+    played += [(roll.character, roll.seat) for roll in state.open]
+    seats = dict(played) | {name: seat for name, seat in played if seat == sender}
     if not line.maybe_seat() and not line.keyword(SPELLINGS) and (name := line.known(list(seats))):
         return name, seats[name]
     line.words = words
     return None, None
 
 
-def _opening(line: Line, seat: str | None) -> tuple[str | None, Verb]:
+def _opening(line: Line, seat: str | None, sender: str | None) -> tuple[str | None, Verb]:
     """Who acts, if that is said, and the verb. A seat may be called `luck` or `rest`."""
     words = list(line.words)
     seat = seat or line.maybe_seat()
     line.take(":")
-    if seat is not None and (verb := _verb(line)):
+    after_seat = line.words
+    if seat is not None and sender in (None, seat) and (verb := _verb(line)):
         return seat, verb
-    after_seat, line.words = line.words, list(words)
-    if verb := _verb(line):
+    line.words = list(words)
+    # Before another seat, or a player called `roll` would stop everyone's `roll d20`.
+    if (words != after_seat or seat is None) and (verb := _verb(line)):
         return None, verb
     if seat is not None:
         line.words = after_seat
+        if verb := _verb(line):
+            return seat, verb
         if not line:
             raise Unclear(f"Say what {seat} does, as in `{written(seat)} roll +3 dc 13`.")
         raise Unclear(_no_verb(line.words[0].text))

@@ -95,6 +95,13 @@ TIE: Fields = {"tie": lambda line, to: f.put(to, "tie", line.choice(get_args(Tie
 _PENDING: Fields = {"throw": f.number("throw", "the number of the record that asked for it")}
 
 
+def settings(line: Line) -> Json:
+    fields = read_fields(line, {**START, "rules": lambda *_: None})
+    if not fields:
+        line.missing("an option, or `rules` and their name")
+    return fields
+
+
 def join(line: Line) -> list[Json]:
     seats, joining = [seat.name for seat in line.state.seats], list[Json]()
     while line:

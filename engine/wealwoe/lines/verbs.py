@@ -46,6 +46,8 @@ TOPICS: dict[str, tuple[Verb, ...]] = {
     "Seats": (
         _verb("start [RULES] [OPTION...]", "as a first line, choose the rules",
               r.plain(r.START), r.START),
+        _verb("set OPTION [on|off]...|rules RULES", "change the table's options or rules",
+              r.settings, [*r.START, "rules"], "set-options", do="set-options"),
         _verb("join NAME...", "seat players", r.join),
         _verb("away [SEAT...]", "stop waiting on a player", r.presence),
         _verb("back [SEAT...]", "a player returns", r.presence),

@@ -30,6 +30,6 @@ def require_same_table(state: State, given: Json) -> None:
         if value != held[name]:
             now = {"True": "on", "False": "off"}.get(str(held[name]), held[name])
             raise Unclear(
-                f"This game has begun, with {name.replace('_', '-')} {now}, "
-                "and that cannot change. Leave the flag out to resume it, or name a new log."
+                f"This game has begun, with {name.replace('_', '-')} {now}. "
+                "Leave the flag out to resume it, where `set` changes rules and options."
             )

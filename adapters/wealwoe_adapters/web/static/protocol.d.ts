@@ -810,13 +810,29 @@ export interface AskAdvice {
   roll?: number | null;
 }
 
+/** The commands that `say` would send for a line. A question or a comment has none. */
+export interface AskLine {
+  ask: "line";
+  line: string;
+  by?: string | null;
+}
+
+/** The words that could come next on a half-typed line. */
+export interface AskCompletions {
+  ask: "completions";
+  line: string;
+  by?: string | null;
+}
+
 export type Question =
   | AskState
   | AskRecords
   | AskRoll
   | AskLegal
   | AskOdds
-  | AskAdvice;
+  | AskAdvice
+  | AskLine
+  | AskCompletions;
 
 /** The table opened, with `by` as its GM. */
 export interface TableStarted {
@@ -1479,9 +1495,20 @@ export type Event =
   | RulesUpgraded
   | OptionsSet;
 
+/** A typed line: a seat's commands, or a question that is answered in words. */
+export interface Say {
+  say: string;
+  by?: string | null;
+  id?: string | null;
+  at?: number | null;
+  meta?: { [key in string]?: string };
+  witness?: string | null;
+}
+
 export type Message =
   | Command
-  | Question;
+  | Question
+  | Say;
 
 export interface LogRecord {
   seq: number;
@@ -1666,6 +1693,23 @@ export interface CommandReply {
   state?: State;
 }
 
+/** A line's last record, the events of all of them, and what its seat alone is told. */
+export interface SaidReply {
+  ok: true;
+  seq: number;
+  hash: Hex;
+  events: Array<Event>;
+  state?: State;
+  lines: Array<string>;
+}
+
+/** The answer to a typed question, for the seat that asked. */
+export interface LinesReply {
+  ok: true;
+  seq: number;
+  lines: Array<string>;
+}
+
 export interface StateReply {
   ok: true;
   seq: number;
@@ -1717,6 +1761,20 @@ export interface AdviceReply {
   choices: Array<Choice>;
 }
 
+export interface LineReply {
+  ok: true;
+  seq: number;
+  commands: Array<Command>;
+}
+
+/** `word` is the end of the line, which a completion's `text` replaces. */
+export interface CompletionsReply {
+  ok: true;
+  seq: number;
+  word: string;
+  completions: Array<Completion>;
+}
+
 /** A message was refused, and changed nothing. */
 export interface Refusal {
   ok: false;
@@ -1725,12 +1783,16 @@ export interface Refusal {
 
 export type Reply =
   | CommandReply
+  | SaidReply
+  | LinesReply
   | StateReply
   | RecordsReply
   | RollReply
   | LegalReply
   | OddsReply
   | AdviceReply
+  | LineReply
+  | CompletionsReply
   | Refusal;
 
 /** What a server sends on a WebSocket. */
@@ -1971,6 +2033,11 @@ export interface Choice {
   best: boolean;
 }
 
+export interface Completion {
+  text: string;
+  note: string;
+}
+
 export interface Reason {
   code: string;
   message: string;
@@ -2046,4 +2113,6 @@ export interface Answers {
   legal: LegalReply;
   odds: OddsReply;
   advice: AdviceReply;
+  line: LineReply;
+  completions: CompletionsReply;
 }
