@@ -268,8 +268,11 @@ class _Reader:
         self, match: re.Match[str], sides: Node, *, counts: bool, spaced: bool
     ) -> bool:
         """Whether what looks like a modifier compares or multiplies the total."""
-        if match["name"] == "" or match[0].startswith("!="):
-            return self.dialect == "avrae" or not counts or (spaced and match["name"] == "!")
+        if self.text.startswith("!=", match.start()):
+            return self.dialect == "avrae" or not counts or spaced
+        if match["name"] == "":
+            against_dice = self.dialect != "roll20" and _DIE.match(self.text, match.end())
+            return self.dialect == "avrae" or not counts or bool(against_dice)
         if match["name"] in ("x", "X") and (self.dialect != "foundry" or spaced):
             times = _RANKS[2].match(self.text, match.start())
             beyond = not match["face"] or not isinstance(sides, int) or int(match["face"]) > sides

@@ -12,7 +12,7 @@ MODIFIER = re.compile(
     rf"""(?P<rank>[kdp]\s*[hl]|(?:rr|ro|ra|e)[hl](?=[0-9]))(?:\s*(?P<few>[0-9]+))?
     | (?P<bound>min|max|mi|ma)(?P<limit>-?[0-9]+)
     | (?P<name>!!?(?:p(?![hl]))?|rr|ro|ra|xo|uo|cs|cf|df|sa|sd|[rexukdpfs]|(?=[<>=]))
-      (?:(?P<how>{_COMPARISON})\s*(?P<number>-?[0-9]+(?:\.[0-9]+)?)(?![0-9.]|d[0-9%])
+      (?:(?P<how>{_COMPARISON})\s*(?P<number>-?[0-9]+(?:\.[0-9]+)?)(?![0-9.])
         |(?P<face>[0-9]+)|(?<=[a-z!]))""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
