@@ -1,5 +1,7 @@
 """The page as a page: its links, the keyboard, a small screen, and users' text."""
 
+import re
+
 import pytest
 
 from support.browser import scrolls_sideways
@@ -156,7 +158,8 @@ def test_a_seat_is_remembered_until_its_link_is_revoked(server, sit, visit, expe
     assert state(table)["seats"][1]["wait"] == "never"
 
     form(gm, "Invite", "Seats")
-    press(gm, "Revoke a link of rogue")
+    gm.get_by_role("button", name=re.compile("Revoke link .* of rogue")).click()
+    press(gm, "Yes, revoke it")
     expect(rogue.get_by_role("alert")).to_contain_text("it was revoked")
     expect(rogue.get_by_role("tab")).to_have_text(["Proof"])
     expect(gm.get_by_role("list", name="Seats")).to_contain_text("rogueoffline")

@@ -9,15 +9,16 @@ import { askedBy, Witness } from "./witness.js";
 
 export { createTable, linkTo, RequestFailed } from "./http.js";
 
-/** @import { Alarm, Command, LogRecord, Question, ReplyTo, Role, Shelf, State, Status, Told } from "./types.js" */
+/** @import { Alarm, Command, LogRecord, Move, Question, ReplyTo, Role, Shelf, State, Status, Told } from "./types.js" */
+/** @typedef {import("./http.js").Transport} Transport */
 
 const STORY_KEPT = 2000;
 const RECEIPT_EVERY_MS = 20_000;
 const NONCE_RETRY_MS = 2000;
 
 /**
- * Fires `record` (its `detail` is `{record, lines}`) once for each record, in order; `alarm` when
- * something from the host does not check out; and `change` when any public field has changed.
+ * Fires `record` (its `detail` is `{record, lines, old}`) once for each record, in order; `alarm`
+ * when something from the host does not check out; and `change` when any public field has changed.
  */
 export class TableClient extends EventTarget {
   /** @type {Status} */
@@ -34,19 +35,24 @@ export class TableClient extends EventTarget {
   state = null;
   /** @type {Command[]} */
   legal = [];
+  /** Each of `legal` with its label and its roll. @type {Move[]} */
+  moves = [];
   /** The seats that are connected. @type {string[]} */
   connected = [];
-  /** The latest records, oldest first. @type {Told[]} */
+  /** The latest records, oldest first. @type {(Told & { old: boolean })[]} */
   story = [];
   /** @type {Alarm[]} */
   alarms = [];
 
   #token;
   #history;
+  #transport;
   #witness;
   #connection;
   /** The last record received. @type {number | undefined} */
   #after;
+  /** The log's last record when this client began. */
+  #lastOld = 0;
   /** The pending throws that have been seen to. @type {Set<number>} */
   #answering = new Set();
   #timers = new Timers();
@@ -59,27 +65,31 @@ export class TableClient extends EventTarget {
    * @param {string} setup.token
    * @param {number} [setup.history] how many earlier records to start with
    * @param {Shelf} [setup.storage] where notes and receipts are kept: `localStorage` by default
+   * @param {Transport} [setup.transport] takes the place of `WebSocket` and `fetch`
    */
-  constructor({ server, table, token, history = 0, storage }) {
+  constructor({ server, table, token, history = 0, storage, transport }) {
     super();
     this.server = baseOf(server);
     this.table = table;
     this.notebook = new Notebook(table, storage);
     this.#token = token;
     this.#history = history;
+    this.#transport = transport;
     this.#witness = new Witness(
       table,
       this.notebook,
       (seq) => this.#recordAt(seq),
       (alarm) => this.#alarm(alarm),
     );
-    this.#connection = new Connection(this.#url("live"), {
+    /** @type {import("./connection.js").Listener} */
+    const listener = {
       greeting: async () => ({ token, after: (this.#after ??= await this.#start()) }),
       receive: (frame) => this.#receive(frame),
       changed: (status, trouble) => this.#statusChanged(status, trouble),
       pastTheEnd: () =>
         this.#alarm({ seq: this.#after ?? 0, message: "You saw this record, and the log now ends before it." }),
-    });
+    };
+    this.#connection = new Connection(this.#url("live"), listener, transport);
   }
 
   /**
@@ -148,7 +158,7 @@ export class TableClient extends EventTarget {
    * @param {{ method?: string, body?: unknown }} [how]
    */
   fetch(route, how = {}) {
-    return request(this.#url(route), { ...how, token: this.#token });
+    return request(this.#url(route), { ...how, token: this.#token, transport: this.#transport });
   }
 
   /** Get a receipt for the log as it is now, and keep it. @returns {Promise<string>} */
@@ -172,6 +182,7 @@ export class TableClient extends EventTarget {
   /** Where to follow from: early enough to see how each throw that this browser witnessed ended. */
   async #start() {
     const { seq } = await (await this.fetch("records?limit=0")).json();
+    this.#lastOld = seq;
     const open = this.notebook.notes().filter((note) => !note.done && note.seq > seq - STORY_KEPT);
     return Math.max(0, Math.min(seq - this.#history, ...open.map((note) => note.seq - 1)));
   }
@@ -184,6 +195,7 @@ export class TableClient extends EventTarget {
     Object.assign(this, { status, trouble });
     if (this.#connection.ended) {
       this.legal = [];
+      this.moves = [];
       this.#timers.stop();
     }
     this.#changed();
@@ -196,7 +208,8 @@ export class TableClient extends EventTarget {
     } else if (frame.type === "record") {
       this.#recorded(frame);
     } else if (frame.type === "state") {
-      Object.assign(this, { seq: frame.seq, state: frame.state, legal: frame.legal ?? [] });
+      const { seq, state, legal = [], moves = [] } = frame;
+      Object.assign(this, { seq, state, legal, moves });
       this.#answerThrows();
       this.#wantReceipt();
     } else if (frame.type === "presence") {
@@ -224,10 +237,11 @@ export class TableClient extends EventTarget {
     if (record.seq < next) return;
     if (record.seq > next) return this.#connection.lost();
     this.#after = record.seq;
-    this.story.push({ record, lines });
+    const told = { record, lines, old: record.seq <= this.#lastOld };
+    this.story.push(told);
     if (this.story.length > STORY_KEPT) this.story.shift();
     this.#inTurn(() => this.#witness.see(record, this.seat), record.seq);
-    this.dispatchEvent(new CustomEvent("record", { detail: { record, lines } }));
+    this.dispatchEvent(new CustomEvent("record", { detail: { ...told } }));
   }
 
   /**

@@ -2,7 +2,7 @@
 
 import { Timers } from "./timers.js";
 
-/** @import { RequestFailed } from "./http.js" */
+/** @import { RequestFailed, Socket, Transport } from "./http.js" */
 /** @import { Reply, Status } from "./types.js" */
 /**
  * @typedef {object} Listener
@@ -12,19 +12,23 @@ import { Timers } from "./timers.js";
  * @property {() => void} pastTheEnd the log has fewer records than were received
  */
 
+const MESSAGE_BYTES = 256 * 1024;
+const TOO_BIG = 1009;
 const TOKEN_REFUSED = 4401;
 const ORIGIN_REFUSED = 4403;
 const PAST_THE_END = 4409;
 const LONGEST_PAUSE_MS = 10_000;
 const HEARTBEAT_MS = 25_000;
+const ANSWER_MS = 10_000;
+const NETWORK_EVENTS = ["offline", "online"];
 
 export class Connection {
   /** @type {Status} */
   #status = "connecting";
   #trouble = "";
-  /** @type {WebSocket | undefined} */
+  /** @type {Socket | undefined} */
   #socket;
-  /** @type {Map<number, { message: object, resolve: (reply: Reply) => void }>} */
+  /** @type {Map<number, { text: string, slow: boolean, resolve: (reply: Reply) => void }>} */
   #unanswered = new Map();
   #timers = new Timers();
   #refs = 0;
@@ -32,14 +36,26 @@ export class Connection {
   #heard = false;
   #url;
   #listener;
+  #transport;
+  /** The browser knows of a change of network long before a socket does. */
+  #networkChanged = () => {
+    this.#failures = 0;
+    this.lost();
+  };
 
   /**
    * @param {URL} url
    * @param {Listener} listener
+   * @param {Transport} [transport]
    */
-  constructor(url, listener) {
+  constructor(url, listener, transport) {
+    if (!transport?.socket && !globalThis.WebSocket) {
+      throw new TypeError("There is no WebSocket here. Give the client a `transport` that has a `socket`.");
+    }
     this.#url = url.href.replace(/^http/, "ws");
     this.#listener = listener;
+    this.#transport = transport;
+    for (const name of NETWORK_EVENTS) globalThis.addEventListener?.(name, this.#networkChanged);
     void this.#connect();
   }
 
@@ -54,8 +70,12 @@ export class Connection {
   post(message) {
     return new Promise((resolve) => {
       if (this.ended) return resolve(this.#noReply());
-      this.#unanswered.set(++this.#refs, { message, resolve });
-      if (this.#status === "live") this.#write(this.#refs, message);
+      const text = JSON.stringify({ ...message, ref: ++this.#refs });
+      if (new TextEncoder().encode(text).length > MESSAGE_BYTES) {
+        return resolve(tooLarge(`A message can be ${MESSAGE_BYTES.toLocaleString("en")} bytes at most.`));
+      }
+      this.#unanswered.set(this.#refs, { text, slow: !("do" in message), resolve });
+      if (this.#status === "live") this.#write(text);
     });
   }
 
@@ -77,6 +97,7 @@ export class Connection {
     if (this.ended) return;
     this.#hangUp();
     this.#timers.stop();
+    for (const name of NETWORK_EVENTS) globalThis.removeEventListener?.(name, this.#networkChanged);
     this.#become(status, trouble);
     for (const { resolve } of this.#unanswered.values()) resolve(this.#noReply());
     this.#unanswered.clear();
@@ -90,11 +111,15 @@ export class Connection {
       const { status, message } = /** @type {RequestFailed} */ (error);
       return [400, 401, 403, 404].includes(status) ? this.#refused() : this.lost(message);
     }
-    if (this.ended) return;
-    const socket = new WebSocket(this.#url);
+    // A change of network may have begun another attempt meanwhile.
+    if (this.ended || this.#socket) return;
+    this.#timers.clear("connect");
+    /** @type {Socket} */
+    const socket = this.#transport?.socket?.(this.#url) ?? new WebSocket(this.#url);
     this.#socket = socket;
     socket.onopen = () => socket.send(greeting);
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
+    socket.onerror = () => {}; // a close follows, and in Node an unheard error is fatal
     socket.onclose = (event) => this.#closed(event);
     this.#expectWord();
   }
@@ -112,6 +137,7 @@ export class Connection {
   /** @param {any} frame */
   #receive(frame) {
     this.#heard = true;
+    this.#timers.clear("answer");
     if (frame.type === "reply") {
       const { type, ref, ...reply } = frame;
       this.#unanswered.get(ref)?.resolve(reply);
@@ -121,28 +147,37 @@ export class Connection {
     if (frame.type === "state") this.#failures = 0;
     this.#listener.receive(frame);
     if (frame.type !== "hello" || this.ended) return;
-    for (const [ref, { message }] of this.#unanswered) this.#write(ref, message);
+    for (const { text } of this.#unanswered.values()) this.#write(text);
     this.#become("live", "");
   }
 
-  /**
-   * @param {number} ref
-   * @param {object} message
-   */
-  #write(ref, message) {
-    this.#socket?.send(JSON.stringify({ ...message, ref }));
+  /** @param {string} text */
+  #write(text) {
+    this.#socket?.send(text);
+    // A command is answered at once, so silence means a dead socket. A question may take its time.
+    if (this.#timers.has("answer") || [...this.#unanswered.values()].some(({ slow }) => slow)) return;
+    this.#timers.set("answer", ANSWER_MS, () => this.lost());
   }
 
   /** @param {{ code: number, reason: string }} why */
   #closed({ code, reason }) {
     if (code === PAST_THE_END) this.#listener.pastTheEnd();
-    if (code === TOKEN_REFUSED) this.#refused();
+    if (code === TOO_BIG) this.#dropLongest();
+    if (code === TOKEN_REFUSED && /deleted/.test(reason)) this.end("refused", reason);
+    else if (code === TOKEN_REFUSED) this.#refused();
     else if (code === ORIGIN_REFUSED || code === PAST_THE_END) this.end("refused", reason);
     else this.lost(reason || undefined);
   }
 
+  /** Something on the way has a lower limit. Sent again, the message would close every socket. */
+  #dropLongest() {
+    const [longest] = [...this.#unanswered].sort(([, a], [, b]) => b.text.length - a.text.length);
+    longest?.[1].resolve(tooLarge("That message is too large for this server."));
+    this.#unanswered.delete(longest?.[0]);
+  }
+
   #refused() {
-    this.end("refused", "This link does not open a table: it was revoked, or is not whole.");
+    this.end("refused", "This link does not open a table: it was revoked or is not whole, or the table is gone.");
   }
 
   /** @returns {Reply} */
@@ -162,9 +197,18 @@ export class Connection {
 
   #hangUp() {
     this.#timers.clear("heartbeat");
+    this.#timers.clear("answer");
     if (!this.#socket) return;
     this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
     this.#socket.close();
     this.#socket = undefined;
   }
+}
+
+/**
+ * @param {string} why
+ * @returns {Reply}
+ */
+function tooLarge(why) {
+  return { ok: false, error: { code: "too-large", message: `${why} Send less.` } };
 }

@@ -1,6 +1,22 @@
 // The server's HTTP routes.
 
 /** @import { Options, RulesName } from "./types.js" */
+/**
+ * What a client needs of a WebSocket. It sets the handlers as soon as it has the socket.
+ * @typedef {object} Socket
+ * @property {(text: string) => void} send
+ * @property {() => void} close
+ * @property {((event: any) => void) | null} [onopen]
+ * @property {((event: any) => void) | null} [onmessage] given `{data}`
+ * @property {((event: any) => void) | null} [onerror]
+ * @property {((event: any) => void) | null} [onclose] given `{code, reason}`
+ */
+/**
+ * How a client reaches its table, where that is not by the platform's own means.
+ * @typedef {object} Transport
+ * @property {(url: string) => Socket} [socket] in place of `new WebSocket`
+ * @property {(url: URL, init: RequestInit) => Promise<Response>} [fetch]
+ */
 
 /** A request that the server refused, or that did not reach it (`status` 0). */
 export class RequestFailed extends Error {
@@ -27,17 +43,19 @@ export function baseOf(server) {
 
 /**
  * @param {URL} url
- * @param {{ token?: string, method?: string, body?: unknown }} how
+ * @param {{ token?: string, method?: string, body?: unknown, transport?: Transport }} how
  * @returns {Promise<Response>} a successful response, or else it throws `RequestFailed`
  */
-export async function request(url, { token, method = "GET", body }) {
+export async function request(url, { token, method = "GET", body, transport }) {
   /** @type {Record<string, string>} */
   const headers = {};
   if (token) headers.Authorization = `Bearer ${token}`;
   if (body !== undefined) headers["Content-Type"] = "application/json";
   let response;
   try {
-    response = await fetch(url, { method, headers, body: JSON.stringify(body), cache: "no-store" });
+    /** @type {RequestInit} */
+    const init = { method, headers, body: JSON.stringify(body), cache: "no-store" };
+    response = await (transport?.fetch ? transport.fetch(url, init) : fetch(url, init));
   } catch {
     const cause = "It may be down, or may not allow this page's origin.";
     throw new RequestFailed(0, "unreachable", `The server at ${url.host} cannot be reached. ${cause}`);

@@ -1,12 +1,15 @@
 // What the page shows with no seat: open a table, join one by its link, or go back to one.
 
-import { createTable, linkTo } from "./http.js";
-import { forget, remembered, seatHash } from "./seats.js";
+import { createTable, linkTo, RequestFailed } from "./http.js";
+import { Notebook, notedTables } from "./notebook.js";
+import { forget, keptKey, remembered, seatHash } from "./seats.js";
 import { h } from "./table/dom.js";
 import { button, check, fold, read, select, submit, text } from "./table/forms.js";
-import { title } from "./table/words.js";
+import { saveNotes, storedNotes } from "./table/storage.js";
+import { counted, title } from "./table/words.js";
 import { CHOICES, DEFAULT_OPTIONS } from "./vocabulary.js";
 
+/** @import { Seat } from "./seats.js" */
 /** @import { RulesName } from "./types.js" */
 
 /** @type {Record<string, string>} */
@@ -35,6 +38,9 @@ export class Lobby {
   /** @type {RulesName} */
   #rules = "weal-woe";
   #needsKey = false;
+  #key = keptKey();
+  /** The seat whose Forget was pressed. */
+  #forgetting = "";
   #opening = false;
   #server;
   #redraw;
@@ -52,8 +58,14 @@ export class Lobby {
       .then(redraw, () => {});
   }
 
+  /** @param {string} key from the server's secret link, or "" once it is refused */
+  takeKey(key) {
+    this.#key = keptKey(key);
+  }
+
   sketch() {
     const seats = remembered();
+    const notes = storedNotes(this.#redraw);
     return h(
       "div.lobby.stack",
       {},
@@ -71,10 +83,11 @@ export class Lobby {
           {},
           h("h2", {}, "Your tables"),
           h(
-            "ul",
+            "ul.stack",
             {},
-            seats.map((seat) => this.#seatRow(seat)),
+            seats.map((seat) => this.#seatRow(seat, seats)),
           ),
+          h("p.muted", {}, "Only this browser remembers them, and it may forget. Keep each one's link, from its Seats tab."),
         ),
       h("section.panel.stack", {}, h("h2", {}, "Open a table"), this.#openForm()),
       h(
@@ -88,6 +101,7 @@ export class Lobby {
           submit("Join"),
         ),
       ),
+      notes && fold("Notes kept in this browser", notes),
     );
   }
 
@@ -100,7 +114,8 @@ export class Lobby {
     const boxes = Object.entries({ ...switches, typed_dice: false }).map(([name, checked]) =>
       check(OPTIONS[name] ?? title(name), `options.${name}`, { checked }),
     );
-    const open = this.#handler(async ({ gm, key, options }) => {
+    const open = this.#handler(async ({ gm, key = this.#key, options }) => {
+      if (!gm) throw new Error("Give your name.");
       const off = Object.fromEntries(Object.keys(switches).map((name) => [name, false]));
       if (key && !/^[!-~]+$/.test(key))
         throw new Error("A server's key has only ASCII letters, digits and signs.");
@@ -108,7 +123,13 @@ export class Lobby {
         this.#server,
         { gm, rules: this.#rules, options: { ...off, ...options } },
         key,
-      );
+      ).catch((error) => {
+        if (!(error instanceof RequestFailed && [401, 403].includes(error.status))) throw error;
+        const stale = this.#key && "The link for starting tables no longer works. Get the server's latest, or its key.";
+        this.takeKey("");
+        this.#needsKey = true;
+        throw new Error(stale || (error.status === 401 ? "That is not the server's key." : error.message));
+      });
       location.assign(linkTo(this.#server, table, token));
     });
     return h(
@@ -117,7 +138,7 @@ export class Lobby {
       text("Your name, as GM", "gm", { required: true, maxlength: 100, value: "GM" }),
       select("Rules", "rules", CHOICES.RulesName, { value: this.#rules, onchange }),
       h("p.muted", {}, ABOUT[this.#rules]),
-      this.#needsKey && text("The server's key", "key", { required: true, type: "password" }),
+      this.#needsKey && !this.#key && text("The server's key", "key", { required: true, type: "password" }),
       fold(
         "Options",
         h("p.muted", {}, "These are fixed once the table is open."),
@@ -131,20 +152,54 @@ export class Lobby {
     );
   }
 
-  /** @param {import("./seats.js").Seat} seat */
-  #seatRow(seat) {
-    const name = `${title(seat.rules)}, ${seat.seat ? `as ${seat.seat}` : "watching"}`;
-    const about = [new Date(seat.when).toLocaleDateString(), ...seat.company];
-    const drop = () => {
-      if (!confirm("Without its link, you cannot get this seat back. Forget it?")) return;
-      forget(seat);
+  /**
+   * @param {Seat} seat
+   * @param {Seat[]} seats
+   */
+  #seatRow(seat, seats) {
+    const { table } = seat;
+    const name = `${title(seat.rules)}, ${seat.seat ? `as ${seat.seat}` : "watching"}, at table ${table.slice(0, 8)}`;
+    const when = new Date(seat.when).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+    const ask = (/** @type {string} */ about) => () => {
+      this.#forgetting = about;
       this.#redraw();
     };
+    // Notes belong to the table, so they go with its last seat.
+    const last = !seats.some((other) => other !== seat && other.table === table);
+    const asked = this.#forgetting === seatHash(seat);
+    const notes = asked && last && notedTables().get(table);
+    const drop = () => {
+      forget(seat);
+      if (last) new Notebook(table).forget();
+      ask("")();
+    };
     return h(
-      "li.line",
+      "li.stack",
       { key: seatHash(seat) },
-      h("div", {}, h("a", { href: seatHash(seat) }, name), h("p.muted", {}, about.join(" · "))),
-      button("Forget", drop, { class: "quiet", "aria-label": `Forget ${name}` }),
+      h(
+        "div.line",
+        {},
+        h("div", {}, h("a", { href: seatHash(seat) }, name), h("p.muted", {}, [when, ...seat.company].join(" · "))),
+        button("Forget", ask(seatHash(seat)), { class: "quiet", "aria-label": `Forget ${name}` }),
+      ),
+      asked &&
+        h(
+          "div.advice.stack",
+          {},
+          h(
+            "p",
+            { role: "alert" },
+            "Without its link, you cannot get this seat back.",
+            notes && ` Its ${counted(notes, "note")} will go too.`,
+          ),
+          h(
+            "div.row",
+            {},
+            button("Keep it", ask("")),
+            notes && button("Save the notes", () => saveNotes(table, new Notebook(table))),
+            button("Yes, forget it", drop),
+          ),
+        ),
     );
   }
 

@@ -20,14 +20,29 @@ export function deviceOf(key) {
   return key?.match(/^web\.([0-9a-f]{12})\./)?.[1];
 }
 
+/** How many notes `localStorage` holds for each table, the most first. */
+export function notedTables() {
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  try {
+    for (const key of Object.keys(localStorage)) {
+      const table = key.match(/^wealwoe\/([^/]+)\/note\//)?.[1];
+      if (table) counts.set(table, (counts.get(table) ?? 0) + 1);
+    }
+  } catch {
+    // Storage that is denied holds none.
+  }
+  return new Map([...counts].sort((a, b) => b[1] - a[1]));
+}
+
 export class Notebook {
-  /** False once something could not be saved, and so lasts only while this page is open. */
-  durable = true;
   /** @type {Map<string, string>} */
   #unsaved = new Map();
   #shelf;
   #table;
   #prefix;
+  /** @type {string | undefined} */
+  #lastSecret;
 
   /**
    * @param {string} table
@@ -42,6 +57,35 @@ export class Notebook {
       // A frame on another site may be denied storage altogether.
     }
     this.#secret();
+  }
+
+  /** False while something could not be saved, and so lasts only while this page is open. */
+  get durable() {
+    return this.#unsaved.size === 0;
+  }
+
+  /** Try once more to save what could not be. */
+  saveAgain() {
+    for (const [key, value] of [...this.#unsaved]) this.#set(key, value);
+  }
+
+  /**
+   * Drop the notes and receipts that a file holds. A throw that has not ended keeps its note, and the
+   * latest receipt stays, to show a log that is wound back.
+   * @param {string} saved what `text` gave
+   */
+  clear(saved) {
+    const lines = saved.split("\n").filter(Boolean).map((line) => JSON.parse(line));
+    const latest = this.receipts().at(-1);
+    for (const { commitment, receipt } of lines) {
+      if (commitment && this.note(commitment)?.done) this.#remove(`note/${commitment}`);
+      if (receipt && receipt !== latest) this.#remove(receiptKey(receipt));
+    }
+  }
+
+  /** Drop every note and receipt. The secret stays, so that old throws are still known as this browser's. */
+  forget() {
+    for (const key of [...this.#keys("note/"), ...this.#keys("receipt/")]) this.#remove(key);
   }
 
   /**
@@ -85,10 +129,7 @@ export class Notebook {
     const held = this.receipts();
     if (held.length <= RECEIPTS) return;
     // The latest covers all before it. The older ones only help to say where a rewrite is.
-    for (let place = 1; place < held.length / 2; place += 2) {
-      this.#unsaved.delete(receiptKey(held[place]));
-      this.#shelf?.removeItem(this.#prefix + receiptKey(held[place]));
-    }
+    for (let place = 1; place < held.length / 2; place += 2) this.#remove(receiptKey(held[place]));
   }
 
   /** This browser's name at this table. It is public, and says nothing of its nonces. */
@@ -110,6 +151,15 @@ export class Notebook {
     this.#set("shared", on ? "yes" : "no");
   }
 
+  /** Whether the GM has put their link somewhere safe. It is asked again if the storage is wiped. */
+  get linkKept() {
+    return this.#get("link-kept") === "yes";
+  }
+
+  set linkKept(kept) {
+    this.#set("link-kept", kept ? "yes" : "no");
+  }
+
   /** The JSON Lines that `wealwoe audit --notes` reads. */
   text() {
     const table = this.#table;
@@ -120,9 +170,18 @@ export class Notebook {
     return lines.map((line) => `${JSON.stringify(line)}\n`).join("");
   }
 
+  /** It is put back if the storage is wiped in mid-game, or this browser would disown its own throws. */
   #secret() {
-    if (!this.#get("secret")) this.#set("secret", randomHex(32));
-    return this.#get("secret");
+    const kept = this.#get("secret");
+    this.#lastSecret = kept ?? this.#lastSecret ?? randomHex(32);
+    if (!kept) this.#set("secret", this.#lastSecret);
+    return this.#lastSecret;
+  }
+
+  /** @param {string} key */
+  #remove(key) {
+    this.#unsaved.delete(key);
+    this.#shelf?.removeItem(this.#prefix + key);
   }
 
   /** @param {string} key */
@@ -140,7 +199,6 @@ export class Notebook {
       this.#shelf.setItem(this.#prefix + key, value);
       this.#unsaved.delete(key);
     } catch {
-      this.durable = false;
       this.#unsaved.set(key, value);
     }
   }

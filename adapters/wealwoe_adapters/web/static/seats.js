@@ -2,7 +2,10 @@
 
 /** @typedef {{ table: string, seat: string, token: string, rules: string, company: string[], when: number }} Seat */
 
-const PREFIX = `wealwoe-seat ${new URL("..", import.meta.url).pathname} `;
+// Servers under two paths of one origin share its storage.
+const PATH = new URL("..", import.meta.url).pathname;
+const PREFIX = `wealwoe-seat ${PATH} `;
+const KEY = `wealwoe-key ${PATH}`;
 
 /**
  * An address that opens a seat in this browser alone.
@@ -32,6 +35,29 @@ export function remember(seat) {
     return true;
   } catch {
     return false;
+  }
+}
+
+/** @param {{ table: string, seat: string }} seat */
+export function isRemembered(seat) {
+  try {
+    return localStorage.getItem(PREFIX + seatHash(seat)) !== null;
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * The key for starting tables, from the server's secret link.
+ * @param {string} [key] a new one to keep, or "" to forget it
+ */
+export function keptKey(key) {
+  try {
+    if (key) localStorage.setItem(KEY, key);
+    else if (key === "") localStorage.removeItem(KEY);
+    return localStorage.getItem(KEY) ?? "";
+  } catch {
+    return key ?? "";
   }
 }
 

@@ -2,10 +2,11 @@
 
 import { TableClient } from "./client.js";
 import { Viewer } from "./table/viewer.js";
+import { followDispute } from "./table/dispute.js";
 import { h, patch } from "./table/dom.js";
 import { layout, message } from "./table/layout.js";
 import { steady } from "./table/steady.js";
-import { RECORDS_SHOWN } from "./table/story.js";
+import { leaveReplay, RECORDS_SHOWN } from "./table/story.js";
 
 const STYLES = ["controls.css", "light.css", "table.css", "play.css"];
 const SETUP = ["server", "table", "token"];
@@ -15,6 +16,10 @@ const LIGHT = { light: "all", dark: "not all" };
 /** Fires `wealwoe-record`, `wealwoe-alarm` and `wealwoe-change`, as its client fires their namesakes. */
 export class WealwoeTable extends HTMLElement {
   static observedAttributes = [...SETUP, "theme"];
+
+  /** Its client's transport. Set it before the element has a table and a token. @type {import("./client.js").Transport | undefined} */
+  // @ts-expect-error A page may have set it before this class was defined.
+  transport = this.transport;
 
   #root = this.attachShadow({ mode: "open" });
   /** @type {Viewer | undefined} */
@@ -67,12 +72,18 @@ export class WealwoeTable extends HTMLElement {
         table,
         token,
         history: RECORDS_SHOWN,
+        transport: this.transport,
       });
     } catch {
       this.#trouble = `“${server}” is not a server's address.`;
       return;
     }
     const viewer = (this.#viewer = new Viewer(client, () => this.#drawSoon(queueMicrotask)));
+    client.addEventListener("record", (event) => {
+      const { record } = /** @type {CustomEvent} */ (event).detail;
+      leaveReplay(viewer, record);
+      followDispute(viewer, record);
+    });
     for (const name of ["record", "alarm", "change"]) {
       client.addEventListener(name, (event) => {
         if (viewer !== this.#viewer) return;

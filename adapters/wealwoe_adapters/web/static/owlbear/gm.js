@@ -3,6 +3,7 @@
 import { createTable, RequestFailed } from "../http.js";
 import { h } from "../table/dom.js";
 import { button, check, fold, select, submit, text } from "../table/forms.js";
+import { plain, twinOf } from "../table/seating.js";
 import { CHOICES } from "../vocabulary.js";
 import { isHex } from "./room.js";
 import { LONGEST_NAME, panel, SERVER, Side } from "./side.js";
@@ -113,7 +114,7 @@ export class GmSide extends Side {
   #row(request) {
     const { from, seat, hash } = request;
     const seats = this.#seats();
-    const twin = seat === null ? undefined : seats.find((name) => name === seat) ?? seats.find((name) => plain(name) === plain(seat));
+    const twin = seat === null ? undefined : twinOf(seat, seats);
     const namesake = this.room.others.some(({ id, name }) => id !== from.id && plain(name) === plain(from.name));
     const grant = (/** @type {string} */ label) => button(label, () => this.attempt(() => this.#grant(request)), { class: "primary" });
     const decline = button("Decline", () => this.attempt(() => this.#answer(request, "declined")));
@@ -171,9 +172,4 @@ export class GmSide extends Side {
 /** @param {unknown} seat */
 function isName(seat) {
   return typeof seat === "string" && seat.length > 0 && seat.length <= LONGEST_NAME;
-}
-
-/** A name without its case, accents, spaces and unseen characters. @param {string} name */
-function plain(name) {
-  return name.normalize("NFKD").toLowerCase().replace(/[\s\p{M}\p{C}\p{Default_Ignorable_Code_Point}]/gu, "");
 }

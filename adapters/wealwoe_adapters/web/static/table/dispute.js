@@ -11,9 +11,24 @@ import { download, downloads } from "./proof.js";
  * @param {number} roll
  */
 export async function dispute(viewer, roll) {
-  viewer.show("dispute", { roll });
-  const story = await viewer.ask(`story ${roll}`, { ask: "roll", roll });
-  if (viewer.view.dispute?.roll === roll) viewer.show("dispute", { roll, story, failed: !story });
+  // What is on show stays until the answer comes, and only the latest question's answer counts.
+  const asking = { roll, story: viewer.view.dispute?.roll === roll ? viewer.view.dispute.story : undefined };
+  viewer.show("dispute", asking);
+  const reply = await viewer.client.ask({ ask: "roll", roll });
+  if (viewer.view.dispute !== asking) return;
+  viewer.show("dispute", reply.ok ? { roll, story: reply } : { roll, failed: reply.error.message });
+}
+
+/**
+ * Read the open dialog's story again if a record may have changed it.
+ * @param {Viewer} viewer
+ * @param {import("../types.js").LogRecord} record
+ */
+export function followDispute(viewer, { events }) {
+  const roll = viewer.view.dispute?.roll;
+  const touches = (/** @type {Record<string, any>} */ event) =>
+    event.type === "command-undone" || [event.roll, event.first, event.second].includes(roll);
+  if (roll && events.some(touches)) void dispute(viewer, roll);
 }
 
 /**
@@ -43,7 +58,7 @@ export function disputeDialog(viewer, notice) {
         h("h2", {}, `Roll ${roll}, from the log`),
         h("button.quiet", { type: "button", onclick: close }, "Close"),
       ),
-      !story && !failed && h("p.muted", {}, "Reading the log…"),
+      !story && h("p", { class: failed ? "bad" : "muted" }, failed ?? "Reading the log…"),
       h(
         "ol.moments",
         {},

@@ -9,6 +9,7 @@ import { otherDevice, proofPanel } from "./proof.js";
 import { rolls } from "./rolls.js";
 import { seatsPanel } from "./seating.js";
 import { awaited, clock, effects, looseThrows, seats, tenDice } from "./status.js";
+import { storageWarning } from "./storage.js";
 import { replay, story } from "./story.js";
 import { rollPanel } from "./terms.js";
 import { listed, title } from "./words.js";
@@ -51,6 +52,7 @@ export function layout(viewer) {
           .map(({ seq, message }) => h("p", {}, `Record ${seq}: ${message}`)),
       ),
     otherDevice(viewer),
+    storageWarning(viewer),
     away &&
       h(
         "div.banner.line",

@@ -4,9 +4,12 @@ import { linkTo } from "../http.js";
 import { CHOICES } from "../vocabulary.js";
 import { h } from "./dom.js";
 import { button, fold, form, select, submit, text } from "./forms.js";
+import { linkRow } from "./links.js";
+import { save } from "./proof.js";
 
+/** @import { Child } from "./dom.js" */
 /** @import { Viewer } from "./viewer.js" */
-/** @typedef {{ id: string, seat: string | null, token?: string }} Token */
+/** @typedef {{ id: string, seat: string | null, token?: string, made?: number | null, own?: boolean }} Token */
 
 /** @param {Viewer} viewer */
 export function seatsPanel(viewer) {
@@ -16,7 +19,12 @@ export function seatsPanel(viewer) {
     if (!(await viewer.send({ do: "prefer", wait: field.value }))) field.value = mine?.wait ?? "";
   };
   return [
-    viewer.isGm && invitations(viewer),
+    viewer.isGm && [reminder(viewer), invitations(viewer), presence(viewer), linksInUse(viewer)],
+    fold(
+      "Your own link",
+      h("p.muted", {}, "Keep it somewhere safe, since a browser may forget its seats. Whoever has it is you."),
+      linkRow(viewer, "Your link", viewer.client.link, () => kept(viewer)),
+    ),
     mine &&
       h(
         "div.fields",
@@ -24,12 +32,56 @@ export function seatsPanel(viewer) {
         select("Wait for me to add a die", "wait", CHOICES.Wait, { value: mine.wait, onchange: prefer }),
         !viewer.isGm && !mine.away && button("Step away", () => viewer.send({ do: "away" })),
       ),
-    fold(
-      "Your own link",
-      h("p.muted", {}, "Keep it somewhere safe: it is the only way back in. Whoever has it is you."),
-      linkRow(viewer, "Your link", viewer.client.link),
-    ),
   ];
+}
+
+/**
+ * A name without its case, accents, spaces and unseen characters.
+ * @param {string} name
+ */
+export function plain(name) {
+  return name.normalize("NFKD").toLowerCase().replace(/[\s\p{M}\p{C}\p{Default_Ignorable_Code_Point}]/gu, "");
+}
+
+/**
+ * The seat that has this name, or else one that could be mistaken for it.
+ * @param {string} name
+ * @param {string[]} seats
+ */
+export function twinOf(name, seats) {
+  return seats.includes(name) ? name : seats.find((seat) => plain(seat) === plain(name));
+}
+
+/** @param {Viewer} viewer */
+function kept(viewer) {
+  viewer.client.notebook.linkKept = true;
+  viewer.redraw();
+}
+
+/**
+ * A wiped storage cannot be foreseen, and nobody at the table can give the GM a new link.
+ * @param {Viewer} viewer
+ */
+function reminder(viewer) {
+  const { notebook, link, table } = viewer.client;
+  const download = () => {
+    save(`gm-link-${table.slice(0, 8)}.txt`, new Blob([`${link}\n`], { type: "text/plain" }));
+    kept(viewer);
+  };
+  return (
+    !notebook.linkKept &&
+    h(
+      "div.advice.stack",
+      {},
+      h("p", {}, "A browser may forget your seat: Safari does after a week away. Your link is the way back in."),
+      h("div.row", {}, button("Save it as a file", download), button("I have kept it", () => kept(viewer), { class: "quiet" })),
+    )
+  );
+}
+
+/** @param {Viewer} viewer */
+async function list(viewer) {
+  viewer.show("tokens", (await (await viewer.client.fetch("tokens")).json()).tokens);
 }
 
 /** @param {Viewer} viewer */
@@ -37,52 +89,30 @@ function invitations(viewer) {
   const { client, state } = viewer;
   /** The server keeps only hashes, so a link can be shown only by the page that made it. @type {Token[]} */
   const made = (viewer.view.made ??= []);
-  const list = async () => viewer.show("tokens", (await (await client.fetch("tokens")).json()).tokens);
-  const invite = (/** @type {{ seat?: string }} */ body) =>
+  const make = (/** @type {string | undefined} */ seat) =>
     viewer.attempt("invite", async () => {
-      made.unshift(await (await client.fetch("tokens", { method: "POST", body })).json());
-      await list();
+      made.unshift(await (await client.fetch("tokens", { method: "POST", body: { seat } })).json());
+      viewer.show("doubt", null);
+      await list(viewer);
       return true;
     });
-  const revoke = (/** @type {Token} */ { id }) =>
-    viewer.attempt(`revoke ${id}`, async () => {
-      await client.fetch(`tokens/${encodeURIComponent(id)}`, { method: "DELETE" });
-      viewer.show(
-        "made",
-        made.filter((token) => token.id !== id),
-      );
-      await list();
-    });
-  const links = made.map(({ id, seat, token }) =>
-    h(
+  const invite = (/** @type {{ seat?: string }} */ { seat = "" }) => {
+    if (!plain(seat)) return viewer.tell("Give the player's name.", true);
+    const twin = twinOf(seat, state.seats.map((taken) => taken.seat));
+    if (twin === undefined || (twin === seat && seat !== state.gm)) return make(seat);
+    viewer.show("doubt", { seat, twin });
+    return true;
+  };
+  const links = made.map(({ id, seat, token = "" }) => {
+    const others = (viewer.view.tokens ?? []).some((/** @type {Token} */ old) => old.seat === seat && old.id !== id);
+    return h(
       "div",
       { key: id },
-      linkRow(viewer, `Link for ${seat ?? "spectators"}`, linkTo(client.server, client.table, token ?? "")),
-    ),
-  );
-  const tokens = (viewer.view.tokens ?? []).map((/** @type {Token} */ token) =>
-    h(
-      "li.line",
-      { key: token.id },
-      h("span", {}, token.seat ?? "Spectators", " ", h("small.muted", {}, token.id.slice(0, 6))),
-      button("Revoke", () => revoke(token), {
-        class: "quiet",
-        "aria-label": `Revoke a link of ${token.seat ?? "spectators"}`,
-      }),
-    ),
-  );
-  const presence = state.seats
-    .filter(({ side }) => side === "party")
-    .map(({ seat, away }) =>
-      button(
-        `Mark ${seat} ${away ? "back" : "away"}`,
-        () => viewer.send({ do: away ? "back" : "away", seat }),
-        { key: seat },
-      ),
+      linkRow(viewer, `Link for ${seat ?? "spectators"}`, linkTo(client.server, client.table, token)),
+      others && h("p.muted", {}, `This is link ${short(id)}. The others for ${seat ?? "spectators"} work until you revoke them.`),
     );
+  });
   const local = ["localhost", "127.0.0.1", "[::1]"].includes(client.server.hostname);
-  const ontoggle = (/** @type {Event} */ { target }) =>
-    /** @type {HTMLDetailsElement} */ (target).open && viewer.attempt("tokens", list);
   return [
     form(
       viewer,
@@ -93,39 +123,104 @@ function invitations(viewer) {
         "div.row",
         {},
         submit("Make a link", { class: "primary" }),
-        button("Link for spectators", () => invite({})),
+        button("Link for spectators", () => make(undefined)),
       ),
     ),
+    viewer.view.doubt && doubt(viewer, viewer.view.doubt, make),
     links,
     links.length > 0 &&
-      h("p.muted", {}, "Send each player their own link. It is shown only until this page closes."),
+      h("p.muted", {}, "Give each player their own link. It is shown only until this page closes."),
     links.length > 0 && local && h("p.muted", {}, "⚠ These links name this machine, so they open only here."),
-    presence.length > 0 && fold("Who is away", h("div.row", {}, presence)),
-    h("details", { ontoggle }, h("summary", {}, "Links in use"), h("ul.stack", {}, tokens)),
   ];
 }
 
 /**
  * @param {Viewer} viewer
- * @param {string} label
- * @param {string} link
+ * @param {{ seat: string, twin: string }} names the one typed, and the seat that it looks like
+ * @param {(seat: string) => unknown} make
  */
-function linkRow(viewer, label, link) {
-  const copy = async (/** @type {Event} */ { target }) => {
-    /** @type {HTMLElement} */ (target).parentElement?.querySelector("input")?.select();
-    // A page on plain HTTP, or in a frame, may have no clipboard.
-    const copied = await navigator.clipboard?.writeText(link).then(
-      () => true,
-      () => false,
+function doubt(viewer, { seat, twin }, make) {
+  const cancel = button("Cancel", () => viewer.show("doubt", null));
+  if (twin === viewer.state.gm) {
+    return question(
+      `“${twin}” is your own seat. A link for it sees every secret and has all of the GM's powers. Give a player another name.`,
+      cancel,
+      button("Make a second GM's link", () => make(twin)),
     );
-    viewer.tell(
-      copied || document.execCommand("copy") ? "Copied." : "The link is selected: copy it from there.",
-    );
-  };
-  return h(
-    "div.fields",
-    {},
-    text(label, "link", { readonly: true, value: link }),
-    h("button", { type: "button", onclick: copy }, "Copy"),
+  }
+  return question(
+    `“${twin}” already has a seat. Is “${seat}” the same player?`,
+    button(`Another link for ${twin}`, () => make(twin)),
+    button(`A new seat for ${seat}`, () => make(seat)),
+    cancel,
   );
+}
+
+/**
+ * @param {string} words
+ * @param {...Child} answers
+ */
+function question(words, ...answers) {
+  return h("div.advice.stack", {}, h("p", { role: "alert" }, words), h("div.row", {}, answers));
+}
+
+/** @param {Viewer} viewer */
+function presence(viewer) {
+  const buttons = viewer.state.seats
+    .filter(({ side }) => side === "party")
+    .map(({ seat, away }) =>
+      button(`Mark ${seat} ${away ? "back" : "away"}`, () => viewer.send({ do: away ? "back" : "away", seat }), {
+        key: seat,
+      }),
+    );
+  return buttons.length > 0 && fold("Who is away", h("div.row", {}, buttons));
+}
+
+/** @param {Viewer} viewer */
+function linksInUse(viewer) {
+  /** @type {Token[]} */
+  const tokens = viewer.view.tokens ?? [];
+  const revoke = (/** @type {Token} */ { id, own }) =>
+    viewer.attempt(`revoke ${id}`, async () => {
+      await viewer.client.fetch(`tokens/${encodeURIComponent(id)}`, { method: "DELETE" });
+      viewer.view.made = viewer.view.made.filter((/** @type {Token} */ token) => token.id !== id);
+      if (!own) await list(viewer);
+    });
+  const rows = tokens.map((token) => {
+    const { id, seat, made, own } = token;
+    const fellows = tokens.filter((other) => other.seat === seat);
+    const age = fellows.length > 1 && (token === fellows[0] ? "oldest" : token === fellows.at(-1) && "newest");
+    const when = made && new Date(made).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+    const whose = `link ${short(id)} of ${seat ?? "spectators"}`;
+    const loser = own ? "This page uses it, and will lose the table." : "Whoever uses it is cut off at once.";
+    return h(
+      "li.stack",
+      { key: id },
+      h(
+        "div.line",
+        {},
+        h(
+          "div",
+          {},
+          h("bdi", {}, seat ?? "Spectators"),
+          h("p.muted", {}, [`Link ${short(id)}`, age, when, own && "in use here"].filter(Boolean).join(" · ")),
+        ),
+        button("Revoke", () => viewer.show("revoking", id), { class: "quiet", "aria-label": `Revoke ${whose}` }),
+      ),
+      viewer.view.revoking === id &&
+        question(
+          `Revoke ${whose}? ${loser}`,
+          button("Keep it", () => viewer.show("revoking", null)),
+          button("Yes, revoke it", () => revoke(token)),
+        ),
+    );
+  });
+  const ontoggle = (/** @type {Event} */ { target }) =>
+    /** @type {HTMLDetailsElement} */ (target).open && viewer.attempt("tokens", () => list(viewer));
+  return h("details", { ontoggle }, h("summary", {}, "Links in use"), h("ul.stack", { tabindex: -1 }, rows));
+}
+
+/** @param {string} id */
+function short(id) {
+  return id.slice(0, 6);
 }

@@ -27,12 +27,12 @@ export function story(viewer) {
     );
   return h(
     "section.panel.stack.story",
-    { "aria-label": "Story" },
+    { "aria-label": "Story", part: "story" },
     h("h2", {}, "Story"),
     // A reversed column keeps itself scrolled to the end.
     h(
       "div.scroll",
-      { role: "log", tabindex: 0, "aria-live": viewer.past ? "off" : "polite" },
+      { role: "log", "aria-label": "The story so far", tabindex: 0, "aria-live": viewer.past ? "off" : "polite" },
       h("ol", {}, entries),
     ),
     h(
@@ -48,14 +48,33 @@ export function story(viewer) {
   );
 }
 
-/** @param {Viewer} viewer */
+/**
+ * Whoever acts wants to see what comes of it, also where the site around the table acts for them.
+ * @param {Viewer} viewer
+ * @param {import("../types.js").LogRecord} record
+ */
+export function leaveReplay(viewer, { command }) {
+  const own = command.by === viewer.seat && command.do !== "nonce";
+  if (own && viewer.wanted !== null) void viewer.replay(null);
+}
+
+/**
+ * Each control keeps its place and its width throughout, so that it can be pressed again and again.
+ * @param {Viewer} viewer
+ */
 export function replay(viewer) {
   const last = viewer.client.seq;
+  const live = viewer.wanted === null;
   const at = viewer.wanted ?? last;
   const oninput = (/** @type {Event} */ { target }) =>
     viewer.replay(/** @type {HTMLInputElement} */ (target).valueAsNumber);
-  const play = () => (viewer.playing ? viewer.replay(at) : viewer.replay(viewer.wanted === null ? 1 : at + 1, true));
-  const place = viewer.wanted === null ? "Live" : `Record ${at} of ${last}`;
+  const play = () => (viewer.playing ? viewer.replay(at) : viewer.replay(live ? 1 : at + 1, true));
+  // Not `button`, since quick presses all count here; and not `disabled`, which drops the focus.
+  const step = (/** @type {string} */ sign, /** @type {string} */ name, /** @type {number} */ by) => {
+    const onclick = () => viewer.replay((viewer.wanted ?? last) + by);
+    const ended = by < 0 ? at === 1 : live;
+    return h("button.step", { type: "button", onclick, "aria-label": name, "aria-disabled": ended }, sign);
+  };
   return h(
     "section.replay",
     { "aria-label": "Replay", class: viewer.past && "on" },
@@ -63,6 +82,7 @@ export function replay(viewer) {
       "div.line",
       {},
       button(viewer.playing ? "Pause" : viewer.past ? "Play" : "Replay", play, { class: "quiet" }),
+      step("‹", "Previous record", -1),
       h("input", {
         type: "range",
         min: 1,
@@ -70,11 +90,13 @@ export function replay(viewer) {
         value: at,
         oninput,
         "aria-label": "Replay",
-        "aria-valuetext": place,
+        "aria-valuetext": live ? "Live" : `Record ${at} of ${last}`,
       }),
-      button(viewer.past ? "Back to live" : "Live", () => viewer.replay(null), {
+      step("›", "Next record", 1),
+      button("Live", () => viewer.replay(null), {
         class: "quiet",
-        disabled: viewer.wanted === null,
+        "aria-label": live ? "Live" : "Back to live",
+        "aria-disabled": live,
       }),
     ),
     viewer.past &&

@@ -1,0 +1,97 @@
+"""A browser's storage that fills up, or is wiped."""
+
+import json
+
+import pytest
+
+from support.page import card, fill, form, press
+
+pytestmark = pytest.mark.browser
+
+OLD = "ab" * 16
+# Finished notes of another table, and then whatever else fits.
+FILL_UP = """table => {
+    const label = "x".repeat(20_000);
+    try {
+        for (let seq = 1; ; seq++) {
+            const note = { seq, hash: "0", commitment: `${seq}`, nonce: "0", label, done: true };
+            localStorage.setItem(`wealwoe/${table}/note/${seq}`, JSON.stringify(note));
+        }
+    } catch {}
+    for (let size = 16_384, n = 0; size >= 1; size >>= 1) {
+        try {
+            for (;;) localStorage.setItem(`${n++}`, "x".repeat(size));
+        } catch {}
+    }
+}"""
+NOTES = "table => Object.keys(localStorage).filter(key => key.includes(`${table}/note/`)).length"
+
+
+def downloaded(page, button):
+    with page.expect_download() as download:
+        press(page, button)
+    return download.value.path().read_text()
+
+
+def test_a_full_storage_is_told_of_and_room_is_made(server, visit, expect):
+    table = server.table("rogue", rules="d20")
+    rogue = visit(server.url)
+    rogue.evaluate(FILL_UP, OLD)
+    held = rogue.evaluate(NOTES, OLD)
+    rogue.goto(table.link("rogue"))
+    press(rogue, "Roll")
+    expect(card(rogue, 1)).to_contain_text("✓ witnessed, checked here")
+    expect(rogue.get_by_text("storage is full")).to_be_visible()
+    expect(rogue.get_by_text("cannot remember your seat")).to_be_visible()
+    assert rogue.url == table.link("rogue")
+
+    clear = rogue.get_by_role("button", name="Clear the saved notes")
+    expect(clear).to_be_disabled()
+    saved = downloaded(rogue, f"Save the notes of table {OLD[:8]}").splitlines()
+    assert [json.loads(line)["seq"] for line in saved] == list(range(1, held + 1))
+    clear.click()
+    expect(rogue.locator(".banner")).to_have_count(0)
+    assert [rogue.evaluate(NOTES, name) for name in (OLD, table.id)] == [0, 1]
+    assert table.tokens["rogue"] not in rogue.evaluate("location.href")
+
+
+def test_forgetting_a_seat_offers_its_notes_and_frees_them(server, sit, expect):
+    table = server.table("rogue", rules="d20")
+    rogue = sit(table, "rogue")
+    press(rogue, "Roll")
+    expect(card(rogue, 1)).to_contain_text("checked here")
+    rogue.get_by_role("link", name="All your tables").click()
+    rogue.get_by_role("button", name="Forget").click()
+    expect(rogue.get_by_role("alert")).to_contain_text("Its 1 note will go too")
+    assert json.loads(downloaded(rogue, "Save the notes").splitlines()[0])["table"] == table.id
+    press(rogue, "Yes, forget it")
+    expect(rogue.get_by_role("heading", name="Your tables")).to_have_count(0)
+    assert rogue.evaluate(NOTES, table.id) == 0
+
+
+def test_a_gm_is_warned_of_a_wipe_and_gets_back_in(server, sit, expect):
+    gm = sit(server.table(), "gm")
+    warning = gm.get_by_text("A browser may forget your seat")
+    expect(warning).to_be_visible()
+    link = downloaded(gm, "Save it as a file")
+    expect(warning).to_have_count(0)
+    address = gm.evaluate("location.href")
+    gm.goto(f"{server.url}/health")
+    gm.evaluate("localStorage.clear()")
+    gm.goto(address)
+    expect(gm.get_by_role("alert")).to_contain_text("storage was wiped")
+    fill(gm, The_link_that_your_GM_sent_you=link.strip())
+    press(gm, "Join")
+    expect(gm.get_by_role("tab", name="GM")).to_be_visible()
+
+
+def test_a_wipe_in_mid_game_loses_neither_the_seat_nor_the_witness(server, sit, expect):
+    rogue = sit(server.table("rogue", rules="d20"), "rogue")
+    for roll in (1, 2):
+        rogue.evaluate("localStorage.clear()")
+        form(rogue, "", "Roll")
+        press(rogue, "Roll")
+        expect(card(rogue, roll)).to_contain_text("checked here")
+    rogue.reload()
+    expect(card(rogue, 1)).to_contain_text("checked here")
+    expect(rogue.locator(".banner")).to_have_count(0)
