@@ -15,6 +15,7 @@ class Between(NamedTuple):
     high: int
 
 
+MOST_VALUES = 20  # of an outside system's own
 AS_OBJECT = "as-object"  # marks sorted (key, value) pairs that JSON writes as an object
 
 SystemName = Literal["weal-woe", "2d10", "d20", "dice-chain", "actlite", "plain"]
@@ -46,6 +47,12 @@ Outcome = Literal[
 ]
 
 Name = Annotated[str, Between(1, limits.NAME)]
+# Open choices: one of ours is stored as its place, and any other name as text.
+SystemId = Annotated[Name, SystemName]
+RulesId = Annotated[Name, RulesName]
+Verdict = Annotated[Name, Outcome]
+Value = int | bool | Name
+Values = Annotated[tuple[tuple[Name, Value], ...], Between(0, MOST_VALUES), AS_OBJECT]
 Text = Annotated[str, Between(0, limits.TEXT)]
 Prose = Annotated[str, Between(1, limits.TEXT)]
 Number = Annotated[int, Between(1, limits.WHOLE_NUMBER)]

@@ -3,7 +3,7 @@
 A draft class declares fields that the reducer may write. All other code sees its frozen subclass.
 """
 
-from attrs import define, frozen
+from attrs import define, field, frozen
 
 from wealwoe.events import (
     DiceSealed,
@@ -18,7 +18,9 @@ from wealwoe.events import (
     ShiftBegan,
     ThrowRequested,
 )
-from wealwoe.field_types import Phase, Pool, RulesName, Side, Spending, Tie, Wait
+from wealwoe.field_types import Phase, Pool, RulesId, Side, Spending, Tie, Wait
+from wealwoe.systems.registry import OURS, SYSTEMS, Systems
+from wealwoe.systems.table_system import TableSystem
 from wealwoe.terms import Options, Reading, Terms
 
 POOL_DICE = 10
@@ -146,7 +148,7 @@ class Clock:
 @define(kw_only=True, init=False, eq=False, repr=False)
 class GameDraft:
     seq: int = 0
-    rules: RulesName = "weal-woe"
+    rules: RulesId = "weal-woe"
     options: Options = DEFAULT_OPTIONS
     weal: int = EVEN_POOL
     woe: int = EVEN_POOL
@@ -180,6 +182,8 @@ class Draft(GameDraft):
     key: bytes | None = None
     next_roll: int = 1
     earlier: tuple[Game, ...] = ()
+    # What deciding may call on. It is the table's, and no part of what the log says.
+    systems: Systems = field(default=OURS, eq=False, repr=False, metadata={"stored": False})
 
     @property
     def last(self) -> Result | None:
@@ -200,6 +204,10 @@ class Draft(GameDraft):
     def ten_dice(self) -> Side | None:
         """The side that holds all ten dice, if one does."""
         return "party" if self.weal == POOL_DICE else "foes" if self.woe == POOL_DICE else None
+
+    def system(self, roll: OpenRoll | Result) -> TableSystem:
+        """A roll's system. If this table lacks it, one that refuses to play."""
+        return SYSTEMS.get(roll.terms.system) or self.systems.of(roll.terms, roll.roll)
 
     def seat(self, name: str) -> Seat | None:
         for seat in self.seats:

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from wealwoe.commands import Command, Reveal, Start
 from wealwoe.errors import Refused, StaleLog, StoreError
-from wealwoe.field_types import RulesName
+from wealwoe.field_types import RulesId
 from wealwoe.frozen import evolve
 from wealwoe.host import defaults
 from wealwoe.host.dice import DiceSource, SeededDice, SystemDice
@@ -22,6 +22,7 @@ from wealwoe.play.revealing import reveal_roll, with_secrets
 from wealwoe.play.step import Step
 from wealwoe.play.versions import known_rules
 from wealwoe.state import OpenRoll, Result, State
+from wealwoe.systems.registry import Given, systems_from
 from wealwoe.terms import Options
 
 _SEED = b"seed"
@@ -32,7 +33,8 @@ class Table:
 
     Dice come from `dice`, else from `seed`, which is kept beside the log for resuming, else from
     `entropy`, which also makes the secrets and the table's id. `key` is the public key that a new
-    table names for its receipts. A `snapshot` that does not fit the store is ignored.
+    table names for its receipts. A `snapshot` that does not fit the store is ignored. `systems`
+    are the outside rule systems to play with, in place of those that are installed.
     """
 
     def __init__(
@@ -46,6 +48,7 @@ class Table:
         table_id: bytes | None = None,
         key: bytes | None = None,
         snapshot: bytes | None = None,
+        systems: Given | None = None,
     ) -> None:
         _check_setup(store, dice, seed, table_id, key)
         self._store = MemoryStore() if store is None else store
@@ -54,13 +57,14 @@ class Table:
         self._undelivered: deque[tuple[object, Record]] = deque()
         self._delivering = False
         self._state, self._head, self._retries = _resumed(self._store, snapshot)
+        self._state = evolve(self._state, systems=systems_from(systems))
         self.refresh()
         dice = dice or _seeded(self._store, seed) or SystemDice(entropy)
         self._host = LiveHost(self._store, dice, entropy, table_id, key)
 
     @classmethod
     def start(
-        cls, gm: str, rules: RulesName = "weal-woe", options: Options | None = None, **setup: Any
+        cls, gm: str, rules: RulesId = "weal-woe", options: Options | None = None, **setup: Any
     ) -> Self:
         """A table that `gm` has opened. `setup` are the constructor's arguments."""
         table = cls(**setup)

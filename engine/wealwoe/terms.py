@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from attrs import asdict, evolve, frozen
+from attrs import asdict, evolve, field, frozen
 
 from wealwoe import limits
 from wealwoe.field_types import (
@@ -19,10 +19,12 @@ from wealwoe.field_types import (
     Modifier,
     Name,
     Names,
-    Outcome,
+    Number,
     Prose,
-    SystemName,
+    SystemId,
     Text,
+    Values,
+    Verdict,
 )
 
 
@@ -76,7 +78,7 @@ def option_differences(old: Options, new: Options) -> dict[str, Any]:
 class Terms:
     """A roll's fields. The table swaps `hidden_dc` for `dc_seal` before anything is recorded."""
 
-    system: SystemName | None = None
+    system: SystemId | None = None
     as_: Name | None = None
     dc: Modifier | None = None
     modifier: Modifier = 0
@@ -98,6 +100,12 @@ class Terms:
     hidden: bool = False
     hidden_dc: Modifier | None = None
     dc_seal: Digest | None = None
+    values: Values = field(default=(), metadata={"since": 2})
+    version: Number | None = field(default=None, metadata={"since": 2})
+
+    def value(self, name: str) -> Any:
+        """One of the fields that an outside system declares."""
+        return dict(self.values)[name]
 
 
 @frozen(kw_only=True)
@@ -114,12 +122,13 @@ class Reading:
     kept: Faces = ()
     total: int | None = None
     degree: int | None = None
-    outcome: Outcome | None = None
+    outcome: Verdict | None = None
     double: Double | None = None
     target: Face | None = None
     crits: tuple[Crit, ...] = ()
     effects: tuple[Prose, ...] = ()
     crit_damage: Count = 0
+    words: Text = field(default="", metadata={"since": 2})
 
 
 @frozen(kw_only=True)

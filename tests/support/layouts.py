@@ -32,6 +32,7 @@ nil, or left off the end, when it is `x`. Every other field is required.
 | pair of T | an array of two | an array |
 | object of K → V | an array of [key, value] arrays, with keys rising by code point | an object |
 | a [choice](#choices) | its number | its name |
+| a choice or text | its number, or any other name as a str | its name |
 | a [value](#values) | an array of its fields | an object |
 | command | an array, with its tag | an object, with `do` |
 """
@@ -59,7 +60,10 @@ class _Page:
             case "bytes":
                 return f"bytes {shape.high}"
             case "choice":
-                return self.choices.setdefault(shape.choices, _CHOICES.get(shape.choices, hint))
+                name = self.choices.setdefault(shape.choices, _CHOICES.get(shape.choices, hint))
+                return f"{name} or text {shape.low}…{shape.high}" if shape.open else name
+            case "value":
+                return " or ".join(self.type_of(item, hint) for item in shape.items)
             case "class":
                 if shape.cls not in self.values:
                     self.values.append(shape.cls)

@@ -10,8 +10,10 @@ from typing import Any, TypeVar, get_args
 import click
 
 from wealwoe import Options, State, limits
-from wealwoe.field_types import Kind, RulesName, Side, Terrain, Tie
+from wealwoe.field_types import Kind, Side, Terrain, Tie
+from wealwoe.systems.registry import INSTALLED
 from wealwoe_adapters.cli.odds_tables import arguments
+from wealwoe_adapters.cli.rules import Rules
 
 F = TypeVar("F", bound=Callable[..., None])
 
@@ -54,6 +56,12 @@ def _pool_dice(name: str, help: str) -> Callable[[F], F]:
     )
 
 
+def _values(*names: str, help: str) -> Callable[[F], F]:
+    return click.option(
+        *names, multiple=True, callback=arguments.read_values, metavar="NAME=VALUE", help=help
+    )
+
+
 class _Views(click.Group):
     """`roll` need not be named: `wealwoe odds --dc 13` and `wealwoe odds 3d6` mean it.
 
@@ -68,7 +76,7 @@ class _Views(click.Group):
         if args and args[0] not in ctx.help_option_names:
             if views and args[0].startswith("-"):
                 args = [args[views[0]], *args[: views[0]], *args[views[0] + 1 :]]
-            elif re.search(r"^-|[0-9%]", args[0]) or args[0].lower() in get_args(RulesName):
+            elif re.search(r"^-|[0-9%]", args[0]) or args[0].lower() in INSTALLED.rules():
                 args = ["roll", *args]
         return super().parse_args(ctx, args)
 
@@ -90,7 +98,7 @@ def command() -> None:
 @click.option(
     "--system",
     "--rules",
-    type=click.Choice(get_args(RulesName), case_sensitive=False),
+    type=Rules(),
     help="[default: weal-woe]",
 )
 @_number("--dc", help="The number to meet or beat.")
@@ -105,10 +113,12 @@ def command() -> None:
 @click.option("--halfling", is_flag=True, help="May reroll a low double, under 2d10.")
 @click.option("--evasion", is_flag=True, help="A degree more on a save, with critical_saves.")
 @click.option("--td", metavar="DIE", help="The target die, under dice-chain.")
+@_values("--value", "values", help="One of an installed system's own fields, such as stat=2.")
 @click.option("--vs", metavar="N|FORMULA", help="A contest, against this modifier or formula.")
 @_pool_dice("--vs-adds", "Pool dice added to the other roll.")
 @_levels("--vs-advantage", "The other roll's advantage.")
 @_levels("--vs-disadvantage", "The other roll's disadvantage.")
+@_values("--vs-value", "vs_values", help="One of the other roll's own fields.")
 @click.option("--tie", type=click.Choice(get_args(Tie)), help="Who takes a contest's tie.")
 @_options
 @_outputs
@@ -132,7 +142,7 @@ def roll(
     # Plain dice have no DC at a table, but here one is just a total to reach.
     target = flags.pop("dc") if dice and flags["vs"] is None else None
     question = question_of(dice, flags)
-    odds = odds_for(State(), question)
+    odds = odds_for(State(systems=INSTALLED), question)
     if target is not None and isinstance(odds, Odds):
         odds = evolve(odds, success=one_roll.at_least(odds.totals, [target])[0])
         question = evolve(question, dc=target)

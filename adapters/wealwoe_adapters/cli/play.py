@@ -3,14 +3,14 @@
 import sys
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING
 
 import click
 
 from wealwoe import limits
 from wealwoe.errors import Refused, WealwoeError
-from wealwoe.field_types import RulesName
 from wealwoe_adapters.cli.forged_logs import explaining_forgery
+from wealwoe_adapters.cli.rules import Rules
 
 if TYPE_CHECKING:
     from wealwoe_adapters.cli.prompt.session import Session
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 @click.argument("log", type=click.Path(dir_okay=False, path_type=Path))
 @click.option(
     "--rules",
-    type=click.Choice(get_args(RulesName), case_sensitive=False),
+    type=Rules(),
     help="The rules of a new table.  [default: weal-woe]",
 )
 @click.option(

@@ -2,12 +2,12 @@
 
 import json
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import click
 
-from wealwoe.field_types import RulesName
 from wealwoe_adapters.cli.odds_tables.arguments import read_share
+from wealwoe_adapters.cli.rules import Rules
 
 _HABIT = click.Choice(["never", "always", "when-it-matters"])
 
@@ -47,9 +47,7 @@ _HABIT = click.Choice(["never", "always", "when-it-matters"])
     metavar="N",
     help="Rolls between long rests. With 0, nobody rests.",
 )
-@click.option(
-    "--rules", type=click.Choice(get_args(RulesName), case_sensitive=False), default="weal-woe"
-)
+@click.option("--rules", type=Rules(), default="weal-woe")
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 def command(seed: str | None, log: Path | None, as_json: bool, **asked: Any) -> None:
     """Play evenings of exploring and fighting through the real engine.

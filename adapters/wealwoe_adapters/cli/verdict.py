@@ -7,6 +7,7 @@ from wealwoe.auditing.audit import Audit, Remark
 from wealwoe.auditing.story import Die, Pools, Story
 from wealwoe.field_types import Grade
 from wealwoe.narration.phrases import counted
+from wealwoe.systems.registry import uses_pools
 from wealwoe_adapters.terminal.painter import Painter
 
 _GRADES: dict[Grade, str] = {
@@ -115,7 +116,7 @@ def _tell_story(painter: Painter, story: Story, found: Audit) -> None:
     dice = [_die(die, story, found) for die in story.dice]
     _section(painter, "Dice", dice)
     lines = []
-    if story.declared.terms.system == "weal-woe":
+    if uses_pools(story.declared.terms.system):
         later = "now" if story.status == "open" else "after"
         lines.append(
             f"Pools before: {_pools(story.pools_before)}; {later}: {_pools(story.pools_after)}."

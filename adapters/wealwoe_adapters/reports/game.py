@@ -9,8 +9,9 @@ from wealwoe.auditing.audit import Audit
 from wealwoe.log.records import Record
 from wealwoe.log.replay import states
 from wealwoe.narration import narrate_events, narrate_record
-from wealwoe.narration.phrases import RULES, counted, listed
+from wealwoe.narration.phrases import counted, listed
 from wealwoe.state import State
+from wealwoe.systems.registry import title_of, uses_pools
 from wealwoe_adapters.reports import remarks, trust
 from wealwoe_adapters.reports.chart import PoolChart
 from wealwoe_adapters.reports.page import aside, page, section, tag, verdict, when
@@ -46,7 +47,7 @@ def game_page(records: Iterable[Record], found: Audit, log: str) -> str:
     kinds = remarks.by_kind(found.notices)
     survey = _Survey(records, found.checked, kinds)
     state, bases = survey.state, trust.game_bases(found)
-    pooled = state.seq and (state.rules == "weal-woe" or survey.chart.moved)
+    pooled = state.seq and (uses_pools(state.rules) or survey.chart.moved)
     claims = [*trust.dice_claims(bases, "throw", "throws"), *trust.log_claims(found, found.records)]
     notices = remarks.notice_groups(kinds, survey.times, survey.told)
     nothing = (
@@ -100,7 +101,7 @@ def _verdict(found: Audit, kinds: list[remarks.Kind]) -> Element:
 def _summary(survey: _Survey, found: Audit) -> Element:
     state = survey.state
     facts = {
-        "Rules": RULES[state.rules],
+        "Rules": title_of(state.rules),
         "GM": state.gm,
         "Players": listed(seat.name for seat in state.seats if seat.name != state.gm) or "None",
         "Played": " to ".join(dict.fromkeys(when(survey.times[seq]) for seq in (1, state.seq))),

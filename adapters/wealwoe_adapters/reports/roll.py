@@ -11,6 +11,7 @@ from wealwoe.errors import Refused
 from wealwoe.log.records import Record
 from wealwoe.narration.phrases import attempt, counted
 from wealwoe.state import POOL_DICE
+from wealwoe.systems.registry import uses_pools
 from wealwoe_adapters.reports import remarks, trust
 from wealwoe_adapters.reports.dice import MOST_DICE, Tile, tile
 from wealwoe_adapters.reports.page import Content, aside, page, section, tag, verdict, when
@@ -165,12 +166,12 @@ def _terms_claims(story: Story) -> Iterator[trust.Claim]:
         yield True, f"In this log, the DC of {declared.dc} was set with the roll and never moved."
     if declared.hidden and any(isinstance(event, e.DiceRevealed) for event in standing):
         yield True, "The dice that were revealed are the ones that were locked in while hidden."
-    if story.terms.modifier and story.terms.system != "plain":
+    if story.terms.modifier:
         yield False, f"That {story.terms.modifier:+} is the right modifier for this character."
 
 
 def _pools_section(story: Story) -> Element | None:
-    if story.terms.system != "weal-woe":
+    if not uses_pools(story.terms.system):
         return None
     later = "Now" if story.status == "open" else "After"
     return section(

@@ -118,7 +118,10 @@ def percent(chance: Fraction) -> str:
 
 
 def _odds_now(state: State, roll: OpenRoll) -> Element | None:
-    if roll.terms.system == "plain" or any(throw.roll == roll.roll for throw in state.throws):
+    system = state.system(roll)
+    if not (system.attempts and system.installed) or any(
+        throw.roll == roll.roll for throw in state.throws
+    ):
         return None
     try:
         # A note changes nothing, so what it leads to is the roll's outlook as it stands.

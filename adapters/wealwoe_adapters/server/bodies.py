@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from attrs import frozen
 
 from wealwoe import limits
-from wealwoe.field_types import Between, Count, Digest, Name, Number, RulesName, TableId
+from wealwoe.field_types import Between, Count, Digest, Name, Number, RulesId, TableId
 from wealwoe.terms import Options
 from wealwoe.views import StateView, View
 from wealwoe.views.replies import Done
@@ -20,7 +20,7 @@ class NewTable:
     """A table, and its GM's seat. `typed_dice` is off unless `options` turns it on."""
 
     gm: Name
-    rules: RulesName = "weal-woe"
+    rules: RulesId = "weal-woe"
     options: Options | None = None
 
 

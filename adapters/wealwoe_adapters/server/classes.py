@@ -89,6 +89,11 @@ class Definitions(dict[str, Json]):
             case "bytes":
                 digits = _bounds("Length", 2 * low, 2 * high)
                 schema = {"type": "string", "pattern": "^[0-9a-fA-F]*$", **digits}
+            case "value":
+                schema = {"anyOf": [*map(self.of_shape, shape.items)]}
+            case "choice" if shape.open:
+                named = shape._replace(open=False, optional=False)
+                schema = {"anyOf": [*map(self.of_shape, (named, named._replace(kind="str")))]}
             case "choice":
                 schema = {"type": "string", "enum": [*shape.choices]}
             case "command":
@@ -113,8 +118,11 @@ class Definitions(dict[str, Json]):
             name += "" if is_event else "Command"
         if name not in self:
             schema = having(tag | self._stored_fields(cls))
-            if not is_event:  # an event shows every field
+            if not is_event:
                 self._as_input(schema, cls, is_message=bool(tag))
+            else:  # an event shows every field of format 1
+                later = {field.key for field in fields_of(cls) if field.since > 1}
+                schema["required"] = [key for key in schema["required"] if key not in later]
             self[name] = _about(cls) | schema
         return ref(name)
 

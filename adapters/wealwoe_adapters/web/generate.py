@@ -29,7 +29,7 @@ _RENAMED = {"Record": "LogRecord"}  # TypeScript has a Record of its own
 # A client only sees a table that has started, whose options and rolls have nothing left open.
 _ONCE_STARTED = {
     "State": {"table": "Hex", "gm": "string", "options": "Required<Options>"},
-    **{roll: {"system": "SystemName", "as": "string"} for roll in ("OpenRoll", "Result")},
+    **{roll: {"system": "SystemName | string", "as": "string"} for roll in ("OpenRoll", "Result")},
 }
 
 
@@ -116,7 +116,7 @@ def _vocabulary() -> str:
             "SYSTEM_FIELDS",
             "The roll's fields that each system uses, beside `system`, `as`, `label` and `hidden`.",
             "Record<string, string[]>",
-            {name: sorted(system.fields) for name, system in SYSTEMS.items()},
+            {name: sorted(system.uses) for name, system in SYSTEMS.items()},
         ),
         (
             "DEFAULT_OPTIONS",

@@ -11,7 +11,9 @@ from wealwoe.auditing.corroboration import Corroboration
 from wealwoe.auditing.notices import Notices
 from wealwoe.auditing.recorded import FROM_THE_HOST, RecordedHost
 from wealwoe.auditing.remarks import Remark
+from wealwoe.auditing.unchecked import AuditedSystems
 from wealwoe.errors import DamagedLog, NewerLog, Refused
+from wealwoe.events import Event
 from wealwoe.field_types import Grade
 from wealwoe.frozen import copier
 from wealwoe.host.live import without_hidden_faces
@@ -28,6 +30,8 @@ from wealwoe.log.records import (
 )
 from wealwoe.play.decide import decide
 from wealwoe.state import State
+from wealwoe.systems.outside import SystemFault
+from wealwoe.systems.registry import Given, systems_from
 from wealwoe.trust.evidence import Receipt, ThrowNote, as_notes, receipts_in
 
 __all__ = ["Audit", "Remark", "audit"]
@@ -98,19 +102,21 @@ def audit(
     receipts: Iterable[Receipt | str] = (),
     notes: Iterable[ThrowNote | Receipt | str] = (),
     is_signed: Callable[[Receipt], bool] | None = None,
+    systems: Given | None = None,
 ) -> Audit:
     """Audit a log in one pass, as from `table.read()` or `store.read()`. It needs no secret.
 
     Receipts need `is_signed`, since the engine has no Ed25519. If `entries` has a `torn` once it
     is exhausted, that is the size of an unfinished last record. Raises `LogError` only for what
-    is no log, or is a newer version's.
+    is no log, or is a newer version's. `systems` are the outside rule systems to judge by, in place
+    of those that are installed; the rolls of any other are noticed as `unchecked`.
     """
     given = [
         receipt
         for text in ([receipts] if isinstance(receipts, str) else receipts)
         for receipt in (receipts_in(text) if isinstance(text, str) else [text])
     ]
-    judge, outside = _Judge(), Corroboration(given, as_notes(notes), is_signed)
+    judge, outside = _Judge(systems), Corroboration(given, as_notes(notes), is_signed)
     corroborate = bool(outside)
     findings: list[Remark] = []
     count, head, whole = 0, GENESIS, False
@@ -135,6 +141,7 @@ def audit(
     checked = judge.state.seq
     noted = {throw for throw, shown in outside.confirmed.items() if shown <= checked}
     notices = judge.notices.finish(judge.state) + outside.notices
+    notices += judge.systems.notices(checked)
     if whole and (torn := getattr(entries, "torn", 0)):
         message = (
             f"The log ends in {torn:,} bytes of an unfinished record, as after a crash or while "
@@ -156,8 +163,9 @@ def audit(
 class _Judge:
     """Holds the state that the rules give, and tries each next record against it."""
 
-    def __init__(self) -> None:
-        self.state = State()
+    def __init__(self, systems: Given | None = None) -> None:
+        self.systems = AuditedSystems(systems_from(systems))
+        self.state = State(systems=self.systems)
         self.notices = Notices()
         self._retries: dict[tuple[str, str], int] = {}
 
@@ -172,7 +180,7 @@ class _Judge:
             if first != seq:
                 return differences.repeated(reopened(skimmed), first)
         try:
-            events, after = decide(before, command, RecordedHost(before, skimmed.events))
+            events, after = self._decide(skimmed)
         except Refused as refusal:
             return differences.refused(reopened(skimmed), refusal)
         if encode_body(skimmed.time, wire.dump(command), events) != skimmed.body:
@@ -186,3 +194,13 @@ class _Judge:
         self.notices.take(before, record, after)
         self.state = after
         return record
+
+    def _decide(self, skimmed: Record) -> tuple[tuple[Event, ...], State]:
+        before, host = self.state, RecordedHost(self.state, skimmed.events)
+        self.systems.turn_to(before, skimmed)
+        try:
+            return decide(before, skimmed.command, host)
+        except SystemFault as fault:
+            # A system that breaks on this machine says nothing against the log.
+            self.systems.turn_to(before, skimmed, fault.message.partition(" Nothing has")[0])
+            return decide(before, skimmed.command, host)

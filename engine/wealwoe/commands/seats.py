@@ -5,7 +5,7 @@ from attrs import frozen
 from wealwoe.commands.base import Sent, command
 from wealwoe.field_types import (
     Name,
-    RulesName,
+    RulesId,
     Scope,
     Wait,
 )
@@ -17,7 +17,7 @@ from wealwoe.terms import OptionChanges, Options
 class Start(Sent):
     """Open a table. The sender becomes its GM."""
 
-    rules: RulesName = "weal-woe"
+    rules: RulesId = "weal-woe"
     options: Options | None = None
 
 
@@ -27,7 +27,7 @@ class SetOptions(Sent):
     """GM: change the options that are named, or with `rules` the table's default system."""
 
     options: OptionChanges | None = None
-    rules: RulesName | None = None
+    rules: RulesId | None = None
 
 
 @command(2, "join", sender="any", undo=False)

@@ -9,7 +9,7 @@ from wealwoe.field_types import (
     Name,
     Number,
     Prose,
-    RulesName,
+    RulesId,
     Scope,
     TableId,
     Wait,
@@ -25,7 +25,7 @@ class TableStarted(Event):
     by: Name
     table: TableId
     rules_version: Number
-    rules: RulesName
+    rules: RulesId
     options: Options
 
 
@@ -43,7 +43,7 @@ class OptionsSet(Event):
     """The GM changed the table's default system or its options, which now stand like this."""
 
     by: Name
-    rules: RulesName
+    rules: RulesId
     options: Options
 
 

@@ -2,6 +2,7 @@
 
 import secrets
 import time
+from collections.abc import Callable
 
 
 def now() -> int:
@@ -18,3 +19,10 @@ def report(problem: str) -> None:
     import logging  # slow to load, and seldom needed
 
     logging.getLogger("wealwoe").exception(problem)
+
+
+def installed_systems() -> list[tuple[str, Callable[[], object]]]:
+    """The name and the loader of each rule system that a package has registered."""
+    from importlib.metadata import entry_points  # slow to load, and most tables never need it
+
+    return [(point.name, point.load) for point in entry_points(group="wealwoe.systems")]

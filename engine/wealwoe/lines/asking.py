@@ -3,14 +3,14 @@
 import re
 from typing import get_args
 
-from wealwoe.field_types import Pool, SystemName
+from wealwoe.field_types import Pool
 from wealwoe.lines import fields as f
 from wealwoe.lines.fields import ON_A_ROLL, Fields, read_fields
 from wealwoe.lines.line import Line, Unclear
 from wealwoe.lines.readers import TIE, VERSUS, dice, on_a_roll, starts_plain_dice
 from wealwoe.log.json_form import Json, to_json
 from wealwoe.state import State
-from wealwoe.systems.registry import SYSTEMS, system_of
+from wealwoe.systems.registry import system_of, uses_pools
 
 
 def _adds(line: Line, fields: Json) -> None:
@@ -44,8 +44,8 @@ def odds(line: Line) -> Json:
     return {**fields, "shift": _shift(line.state, system)}
 
 
-def _shift(state: State, system: SystemName | None) -> int:
-    return state.shift if SYSTEMS[system].pools else 0
+def _shift(state: State, system: str | None) -> int:
+    return state.shift if uses_pools(system) else 0
 
 
 def _starts_a_rival(line: Line, at: int) -> bool:

@@ -1,6 +1,7 @@
 """The JSON form: objects with named fields, read strictly and with errors that name the cause.
 
-Events show every field. Commands and a roll's fields leave out their defaults. Bytes are hex.
+Events show every field of format 1. Later fields, commands and a roll's fields leave out their
+defaults. Bytes are hex.
 """
 
 import re
@@ -99,6 +100,13 @@ def _read(value: Any, shape: Shape, path: str) -> Any:
             if type(data) is not bytes or not shape.low <= len(data) <= shape.high:
                 raise refuse(f"{shape.low} bytes, as {2 * shape.low} hex digits")
             return data
+        case "value":
+            for item, kind in zip(shape.items, (int, bool, str), strict=True):
+                if type(value) is kind:
+                    return _read(value, item, path)
+            raise refuse("a whole number, true or false, or text")
+        case "choice" if shape.open:
+            return _read(value, shape._replace(kind="str"), path)
         case "choice":
             if type(value) is not str or value not in shape.choices:
                 raise refuse(f"one of {', '.join(shape.choices)}")
@@ -190,7 +198,7 @@ def _make_shower(cls: type) -> Callable[..., Any]:
     lines = ["def made(value):", f" shown = {tag!r}"]
     for field in fields_of(cls):
         show = f"shown[{field.key!r}] = {_shown('v', field.shape)}"
-        if leaves_out_defaults(cls) and not field.required:
+        if (leaves_out_defaults(cls) or field.since > 1) and not field.required:
             names[f"_{field.name}"] = field.default
             show = f"if v != _{field.name}: {show}"
         lines += [f" v = value.{field.name}", f" {show}"]

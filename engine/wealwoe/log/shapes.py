@@ -8,15 +8,20 @@ import attrs
 
 from wealwoe import limits
 from wealwoe.commands import Command
-from wealwoe.field_types import AS_OBJECT, Between
+from wealwoe.field_types import AS_OBJECT, Between, Value
 
-ShapeKind = Literal["int", "bool", "str", "bytes", "choice", "list", "pair", "class", "command"]
+ShapeKind = Literal[
+    "int", "bool", "str", "bytes", "choice", "value", "list", "pair", "class", "command"
+]
 
 _SCALARS: dict[Any, ShapeKind] = {int: "int", bool: "bool", str: "str", bytes: "bytes"}
 
 
 class Shape(NamedTuple):
-    """`low` and `high` bound an int, or the length of a str, bytes or list."""
+    """`low` and `high` bound an int, or the length of a str, bytes or list.
+
+    An `open` choice may also be any other text of that length. A value is an int, a bool or a name.
+    """
 
     kind: ShapeKind
     low: int = 0
@@ -26,6 +31,7 @@ class Shape(NamedTuple):
     items: tuple["Shape", ...] = ()
     as_object: bool = False
     cls: Any = None
+    open: bool = False
 
 
 class Field(NamedTuple):
@@ -35,6 +41,7 @@ class Field(NamedTuple):
     key: str
     shape: Shape
     default: Any
+    since: int = 1
 
     @property
     def required(self) -> bool:
@@ -63,20 +70,30 @@ def fields_of(cls: Any) -> tuple[Field, ...]:
         return (field.metadata.get("since", 1), optional, depth if optional else 0)
 
     return tuple(
-        Field(field.name, field.name.removesuffix("_"), shape_of(field.type), field.default)
-        for field in sorted(attrs.fields(cls), key=place)
+        Field(f.name, f.name.removesuffix("_"), shape_of(f.type), _default(f), place(f)[0])
+        for f in sorted(attrs.fields(cls), key=place)
+        if f.metadata.get("stored", True)
     )
+
+
+def _default(field: "attrs.Attribute[Any]") -> Any:
+    return field.default if field.init else attrs.NOTHING
 
 
 def shape_of(annotation: Any) -> Shape:
     origin, args = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
         shape = shape_of(args[0])._replace(as_object=AS_OBJECT in args[1:])
+        if known := [mark for mark in args[1:] if get_origin(mark) is Literal]:
+            shape = shape._replace(kind="choice", choices=get_args(known[0]), open=True)
         bounds = next((mark for mark in args[1:] if isinstance(mark, Between)), None)
         return shape._replace(low=bounds.low, high=bounds.high) if bounds else shape
     if origin in (Union, UnionType):
         members = [member for member in args if member is not NoneType]
-        shape = Shape("command") if members == [*get_args(Command)] else shape_of(*members)
+        if members == [*get_args(Value)]:
+            shape = Shape("value", items=tuple(map(shape_of, members)))
+        else:
+            shape = Shape("command") if members == [*get_args(Command)] else shape_of(*members)
         return shape._replace(optional=NoneType in args)
     if origin is Literal:
         return Shape("choice", choices=args)

@@ -1,7 +1,8 @@
 """The stored form: each value as an array of its fields, with exactly one encoding.
 
 A command or event starts with its tag. A field at its default is nil, and trailing nils are left
-out. A choice is its place in its list. The hooks are generated from the shapes when first needed,
+out. A choice is its place in its list, or text if it is open and not listed.
+ The hooks are generated from the shapes when first needed,
 and check as they go in both directions, so that whatever is written can be read.
 """
 
@@ -122,6 +123,19 @@ class _Source:
                 refuse_if(f"type({v}) is not {shape.kind} or {sized}")
                 if shape.kind == "str" and not self.loading:
                     refuse_if(f"not ({v}.isascii() or {self.refer(is_unicode)}({v}))")
+            case "value":
+                self.add(depth, f"if type({v}) is str:")
+                self.convert(depth + 1, v, shape.items[2], field)
+                self.add(depth, f"elif type({v}) is not bool:")
+                self.convert(depth + 1, v, shape.items[0], field)
+            case "choice" if shape.open:
+                # One of ours, written as text, would be a second encoding, and is refused.
+                self.add(
+                    depth, f"if type({v}) is str and {v} not in {self.refer({*shape.choices})}:"
+                )
+                self.convert(depth + 1, v, shape._replace(kind="str"), field)
+                self.add(depth, "else:")
+                self.convert(depth + 1, v, shape._replace(open=False), field)
             case "choice" if self.loading:
                 refuse_if(f"type({v}) is not int or {v} < 0")
                 refuse_if(f"{v} >= {len(shape.choices)}", f"Unknown('an unknown {what}')")
@@ -184,6 +198,9 @@ def _make_loader(cls: type) -> Callable[..., Any]:
             depth = 2
         source.convert(depth, v, field.shape, field.key)
         source.add(depth, f"new.{field.name} = {v}")
+    for unstored in attrs.fields(cls):
+        if not unstored.metadata.get("stored", True):
+            source.add(1, f"new.{unstored.name} = {source.refer(unstored.default)}")
     source.add(1, f"new.__class__ = {source.refer(cls)}")
     source.add(1, "return new")
     return source.hook()

@@ -10,7 +10,8 @@ from wealwoe.narration.phrases import SIDES, counted, listed
 from wealwoe.play.rolls import held_up_by
 from wealwoe.state import POOL_OF, Clock, LinkedRolls, OpenRoll, Proposal, Result, State
 from wealwoe.systems.clock import D20
-from wealwoe.systems.registry import SYSTEMS, TWO_D10, system_of
+from wealwoe.systems.registry import OURS, system_of, title_of
+from wealwoe.systems.wording import own_values
 from wealwoe.terms import Terms
 
 TEN_DICE: dict[Side, str] = {
@@ -37,16 +38,17 @@ def signed(number: int) -> str:
 
 
 def rules(name: str | None) -> str:
-    text = say.RULES.get(name, name or "")
+    text = title_of(name or "")
     return text if name == text else title(text)
 
 
 def terms(state: State, roll: OpenRoll | Result) -> tuple[str, ...]:
-    given, system = roll.terms, roll.terms.system
+    given, system = roll.terms, OURS.of(roll.terms)
     public = state.open_roll(roll.roll) or state.result(roll.roll) or roll  # the GM's may be opened
-    dc = "Hidden DC" if public.terms.dc_seal else "Score" if system == "actlite" else "DC"
+    dc = "Hidden DC" if public.terms.dc_seal else system.dc_label
     return _those(
-        system not in ("plain", system_of(state.rules)) and rules(system),
+        system.attempts and system.id != system_of(state.rules) and rules(system.id),
+        *map(title, own_values(given)),
         given.formula,
         given.kind != "check" and title(given.kind),
         given.dc_seal and dc if given.dc is None else f"{dc} {given.dc}",
@@ -68,8 +70,7 @@ def terms(state: State, roll: OpenRoll | Result) -> tuple[str, ...]:
 
 
 def reading(result: Result) -> tuple[str, ...]:
-    system = SYSTEMS.get(result.terms.system)
-    graded = isinstance(system, type(TWO_D10)) and system.by_degrees(result.options)
+    graded = OURS.of(result.terms).by_degrees(result.options)
     graded = graded and result.terms.kind == "check" and result.degree is not None
     return _those(
         graded and f"Degree {result.degree}".replace("-", "−"),
@@ -86,8 +87,7 @@ def die(given: Terms, sides: int, purpose: Purpose, pool: Pool | None) -> str:
     """A system's usual pair needs no label."""
     if purpose != "base":
         return title(pool) if pool else purpose
-    system = SYSTEMS.get(given.system)
-    return "" if system and system.doubles else f"d{sides}"
+    return "" if OURS.of(given).doubles else f"d{sides}"
 
 
 def waiting(state: State, roll: OpenRoll) -> tuple[str, str | None]:

@@ -4,6 +4,7 @@ from wealwoe import events as e
 from wealwoe.narration import phrases as say
 from wealwoe.narration.phrases import actor, listed, on_roll, quoted
 from wealwoe.state import OPPOSITE, State
+from wealwoe.systems.registry import OURS
 from wealwoe.terms import Terms
 
 TELLERS: say.Tellers = {}
@@ -22,7 +23,7 @@ def _called(event: e.RollCalled, state: State) -> str:
     who = seat if terms.as_ in (None, seat) else f"{terms.as_} ({seat})"
     if event.by != seat:
         return f"Roll {event.roll}: {event.by} calls on {who} for {say.attempt(terms, state)}."
-    verb = "rolls" if terms.system == "plain" else "makes"
+    verb = "makes" if OURS.of(terms).attempts else "rolls"
     return f"Roll {event.roll}: {who} {verb} {say.attempt(terms, state)}."
 
 

@@ -5,7 +5,7 @@ from wealwoe.narration import phrases as say
 from wealwoe.narration.phrases import SIDES, counted, listed, quoted
 from wealwoe.state import EVEN_POOL, POOL_DICE, POOL_OF, State
 from wealwoe.systems.clock import D20
-from wealwoe.systems.registry import resolve_options
+from wealwoe.systems.registry import resolve_options, title_of
 from wealwoe.terms import Options, option_differences
 
 TELLERS: say.Tellers = {}
@@ -38,7 +38,7 @@ def _bookkeeping(event: e.Event, state: State) -> None:
 @_tells(e.TableStarted)
 def _started(event: e.TableStarted, state: State) -> str:
     changed = _changed(resolve_options(event.rules, None), event.options)
-    text = f"{event.by} opens a table of {say.RULES[event.rules]} as its GM"
+    text = f"{event.by} opens a table of {title_of(event.rules)} as its GM"
     return f"{text}, with {listed(changed)}." if changed else f"{text}."
 
 
@@ -46,7 +46,7 @@ def _started(event: e.TableStarted, state: State) -> str:
 def _options_set(event: e.OptionsSet, state: State) -> str:
     changed = _changed(state.options, event.options)
     if event.rules != state.rules:
-        changed.insert(0, f"the rules to {say.RULES[event.rules]}")
+        changed.insert(0, f"the rules to {title_of(event.rules)}")
     return f"{event.by} sets {listed(changed) if changed else 'the options as they were'}."
 
 

@@ -16,7 +16,7 @@ from wealwoe.field_types import Crit, Pool
 from wealwoe.frozen import copier, evolve
 from wealwoe.odds import keeps
 from wealwoe.odds.bags import sequences
-from wealwoe.odds.chances import spread_of, winning_against
+from wealwoe.odds.chances import crits_in, spread_of
 from wealwoe.odds.discards import Discards
 from wealwoe.odds.reader import Reader, Spread, Winning, grouped, mean
 from wealwoe.play.choices import edge_of
@@ -98,17 +98,15 @@ class Adviser:
         pools = grouped(spread, lambda read: _pools(after, live, reader, read))
         theirs = OPPOSITE[POOL_OF[before.side_of(_mover(move))]]
         tenth = _tenth_die(before, after, live, pools, theirs)
-        crits = {crit for read in spread for crit in read.crits}
+        endings = reader.contested(spread)
+        crits = {crit for read in endings for crit in read.crits}
         return Choice(
             command=move,
             success=_expected(successes),
             expected_degree=mean(grouped(spread, lambda read: read.degree)),
             expected_total=mean(grouped(spread, lambda read: read.total)) or Fraction(0),
             score=mean(grouped(spread, reader.score)) or Fraction(0),
-            crits={
-                crit: sum((p for read, p in spread.items() if crit in read.crits), Fraction(0))
-                for crit in sorted(crits)
-            },
+            crits=crits_in(endings, sorted(crits)),
             pools=pools,
             spends_inspiration=isinstance(move, c.Inspire),
             gains_inspiration=_gains_inspiration(before, after, roll, spread),
@@ -161,7 +159,7 @@ def _landed(state: State, roll: int) -> tuple[State, Faces]:
 
 def _reader(state: State, roll: OpenRoll | Result, winning: Winning | None = None) -> Reader:
     shift = roll.shift if isinstance(roll, Result) else shift_for(state, roll.side)
-    return Reader(evolve(roll.terms, luck=0), state.options, shift, winning)
+    return Reader(state.system(roll), evolve(roll.terms, luck=0), state.options, shift, winning)
 
 
 def _outlook(state: State, roll: OpenRoll | Result, reader: Reader, unknown: Faces) -> Spread:
@@ -176,7 +174,7 @@ def _outlook(state: State, roll: OpenRoll | Result, reader: Reader, unknown: Fac
         order = [state.side_of(due.by) == roll.side for due in discards_due(roll)]
         discards = Discards(reader, order)
         return reader.spread(Counter(discards.last_pair(tuple(sorted(dice))) for dice in throws))
-    edge = edge_of(roll)
+    edge = edge_of(reader.system, roll)
     kept = Counter(keeps.best_faces(reader, dice, edge) for dice in throws)
     if roll.terms.halfling and not roll.rerolled:
         kept = keeps.with_reroll(reader, kept)
@@ -191,14 +189,14 @@ def _winning(state: State, number: int) -> Winning | None:
     other = contest.second if first else contest.first
     score = contest.second_score if first else contest.first_score
     if score is not None:
-        return winning_against({score: Fraction(1)}, contest.tie, first=first)
+        return Winning({score: Fraction(1)}, contest.tie, first=first)
     state, unknown = _landed(state, other)
     rival = state.open_roll(other) or state.result(other)
     if rival is None:
         return None
     reader = _reader(state, rival)
     scores = grouped(_outlook(state, rival, reader, unknown), reader.score)
-    return winning_against(scores, contest.tie, first=first)
+    return Winning(scores, contest.tie, first=first)
 
 
 def _after_discards(state: State, live: OpenRoll | None) -> dict[Pool, int]:
@@ -227,7 +225,7 @@ def _tenth_die(
 ) -> Fraction:
     if before.pool(theirs) == POOL_DICE:
         return Fraction(0)
-    due = discards_due(live) if live and live.terms.system == "weal-woe" else ()
+    due = discards_due(live) if live and after.system(live).pools else ()
     # With inspiration's discard still to come, a ten can be spent before any balancing.
     if due and due[-1].purpose != "pool" and _after_discards(after, live)[theirs] == POOL_DICE:
         return Fraction(1)

@@ -38,11 +38,17 @@ def odds_for(state: State, question: AskOdds) -> Odds | ContestOdds:
             sides=(question.side, rival.side),
             shift=question.shift,
             tie=question.tie,
+            systems=state.systems,
         )
     if question.tie:
         raise Refused("bad-command", "`tie` is for a contest. Name the other roll in `against`.")
     return roll_odds(
-        question, options, adds=question.adds, side=question.side, shift=question.shift
+        question,
+        options,
+        adds=question.adds,
+        side=question.side,
+        shift=question.shift,
+        systems=state.systems,
     )
 
 

@@ -25,10 +25,13 @@ def bags(dice: int, sides: int) -> Iterator[tuple[Faces, int]]:
     if sides <= 1 or dice == 0:
         yield (sides,) * dice, 1
         return
-    for highest in range(dice + 1):
-        tail, places = (sides,) * highest, comb(dice, highest)
-        for lower, ways in bags(dice - highest, sides - 1):
-            yield lower + tail, ways * places
+    # By the highest face and how many show it, so that the depth is bounded by the dice too.
+    yield (1,) * dice, 1
+    for face in range(2, sides + 1):
+        for showing in range(1, dice + 1):
+            tail, places = (face,) * showing, comb(dice, showing)
+            for lower, ways in bags(dice - showing, face - 1):
+                yield lower + tail, ways * places
 
 
 def as_chances(ways: Mapping[T, int]) -> dict[T, Fraction]:

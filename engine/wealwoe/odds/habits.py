@@ -50,7 +50,7 @@ def _matters(standing: Choice, spending: Choice) -> bool:
 
 
 def _best_discard(state: State, roll: OpenRoll, seat: str) -> int:
-    reader = Reader(roll.terms, state.options, shift_for(state, roll.side))
+    reader = Reader(state.system(roll), roll.terms, state.options, shift_for(state, roll.side))
     discards = Discards(reader, [state.side_of(due.by) == roll.side for due in discards_due(roll)])
     rising = tuple(sorted(pick(roll.dice, roll.in_play)))
     choose = max if state.side_of(seat) == roll.side else min

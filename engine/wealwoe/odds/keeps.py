@@ -18,21 +18,21 @@ _THROWS_OF_A_PAIR = D10 * D10
 def first_throws(reader: Reader) -> Iterator[tuple[Faces, int]]:
     """Each first throw, with its number of ways."""
     sides = reader.system.sides(reader.terms, reader.options)
-    # Without advantage the order can matter, as with two target dice of one size.
-    if not reader.system.edge(reader.terms):
+    if reader.system.ordered or len(set(sides)) > 1:
         return ((dice, 1) for dice in sequences(sides))
     return bags(len(sides), sides[0])
 
 
 def keepable_faces(reader: Reader, dice: Faces, edge: int) -> list[Faces]:
-    sets = reader.system.keepable(reader.terms, reader.options, dice, edge)
+    sets = reader.system.keepable_at(reader.terms, reader.options, dice, edge)
     if len(sets) == 1:
         return [pick(dice, sets[0])]
     return [(dice[first], dice[second]) for first, second in sets]
 
 
 def best_faces(reader: Reader, dice: Faces, edge: int) -> Faces:
-    return max(keepable_faces(reader, dice, edge), key=reader.worth)
+    sets = keepable_faces(reader, dice, edge)
+    return sets[0] if len(sets) == 1 else max(sets, key=reader.worth)
 
 
 def best_kept(reader: Reader) -> Ways:

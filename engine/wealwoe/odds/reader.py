@@ -4,11 +4,14 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import cache
+from math import lcm
 from typing import TypeVar
 
+from wealwoe.field_types import Tie
 from wealwoe.odds.bags import as_chances
-from wealwoe.systems.registry import SYSTEMS
+from wealwoe.systems.contest import has_won, winner
 from wealwoe.systems.system import Faces, succeeds
+from wealwoe.systems.table_system import TableSystem
 from wealwoe.terms import Options, Reading, Terms
 
 K = TypeVar("K")
@@ -16,24 +19,48 @@ K = TypeVar("K")
 Spread = dict[Reading, Fraction]
 """How a roll can end, and the chance of each ending."""
 
-Winning = Callable[[int], Fraction]
-"""In a contest: the chance of winning with a score."""
+
+class Winning:
+    """One side of a contest, given the chance of each score on the other."""
+
+    def __init__(self, others: Mapping[int, Fraction], tie: Tie, *, first: bool) -> None:
+        # Whole numbers, as two large dice make a million comparisons.
+        self._scale = lcm(*(chance.denominator for chance in others.values()))
+        self._ways = {score: int(chance * self._scale) for score, chance in others.items()}
+        self._tie, self._first = tie, first
+        self.chances = cache(self._chances)
+
+    def _chances(self, score: int) -> dict[bool | None, Fraction]:
+        """The chance that a score wins (True), loses (False) or draws (None)."""
+        ways: dict[Tie, int] = {"first": 0, "second": 0, "draw": 0}
+        for other, count in self._ways.items():
+            scores = (score, other) if self._first else (other, score)
+            ways[winner(*scores, self._tie)] += count
+        return {
+            has_won(who, first=self._first): Fraction(count, self._scale)
+            for who, count in ways.items()
+        }
 
 
 class Reader:
     """`shift` is for the roller's side. `winning` is what a contest's roller plays for."""
 
     def __init__(
-        self, terms: Terms, options: Options, shift: int = 0, winning: Winning | None = None
+        self,
+        system: TableSystem,
+        terms: Terms,
+        options: Options,
+        shift: int = 0,
+        winning: Winning | None = None,
     ) -> None:
         self.terms, self.options, self.winning = terms, options, winning
-        self.system = SYSTEMS[terms.system]
-        self.shift = shift if self.system.pools else 0
+        self.system = system
+        self._shifted = system.shifted(shift)
         self.read = cache(self._read)
         self.worth = cache(self._worth)
 
     def _read(self, faces: Faces) -> Reading:
-        return self.system.read(self.terms, self.options, faces, self.shift)
+        return self._shifted.read(self.terms, self.options, faces)
 
     def _worth(self, faces: Faces) -> tuple[int, ...]:
         """The system's own order, under the shift. Of equals, a double is the better."""
@@ -42,13 +69,25 @@ class Reader:
         return (read.degree or 0, *own, read.double is not None)
 
     def score(self, read: Reading) -> int:
-        return self.system.score(self.terms, self.options, read, self.shift)
+        return self._shifted.score(self.terms, self.options, read)
 
     def success(self, read: Reading) -> Fraction | None:
         """The chance that this ending is a success, or wins the contest, if that can be said."""
         if self.winning:
-            return self.winning(self.score(read))
+            return self.winning.chances(self.score(read))[True]
         return None if read.degree is None else Fraction(succeeds(read.degree))
+
+    def contested(self, spread: Spread) -> Spread:
+        """How a roll can end once its contest, if it is in one, is decided."""
+        if not self.winning:
+            return spread
+        endings: Spread = {}
+        for read, chance in spread.items():
+            for won, then in self.winning.chances(self.score(read)).items():
+                if then:
+                    ending = self.system.contested(self.terms, self.options, read, won) or read
+                    endings[ending] = endings.get(ending, 0) + chance * then
+        return endings
 
     def spread(self, ways: Mapping[Faces, int]) -> Spread:
         endings: Counter[Reading] = Counter()

@@ -9,11 +9,12 @@ from attrs import frozen
 from wealwoe import commands as c
 from wealwoe import events as e
 from wealwoe.errors import Refused
-from wealwoe.field_types import Kind, RulesName, Side, Terrain
+from wealwoe.field_types import Kind, Side, Terrain, Value
 from wealwoe.odds.habits import Habit, next_move
 from wealwoe.odds.tallies import Estimate, Ratio, Report, SideReport, rate
 from wealwoe.state import POOL_DICE
-from wealwoe.systems.registry import SYSTEMS, system_of
+from wealwoe.systems.fields import Field
+from wealwoe.systems.registry import DEFAULT
 from wealwoe.systems.system import succeeds
 from wealwoe.table import Table
 
@@ -51,17 +52,16 @@ class Plan:
     players: int = 4
     share: float = 2 / 3
     evening: int = 60
-    rules: RulesName = "weal-woe"
+    rules: str = DEFAULT.id
 
     def __attrs_post_init__(self) -> None:
-        habits, rules = get_args(Habit), get_args(RulesName)
+        habits = get_args(Habit)
         for sound, cause in (
             (self.rolls >= 1, "`rolls` must be 1 or more"),
             (self.party in habits and self.gm in habits, f"A habit is one of {', '.join(habits)}"),
             (1 <= self.players <= len(PLAYERS), f"`players` must be from 1 to {len(PLAYERS)}"),
             (0 <= self.share <= 1, "`share` must be from 0 to 1"),
             (self.evening >= 0, "`evening` must be 0 or more"),
-            (self.rules in rules, f"`rules` must be one of {', '.join(rules)}"),
         ):
             if not sound:
                 raise Refused("bad-command", f"{cause}.")
@@ -82,7 +82,8 @@ class _Game:
     def __init__(self, table: Table, plan: Plan, randomness: Randomness) -> None:
         self._table, self._plan, self._random = table, plan, randomness.random
         self._players = PLAYERS[: plan.players]
-        self._fields = SYSTEMS[system_of(plan.rules)].fields
+        self._system = table.state.systems.named(plan.rules)
+        self._fields = self._system.uses
         self._habits: dict[Side, Habit] = {"party": plan.party, "foes": plan.gm}
         self._counts: Counter[tuple[Side, str]] = Counter()
         self._weal = [0] * (POOL_DICE + 1)
@@ -177,7 +178,9 @@ class _Game:
 
     def _roll(self, seat: str, character: str, kind: Kind, label: str) -> bool:
         """Play one roll to its end, and say whether it succeeded."""
-        fields = {"kind": kind, "label": label, **self._difficulty(), **self._circumstances(seat)}
+        fields = {"label": label, **self._difficulty(), **self._circumstances(seat)}
+        if "kind" in self._fields:
+            fields["kind"] = kind
         if seat == GM:
             self._send(c.Roll(by=GM, as_=character, **fields))
         else:
@@ -202,9 +205,21 @@ class _Game:
         return success
 
     def _difficulty(self) -> dict[str, Any]:
-        if self._plan.rules == "actlite":
-            return {"dc": self._between(6, 10), "modifier": self._between(0, 2)}
-        return {"dc": self._between(10, 17), "modifier": self._between(0, 5)}
+        system = self._system
+        usual = {name: span for name, span in system.usual.items() if name in system.uses}
+        fields: dict[str, Any] = {name: self._between(*span) for name, span in usual.items()}
+        values = tuple(sorted((field.name, self._value(field)) for field in system.fields))
+        return fields | {"values": values}
+
+    def _value(self, field: Field) -> Value:
+        if field.type == "number":
+            usual = int(field.default)
+            return self._between(max(field.low, usual - 2), min(field.high, usual + 2))
+        return (
+            self._happens(0.2) != field.default
+            if field.type == "flag"
+            else self._one_of(field.choices)
+        )
 
     def _circumstances(self, seat: str) -> dict[str, Any]:
         good, bad = self._happens(0.2), self._happens(0.2)
@@ -215,7 +230,7 @@ class _Game:
             fields = {"advantage": int(good), "disadvantage": int(bad)}
         if "luck" in self._fields and seat == self._players[0]:
             fields |= {"halfling": True, "luck": int(self._happens(0.1))}
-        return {name: value for name, value in fields.items() if value}
+        return {name: value for name, value in fields.items() if value and name in self._fields}
 
     def _spend_on_a_shift(self) -> None:
         side = self._table.state.ten_dice

@@ -9,9 +9,10 @@ from wealwoe.play.step import Step, acting_seat, movable_roll, require_phase, re
 from wealwoe.play.throws import Toss, throw
 from wealwoe.play.window import can_inspire
 from wealwoe.state import OpenRoll, State
-from wealwoe.systems.registry import SYSTEMS, TWO_D10
+from wealwoe.systems.contest import needed
 from wealwoe.systems.system import Indexes, pick
-from wealwoe.systems.two_d10 import D10, PAIR, double_of
+from wealwoe.systems.table_system import TableSystem
+from wealwoe.systems.two_d10 import PAIR, double_of
 
 
 @handles(c.Inspire)
@@ -19,7 +20,7 @@ def inspire(step: Step, command: c.Inspire) -> None:
     state = step.state
     roll = movable_roll(state, command)
     require_roller(roll, command.by)
-    system = SYSTEMS[roll.terms.system]
+    system = state.system(roll)
     if not (system.doubles and state.options.inspiration):
         raise Refused("not-allowed", "These rules have no inspiration. Play on without it.")
     require_phase(roll, "adding" if system.pools else "choosing")
@@ -30,7 +31,7 @@ def inspire(step: Step, command: c.Inspire) -> None:
         )
     if roll.inspired:
         raise Refused("not-allowed", "Inspiration is spent once a roll. Save it for the next.")
-    edge = edge_of(roll)
+    edge = edge_of(system, roll)
     if edge > 0:
         raise Refused("not-allowed", "This roll already has advantage. `keep` two of its dice.")
     if edge < 0 and command.faces:
@@ -41,8 +42,7 @@ def inspire(step: Step, command: c.Inspire) -> None:
         e.InspirationSpent(by=command.by, roll=roll.roll, character=roll.character, turned=edge < 0)
     )
     if edge == 0:
-        sides = (D10,) if system.pools else TWO_D10.extra(state.options)
-        throw(step, command, Toss(command.by, "inspiration", sides, roll))
+        throw(step, command, Toss(command.by, "inspiration", system.extra(state.options), roll))
 
 
 @handles(c.Luck)
@@ -51,7 +51,8 @@ def luck(step: Step, command: c.Luck) -> None:
     if not _has_luck(roll):
         raise Refused("not-allowed", "This roll has no luck points left. `keep` two of its dice.")
     step.emit(e.LuckSpent(by=command.by, roll=roll.roll))
-    throw(step, command, Toss(command.by, "luck", TWO_D10.extra(step.state.options), roll))
+    sides = step.state.system(roll).extra(step.state.options)
+    throw(step, command, Toss(command.by, "luck", sides, roll))
 
 
 @handles(c.Reroll)
@@ -81,29 +82,36 @@ def keep(step: Step, command: c.Keep) -> None:
             "counting from 0, or none to keep the best.",
         )
     faces = pick(roll.dice, kept)
-    step.emit(e.DiceKept(by=command.by, roll=roll.roll, dice=kept, faces=faces, for_=command.for_))
+    if len(kept) == 2:  # an amendment can leave an outside system one set, of any size
+        step.emit(
+            e.DiceKept(by=command.by, roll=roll.roll, dice=kept, faces=faces, for_=command.for_)
+        )
     settle(step, roll, kept)
 
 
-def edge_of(roll: OpenRoll) -> int:
+def edge_of(system: TableSystem, roll: OpenRoll) -> int:
     """A roll's net advantage now: a reroll ends it, and inspiration turns disadvantage round."""
     if roll.rerolled:
         return 0
-    edge = SYSTEMS[roll.terms.system].edge(roll.terms)
+    edge = system.edge(roll.terms)
     return abs(edge) if roll.inspired else edge
 
 
 def keepable(state: State, roll: OpenRoll) -> list[Indexes]:
     # A reroll sets aside the earliest dice, so those in play are always the last.
     first = len(roll.discarded)
-    system = SYSTEMS[roll.terms.system]
-    sets = system.keepable(roll.terms, state.options, roll.dice[first:], edge_of(roll))
+    system = state.system(roll)
+    sets = system.keepable_at(roll.terms, state.options, roll.dice[first:], edge_of(system, roll))
     return [tuple(die + first for die in kept) for kept in sets] if first else sets
 
 
 def best(state: State, roll: OpenRoll) -> Indexes:
-    system = SYSTEMS[roll.terms.system]
-    return system.best(roll.terms, state.options, roll.dice, keepable(state, roll))
+    system, terms, contest = state.system(roll), roll.terms, state.contest_of(roll.roll)
+    if contest and state.rules_version >= 2:
+        first = contest.first == roll.roll
+        if (other := contest.second_score if first else contest.first_score) is not None:
+            terms = system.needing(terms, needed(other, contest.tie, first=first))
+    return system.best(terms, state.options, roll.dice, keepable(state, roll))
 
 
 def forced(state: State, roll: OpenRoll) -> Indexes | None:
@@ -111,10 +119,11 @@ def forced(state: State, roll: OpenRoll) -> Indexes | None:
     sets = keepable(state, roll)
     if len(sets) > 1:
         return None
-    if SYSTEMS[roll.terms.system] is TWO_D10 and (
+    system = state.system(roll)
+    if system.doubles and (
         _has_luck(roll)
         or _can_reroll(state, roll)
-        or (can_inspire(state, roll) and edge_of(roll) <= 0)
+        or (can_inspire(state, roll) and edge_of(system, roll) <= 0)
     ):
         return None
     return sets[0]
@@ -133,7 +142,7 @@ def _can_reroll(state: State, roll: OpenRoll) -> bool:
 def _own_2d10_roll(state: State, command: c.Luck | c.Reroll, what: str) -> OpenRoll:
     roll = movable_roll(state, command)
     require_roller(roll, command.by)
-    if SYSTEMS[roll.terms.system] is not TWO_D10:
+    if "luck" not in state.system(roll).uses:
         raise Refused("not-allowed", f"A {roll.terms.system} roll has no {what}. Play on without.")
     require_phase(roll, "choosing")
     return roll

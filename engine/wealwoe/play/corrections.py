@@ -71,16 +71,16 @@ def _amendable(state: State, command: c.Amend) -> OpenRoll | Result:
 def _check_amendment(state: State, roll: OpenRoll | Result, command: c.Amend) -> None:
     terms = roll.terms
     thrown = isinstance(roll, Result) or roll.phase != "called"
-    if thrown and terms.system == "dice-chain":
-        raise Refused(
-            "not-allowed", "That would change the size of dice already thrown. `undo` the roll."
-        )
-    if terms.system == "plain":
-        raise Refused("not-allowed", "Plain dice have only a formula. `undo` or `cancel` them.")
+    system = state.system(roll)
+    options = roll.options if isinstance(roll, Result) else state.options
+    if command.modifier is not None:
+        terms = evolve(terms, modifier=command.modifier)
+    amended = terms if command.dc is None else evolve(terms, dc=command.dc, td=None)
+    system.check_amendment(roll.terms, amended, options, thrown=thrown)
     if command.dc is not None:
         if terms.dc_seal:
             raise Refused("wrong-phase", "This roll's DC is hidden. `reveal` it first.")
-        terms = evolve(terms, dc=command.dc, td=None)
+        terms = amended
     if command.helpers is not None:
         if thrown:
             raise Refused(
@@ -91,6 +91,7 @@ def _check_amendment(state: State, roll: OpenRoll | Result, command: c.Amend) ->
             if helper not in roll.terms.helpers:
                 check_helper(state, roll.seat, helper)
     # Target dice with no target are one half of a contest, even if the other was cancelled.
-    contest = state.contest_of(roll.roll) is not None or (terms.dc, terms.td) == (None, None)
-    options = roll.options if isinstance(roll, Result) else state.options
-    check_terms(terms, options, contest=contest and not terms.dc_seal)
+    contest = state.contest_of(roll.roll) is not None or (
+        system.target_dice and (terms.dc, terms.td) == (None, None)
+    )
+    check_terms(system, terms, options, contest=contest and not terms.dc_seal)

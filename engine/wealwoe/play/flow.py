@@ -9,7 +9,6 @@ from wealwoe.play.step import Step
 from wealwoe.play.ten_dice import count_votes
 from wealwoe.play.window import discards_due, waited_on
 from wealwoe.state import OpenRoll
-from wealwoe.systems.registry import SYSTEMS
 
 _roll_waiting = maker(e.RollWaiting)
 
@@ -45,8 +44,11 @@ def _move_roll(step: Step, roll: OpenRoll) -> None:
         return settle(step, roll, ())
     if not roll.throws:
         return _wait(step, roll, "called", (roll.seat,))
-    if not SYSTEMS[roll.terms.system].pools:
-        counted = forced(state, roll)
+    system = state.system(roll)
+    if not system.pools:
+        # Once a roller is choosing, only inspiration spent elsewhere can take the choice away.
+        waits = roll.phase == "choosing" and not system.doubles
+        counted = None if waits else forced(state, roll)
         if counted is None:
             return _wait(step, roll, "choosing", (roll.seat,))
         return settle(step, roll, counted)

@@ -9,7 +9,7 @@ from wealwoe.play.choices import keepable
 from wealwoe.play.decide import attempt
 from wealwoe.play.versions import RULES_VERSION
 from wealwoe.state import OpenRoll, State
-from wealwoe.systems.system import pick
+from wealwoe.systems.system import Indexes, pick
 from wealwoe.systems.weal_woe import grounds
 
 
@@ -80,11 +80,18 @@ def _on_roll(state: State, roll: OpenRoll, by: str) -> Iterator[c.Command]:
         for die in roll.in_play:
             yield c.Discard(by=by, roll=number, die=die, for_=for_)
     elif roll.phase == "choosing" and roll.seat in (by, for_):
-        pairs = {tuple(sorted(pick(roll.dice, kept))): kept for kept in keepable(state, roll)[::-1]}
-        for kept in sorted(pairs.values()):
-            yield c.Keep(by=by, roll=number, dice=kept, for_=for_)
+        for kept in _pairs(state, roll):
+            yield c.Keep(by=by, roll=number, dice=kept if len(kept) == 2 else None, for_=for_)
         yield c.Luck(by=by, roll=number)
         yield c.Inspire(by=by, roll=number)
         yield c.Reroll(by=by, roll=number)
     if state.ten_dice == roll.side:
         yield c.Spend(by=by, roll=number, option="double-ten")
+
+
+def _pairs(state: State, roll: OpenRoll) -> list[Indexes]:
+    try:
+        sets = keepable(state, roll)
+    except Refused:  # its system is missing, or at fault
+        return []
+    return sorted({tuple(sorted(pick(roll.dice, kept))): kept for kept in sets[::-1]}.values())

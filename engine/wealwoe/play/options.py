@@ -19,6 +19,8 @@ def set_options(step: Step, command: c.SetOptions) -> None:
     if command.rules is None and command.options in (None, OptionChanges()):
         raise Refused("bad-command", "Say what to change: some `options`, or the `rules`.")
     require_nothing_open(state)
+    if command.rules:
+        state.systems.named(command.rules)
     rules, was = command.rules or state.rules, state.options
     # Simple 2d10 is no more than three options, so they come and go with those rules.
     implied = option_differences(resolve_options(state.rules, None), resolve_options(rules, None))

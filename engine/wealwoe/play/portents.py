@@ -9,7 +9,6 @@ from wealwoe.play.rolls import require_free_hands
 from wealwoe.play.settling import settle
 from wealwoe.play.step import Step, find_roll, movable_roll, require_phase, require_room
 from wealwoe.play.throws import Toss, throw
-from wealwoe.systems.registry import SYSTEMS
 from wealwoe.systems.two_d10 import PAIR
 
 
@@ -30,7 +29,7 @@ def hold(step: Step, command: c.Foresee, thrown: e.DiceThrown) -> None:
 def portent(step: Step, command: c.Portent) -> None:
     state = step.state
     roll = movable_roll(state, command)
-    if not SYSTEMS[roll.terms.system].doubles or roll.terms.hidden:
+    if not state.system(roll).doubles or roll.terms.hidden:
         raise Refused("not-allowed", "A portent replaces two d10s thrown in the open. Save it.")
     require_phase(roll, "called")
     require_free_hands(state, roll)

@@ -9,7 +9,6 @@ from wealwoe.play.step import Step
 from wealwoe.play.throws import check_faces
 from wealwoe.play.witnessing import check_secret
 from wealwoe.state import OpenRoll, Result, SealedDice, State
-from wealwoe.systems.registry import SYSTEMS
 from wealwoe.trust import proofs
 
 
@@ -51,8 +50,8 @@ def reveal_roll(step: Step, by: str, roll: OpenRoll | Result) -> None:
     if dice and roll.sealed and isinstance(roll, Result):
         faces = _reveal_dice(step, by, roll, roll.sealed, *dice)
         # Nobody chose for a hidden roll: it keeps its best dice, by the DC as it was then known.
-        terms, system = roll.terms, SYSTEMS[roll.terms.system]
-        sets = system.keepable(terms, roll.options, faces, system.edge(terms))
+        terms, system = roll.terms, state.system(roll)
+        sets = system.keepable(terms, roll.options, faces)
         counted = system.best(terms, roll.options, faces, sets)
     result = state.result(number)
     if result and not result.sealed and (dc or dice):

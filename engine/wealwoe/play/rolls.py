@@ -18,8 +18,8 @@ from wealwoe.play.step import (
 )
 from wealwoe.play.throws import Toss, throw
 from wealwoe.state import OpenRoll, State
-from wealwoe.systems.contest import default_tie
-from wealwoe.systems.registry import GM_FIELDS, SYSTEMS, check_terms, system_of
+from wealwoe.systems.plain import PLAIN
+from wealwoe.systems.registry import GM_FIELDS, OURS, check_terms, system_of
 from wealwoe.terms import Terms
 
 _terms_of = copier(Terms, but=("system", "as_"))
@@ -45,7 +45,7 @@ def roll(step: Step, command: c.Roll) -> None:
 @handles(c.Dice)
 def dice(step: Step, command: c.Dice) -> None:
     terms = Terms(
-        system="plain", formula=command.formula, label=command.label, hidden=command.hidden
+        system=PLAIN.id, formula=command.formula, label=command.label, hidden=command.hidden
     )
     _throw_base(step, command, _open(step, command.by, command.by, terms))
 
@@ -73,14 +73,14 @@ def contest(step: Step, command: c.Contest) -> None:
         _open(step, command.by, side.seat, evolve(side, system=system), contest=True)
         for side in sides
     )
-    tie = command.tie or default_tie(first.terms.system, first.side, second.side)
+    tie = command.tie or state.system(first).default_tie(first.side, second.side)
     step.emit(e.ContestOpened(by=command.by, first=first.roll, second=second.roll, tie=tie))
 
 
 @handles(c.Aid)
 def aid(step: Step, command: c.Aid) -> None:
     called = movable_roll(step.state, command)
-    if "helpers" not in SYSTEMS[called.terms.system].fields:
+    if "helpers" not in step.state.system(called).uses:
         raise Refused("not-allowed", f"A {called.terms.system} roll has no helpers. Roll your own.")
     require_phase(called, "called")
     if command.by in called.terms.helpers:
@@ -124,7 +124,7 @@ def held_up_by(state: State, roll: OpenRoll) -> OpenRoll | None:
 
 
 def _is_attempt(terms: Terms) -> bool:
-    return terms.kind != "save" and terms.system != "plain"
+    return terms.kind != "save" and OURS.of(terms).attempts
 
 
 def _require_own_character(state: State, seat: str, character: str | None) -> None:
@@ -142,7 +142,9 @@ def _open(step: Step, by: str, seat: str, given: Terms, *, contest: bool = False
     terms = _terms_of(given, given.system or system_of(state.rules), given.as_ or seat)
     if terms.hidden_dc is not None:
         raise Refused("bad-command", "A hidden DC is sealed before it is recorded. Use a `Table`.")
-    check_terms(terms, state.options, contest=contest)
+    system = state.systems.of(terms, state.next_roll)
+    terms = system.completed(terms)
+    check_terms(system, terms, state.options, contest=contest)
     if gm_field := GM_FIELDS.but(terms):
         if by != state.gm:
             field = "hidden_dc" if gm_field == "dc_seal" else gm_field
@@ -167,5 +169,5 @@ def _check_gm_fields(state: State, seat: str, terms: Terms) -> Terms:
 
 def _throw_base(step: Step, command: c.Throwing, roll: OpenRoll, for_: str | None = None) -> None:
     require_free_hands(step.state, roll)
-    sides = SYSTEMS[roll.terms.system].sides(roll.terms, step.state.options)
+    sides = step.state.system(roll).sides(roll.terms, step.state.options)
     throw(step, command, Toss(command.by, "base", sides, roll, for_))

@@ -15,6 +15,7 @@ from wealwoe.systems.registry import resolve_options
 def start(step: Step, command: c.Start) -> None:
     if step.state.gm:
         raise Refused("wrong-phase", "This table has started. `join` it, or begin another log.")
+    step.state.systems.named(command.rules)
     options = resolve_options(command.rules, command.options)
     table, key = step.host.founding()
     step.emit(

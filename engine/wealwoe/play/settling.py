@@ -5,24 +5,28 @@ from wealwoe import limits
 from wealwoe.frozen import copier
 from wealwoe.play.step import Step
 from wealwoe.state import OPPOSITE, POOL_OF, OpenRoll, Result, State
-from wealwoe.systems.contest import winner
-from wealwoe.systems.registry import SYSTEMS
+from wealwoe.systems.contest import has_won, winner
 from wealwoe.systems.system import Faces, Indexes, pick
+from wealwoe.systems.table_system import TableSystem
 from wealwoe.systems.weal_woe import balances, shift_for
 from wealwoe.terms import Options, Reading
 
+_reading_of = copier(Reading)
+_roll_reread = copier(e.RollReread, but=("roll", "seat", "counted"))
 _roll_settled = copier(e.RollSettled, but=("roll", "seat", "counted", "shift"))
 
 
 def settle(step: Step, roll: OpenRoll, counted: Indexes, faces: Faces | None = None) -> None:
     """End a roll on the dice `counted`, or on `faces` that stand in for all of its dice."""
     state, terms = step.state, roll.terms
-    system = SYSTEMS[terms.system]
+    system = state.system(roll)
     shift = shift_for(state, roll.side) if system.pools else 0
     if terms.hidden:
         step.emit(e.RollSettled(roll=roll.roll, seat=roll.seat, shift=shift))
         return
-    read = system.read(terms, state.options, faces or pick(roll.dice, counted), shift)
+    system, options = system.shifted(shift), state.options
+    read = system.read(terms, options, faces or pick(roll.dice, counted))
+    read = system.recorded(terms, options, read)
     step.emit(_roll_settled(read, roll.roll, roll.seat, counted, shift))
     if read.double:
         own = POOL_OF[roll.side]
@@ -44,11 +48,15 @@ def can_gain_inspiration(state: State, character: str) -> bool:
 
 def reread(step: Step, result: Result, counted: Indexes) -> None:
     """Read a settled roll again, under the shift and the options that it had. The pools stay."""
-    faces = pick(result.dice, counted) if counted else result.kept  # a double 10 counts no dice
-    read = SYSTEMS[result.terms.system].read(result.terms, result.options, faces, result.shift)
-    reading = {name: getattr(read, name) for name in Reading.__annotations__}
-    step.emit(e.RollReread(roll=result.roll, seat=result.seat, counted=counted, **reading))
+    system = step.state.system(result).shifted(result.shift)
+    read = system.recorded(result.terms, result.options, _read(system, result, counted))
+    step.emit(_roll_reread(read, result.roll, result.seat, counted))
     _score(step, result, read, result.shift, result.options)
+
+
+def _read(system: TableSystem, result: Result, counted: Indexes) -> Reading:
+    faces = pick(result.dice, counted) if counted else result.kept  # a double 10 counts no dice
+    return system.read(result.terms, result.options, faces)
 
 
 def drop_contest(step: Step, roll: int) -> None:
@@ -63,16 +71,32 @@ def _score(
     state = step.state
     if not state.contest_of(roll.roll):
         return
-    score = SYSTEMS[roll.terms.system].score(roll.terms, options, read, shift)
+    score = state.system(roll).shifted(shift).score(roll.terms, options, read)
     step.emit(e.ContestScored(roll=roll.roll, score=score))
     contest = state.contest_of(roll.roll)
     if contest and contest.first_score is not None and contest.second_score is not None:
+        won_by = winner(contest.first_score, contest.second_score, contest.tie)
         step.emit(
             e.ContestDecided(
                 first=contest.first,
                 second=contest.second,
                 first_score=contest.first_score,
                 second_score=contest.second_score,
-                winner=winner(contest.first_score, contest.second_score, contest.tie),
+                winner=won_by,
             )
         )
+        if state.rules_version >= 2:
+            _read_as_decided(step, contest.first, has_won(won_by, first=True))
+            _read_as_decided(step, contest.second, has_won(won_by, first=False))
+
+
+def _read_as_decided(step: Step, number: int, won: bool | None) -> None:
+    """Winning or losing can change a reading, as by a crit, and an amendment can change it back."""
+    result = step.state.result(number)
+    if result is None:
+        return
+    system, terms, options = step.state.system(result), result.terms, result.options
+    read = _read(system.shifted(result.shift), result, result.counted)
+    read = system.recorded(terms, options, system.contested(terms, options, read, won) or read)
+    if read != _reading_of(result):
+        step.emit(_roll_reread(read, number, result.seat, result.counted))

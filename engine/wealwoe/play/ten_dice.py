@@ -8,7 +8,6 @@ from wealwoe.play.handlers import handles
 from wealwoe.play.settling import settle
 from wealwoe.play.step import Step, find_roll, movable_roll, require_room
 from wealwoe.state import POOL_OF, Proposal, State
-from wealwoe.systems.registry import SYSTEMS
 from wealwoe.systems.two_d10 import D10
 
 
@@ -79,7 +78,7 @@ def _could_be_proposed(state: State, proposal: Proposal) -> bool:
 
 def _double_ten_roll(state: State, command: c.Spend) -> int:
     roll = movable_roll(state, command)
-    if not SYSTEMS[roll.terms.system].pools or roll.terms.hidden:
+    if not state.system(roll).pools or roll.terms.hidden:
         raise Refused(
             "not-allowed", "A double 10 is for a Weal and Woe roll in the open. Name such a roll."
         )

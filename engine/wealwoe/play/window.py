@@ -8,7 +8,6 @@ from wealwoe.play.settling import settle
 from wealwoe.play.step import Step, acting_seat, movable_roll, require_phase
 from wealwoe.play.throws import Toss, throw
 from wealwoe.state import OPPOSITE, POOL_OF, OpenRoll, Seat, State
-from wealwoe.systems.registry import SYSTEMS
 from wealwoe.systems.system import succeeds
 from wealwoe.systems.two_d10 import D10
 from wealwoe.systems.weal_woe import feature_of, grounds, is_open_to_others, shift_for
@@ -124,7 +123,7 @@ def _wants_to_be_asked(state: State, roll: OpenRoll, seat: Seat) -> bool:
     if len(roll.dice) > 2:
         return True
     shift = shift_for(state, roll.side)
-    degree = SYSTEMS[roll.terms.system].read(roll.terms, state.options, roll.dice, shift).degree
+    degree = state.system(roll).shifted(shift).read(roll.terms, state.options, roll.dice).degree
     return degree is None or succeeds(degree) != (state.side_of(seat.name) == roll.side)
 
 
@@ -134,7 +133,7 @@ def _has_added(roll: OpenRoll, seat: str) -> bool:
 
 def _pool_roll(state: State, command: c.OnRoll) -> OpenRoll:
     roll = movable_roll(state, command)
-    if not SYSTEMS[roll.terms.system].pools:
+    if not state.system(roll).pools:
         raise Refused(
             "not-allowed",
             f"A {roll.terms.system} roll takes no pool dice. Ask `legal` what it does take.",

@@ -1,14 +1,17 @@
 """Who wins two linked rolls."""
 
-from wealwoe.field_types import Side, SystemName, Tie
-
-
-def default_tie(system: SystemName | None, first: Side, second: Side) -> Tie:
-    """The first roll takes a tie; with target dice, the player does."""
-    if system == "dice-chain" and (first, second) == ("foes", "party"):
-        return "second"
-    return "first"
+from wealwoe.field_types import Tie
 
 
 def winner(first: int, second: int, tie: Tie) -> Tie:
     return tie if first == second else "first" if first > second else "second"
+
+
+def has_won(won_by: Tie, *, first: bool) -> bool | None:
+    """How a contest went for its first or its second roll. None is a draw."""
+    return None if won_by == "draw" else (won_by == "first") == first
+
+
+def needed(other: int, tie: Tie, *, first: bool) -> int:
+    """The lowest score that beats the other side's."""
+    return other if has_won(tie, first=first) else other + 1

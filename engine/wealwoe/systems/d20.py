@@ -4,16 +4,17 @@ from wealwoe.systems.system import (
     AGAINST_A_DC,
     Faces,
     Indexes,
-    System,
     fifth_edition_edge,
     outcome_of,
-    reading,
 )
+from wealwoe.systems.table_system import TableSystem
 from wealwoe.terms import Options, Reading, Terms
 
 
-class D20(System):
-    fields = AGAINST_A_DC | {"advantage", "disadvantage", "helpers"}
+class D20(TableSystem):
+    id = title = "d20"
+    ordered = False
+    uses = AGAINST_A_DC | {"advantage", "disadvantage", "helpers"}
 
     def edge(self, terms: Terms) -> int:
         return max(-1, min(1, fifth_edition_edge(terms)))
@@ -21,10 +22,10 @@ class D20(System):
     def sides(self, terms: Terms, options: Options) -> Faces:
         return (20, 20) if self.edge(terms) else (20,)
 
-    def keepable(self, terms: Terms, options: Options, dice: Faces, edge: int) -> list[Indexes]:
-        return [(dice.index(min(dice) if edge < 0 else max(dice)),)]
+    def keepable(self, terms: Terms, options: Options, dice: Faces) -> list[Indexes]:
+        return [(dice.index(min(dice) if self.edge(terms) < 0 else max(dice)),)]
 
-    def read(self, terms: Terms, options: Options, faces: Faces, shift: int = 0) -> Reading:
+    def read(self, terms: Terms, options: Options, faces: Faces) -> Reading:
         total = faces[0] + terms.modifier
         if terms.dc is None:
             degree = None
@@ -32,6 +33,6 @@ class D20(System):
             degree = 2 if faces[0] == 20 else 0
         else:
             degree = int(total >= terms.dc)
-        return reading(
+        return Reading(
             kept=faces, total=total, degree=degree, outcome=outcome_of(terms.kind, degree)
         )

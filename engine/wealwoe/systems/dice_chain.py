@@ -1,10 +1,17 @@
 """Target dice: a check die, stepped along a chain of sizes, against the GM's target die."""
 
+from collections.abc import Iterator
+from math import prod
+
 from wealwoe.errors import Refused
-from wealwoe.systems.system import AGAINST_A_DC, Faces, System, outcome_of, reading
+from wealwoe.field_types import Side, Tie
+from wealwoe.systems import wording
+from wealwoe.systems.system import AGAINST_A_DC, Faces, outcome_of
+from wealwoe.systems.table_system import Limit, TableSystem, resized
 from wealwoe.terms import Options, Reading, Terms
 
 BASE_DIE = 6
+MOST_THROWS = 250_000
 # (the highest DC, its target die); any higher DC takes the last die.
 TARGET_DICE = (
     (6, 3), (8, 4), (9, 5), (10, 6), (11, 7), (12, 8), (14, 10),
@@ -24,8 +31,12 @@ def target_die(terms: Terms) -> int | None:
     return next((die for highest, die in TARGET_DICE if dc <= highest), TARGET_DICE[-1][1])
 
 
-class DiceChain(System):
-    fields = AGAINST_A_DC | {"td"}
+class DiceChain(TableSystem):
+    id = "dice-chain"
+    title = "target dice"
+    aliases = ("target-dice",)
+    uses = AGAINST_A_DC | {"td"}
+    target_dice = True
 
     def check(self, terms: Terms, options: Options, *, contest: bool) -> None:
         if terms.dc_seal or terms.hidden_dc is not None:
@@ -38,20 +49,39 @@ class DiceChain(System):
             sizes = ", ".join(map(str, options.chain))
             raise Refused("bad-command", f"A d{terms.td} is not on the chain. Use one of {sizes}.")
 
+    def check_amendment(self, old: Terms, new: Terms, options: Options, *, thrown: bool) -> None:
+        if thrown:
+            raise resized()
+
+    def default_tie(self, first: Side, second: Side) -> Tie:
+        """The player takes a tie."""
+        return "second" if (first, second) == ("foes", "party") else "first"
+
     def sides(self, terms: Terms, options: Options) -> Faces:
         check, target = check_die(terms.modifier, options.chain), target_die(terms)
         return (check,) if target is None else tuple(sorted((check, target)))
 
-    def read(self, terms: Terms, options: Options, faces: Faces, shift: int = 0) -> Reading:
+    def read(self, terms: Terms, options: Options, faces: Faces) -> Reading:
         die = target_die(terms)
         if die is None:
-            return reading(kept=faces, total=faces[0])
+            return Reading(kept=faces, total=faces[0])
         check, target = faces if check_die(terms.modifier, options.chain) < die else faces[::-1]
         degree = int(check >= target)
-        return reading(
+        return Reading(
             kept=(check,),
             total=check,
             degree=degree,
             outcome=outcome_of(terms.kind, degree),
             target=target,
         )
+
+    def odds_limits(self, terms: Terms, options: Options) -> Iterator[Limit]:
+        yield MOST_THROWS, "throws of the two dice", prod(self.sides(terms, options))
+
+    def conditions(self, terms: Terms, options: Options) -> Iterator[str]:
+        own, die = f"a d{check_die(terms.modifier, options.chain)}", target_die(terms)
+        yield f"with {own}" if die is None else f"{own} against a d{die}"
+
+    def word(self, terms: Terms, options: Options, read: Reading) -> str:
+        against = "" if read.target is None else f" against the target die's {read.target}"
+        return f"{read.total}{against}{wording.verdict(read)}"

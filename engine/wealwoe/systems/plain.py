@@ -1,12 +1,15 @@
 """Plain dice: sums of `NdS` and whole numbers, with keep and drop."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple, NoReturn
 
 from wealwoe import limits
 from wealwoe.errors import Refused
-from wealwoe.systems.system import Faces, Indexes, System, reading
+from wealwoe.systems import wording
+from wealwoe.systems.system import Faces, Indexes
+from wealwoe.systems.table_system import Limit, TableSystem
 from wealwoe.terms import Options, Reading, Terms
 
 _GAP = re.compile(r"(?:\s|\[[^\[\]]*\])*")
@@ -86,8 +89,11 @@ def _refuse(text: str, at: int, cause: str) -> NoReturn:
     raise Refused("bad-command", f"The formula cannot be read {where}: {cause}.")
 
 
-class PlainDice(System):
-    fields = frozenset({"formula"})
+class PlainDice(TableSystem):
+    id = "plain"
+    title = "plain dice"
+    uses = frozenset({"formula"})
+    attempts = False
 
     def check(self, terms: Terms, options: Options, *, contest: bool) -> None:
         if terms.formula is None:
@@ -96,10 +102,13 @@ class PlainDice(System):
             raise Refused("not-allowed", "Plain dice have no DC. Leave out `hidden_dc`.")
         parse(terms.formula)
 
+    def check_amendment(self, old: Terms, new: Terms, options: Options, *, thrown: bool) -> None:
+        raise Refused("not-allowed", "Plain dice have only a formula. `undo` or `cancel` them.")
+
     def sides(self, terms: Terms, options: Options) -> Faces:
         return tuple(g.sides for g in _formula(terms).groups for _ in range(g.dice))
 
-    def keepable(self, terms: Terms, options: Options, dice: Faces, edge: int) -> list[Indexes]:
+    def keepable(self, terms: Terms, options: Options, dice: Faces) -> list[Indexes]:
         kept: list[int] = []
         first = 0
         for group in _formula(terms).groups:
@@ -108,11 +117,29 @@ class PlainDice(System):
             first += group.dice
         return [tuple(kept)]
 
-    def read(self, terms: Terms, options: Options, faces: Faces, shift: int = 0) -> Reading:
+    def read(self, terms: Terms, options: Options, faces: Faces) -> Reading:
         formula = _formula(terms)
         signs = [g.sign for g in formula.groups for _ in range(g.high - g.low)]
         total = sum(sign * face for sign, face in zip(signs, faces, strict=True))
-        return reading(kept=tuple(sorted(faces)), total=total + formula.constant)
+        return Reading(kept=tuple(sorted(faces)), total=total + formula.constant)
+
+    def odds_limits(self, terms: Terms, options: Options) -> Iterator[Limit]:
+        raise Refused(
+            "not-allowed",
+            "The engine has no odds or advice for plain dice. For their odds, ask `wealwoe odds`, "
+            "or answer with `wealwoe_adapters.answering.answer`.",
+        )
+
+    def attempt(self, terms: Terms, options: Options, *, named: bool) -> str:
+        text = terms.formula or ""
+        text += f" for {wording.quoted(terms.label)}" if terms.label else ""
+        return text + (", hidden" if terms.hidden else "")
+
+    def word(self, terms: Terms, options: Options, read: Reading) -> str:
+        return f"{terms.formula} comes to {read.total}"
+
+
+PLAIN = PlainDice()
 
 
 def _formula(terms: Terms) -> Formula:

@@ -1,18 +1,17 @@
 """The one interface that every rule system fills. Play, odds and the audit all go through it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Collection
 from itertools import combinations
-from typing import ClassVar
 
 from wealwoe.field_types import Kind, Outcome
-from wealwoe.frozen import maker
+from wealwoe.systems.fields import Field
 from wealwoe.terms import Options, Reading, Terms
 
 Faces = tuple[int, ...]
 Indexes = tuple[int, ...]
 
-# Every system but plain dice takes these.
+# Every system of ours but plain dice takes these.
 AGAINST_A_DC = frozenset({"kind", "dc", "modifier"})
 
 _OUTCOMES: dict[Kind, dict[int, Outcome]] = {
@@ -20,57 +19,55 @@ _OUTCOMES: dict[Kind, dict[int, Outcome]] = {
     "save": {2: "critical-success", 1: "success", 0: "failure", -1: "critical-failure"},
 }
 
-reading = maker(Reading)
-
 
 class System(ABC):
-    """A way to turn dice into a result."""
+    """A way to turn dice into a result. Each method must depend on its arguments alone."""
 
-    fields: ClassVar[frozenset[str]]
-    """The roll's fields that it uses, beside the system, character, label and `hidden`."""
+    id: str
+    """Its name in commands and logs: lower-case letters, digits and hyphens."""
 
-    pools: ClassVar[bool] = False
-    """Whether its rolls take Weal and Woe dice, balance the pools and feel a shift."""
+    title: str
 
-    doubles: ClassVar[bool] = False
-    """Whether it reads a pair of d10s, which can give inspiration or be a portent."""
+    version: int = 1
+    """Raise it whenever the same roll and faces would be thrown, read or worded otherwise."""
+
+    uses: Collection[str] = ()
+    """The table's own fields that it reads, such as `dc`."""
+
+    fields: tuple[Field, ...] = ()
+    """The fields that it adds. `terms.value(name)` reads one."""
+
+    ordered: bool = True
+    """False if like dice may change places and read the same, which makes odds far quicker."""
 
     def check(self, terms: Terms, options: Options, *, contest: bool) -> None:  # noqa: B027
-        """Refuse fields that make no sense together."""
-
-    def edge(self, terms: Terms) -> int:
-        """Net advantage, which is below zero for disadvantage."""
-        return 0
+        """Raise `Refused` for fields that make no sense together."""
 
     @abstractmethod
     def sides(self, terms: Terms, options: Options) -> Faces:
-        """The dice of the first throw, in the order thrown."""
+        """The dice to throw, in order."""
 
-    def keepable(self, terms: Terms, options: Options, dice: Faces, edge: int) -> list[Indexes]:
-        """Each set of dice that may count, earliest first. The roller chooses among several."""
+    def keepable(self, terms: Terms, options: Options, dice: Faces) -> list[Indexes]:
+        """The indexes of the dice that count; or several pairs, and the roller keeps one."""
         return [tuple(range(len(dice)))]
 
     @abstractmethod
-    def read(self, terms: Terms, options: Options, faces: Faces, shift: int = 0) -> Reading:
+    def read(self, terms: Terms, options: Options, faces: Faces) -> Reading:
         """What the faces that count, in the order thrown, come to."""
 
-    def score(self, terms: Terms, options: Options, read: Reading, shift: int = 0) -> int:
-        """What a reading is compared by, in a contest or where there is no DC."""
+    @abstractmethod
+    def word(self, terms: Terms, options: Options, read: Reading) -> str:
+        """A reading as a phrase, such as `2 + 6 = 8 against DC 13: a failure`."""
+
+    def score(self, terms: Terms, options: Options, read: Reading) -> int:
+        """What a reading is compared by, in a contest or where it has no degree."""
         return read.total or 0
 
-    def worth(self, terms: Terms, options: Options, faces: Faces) -> tuple[int, ...]:
-        """Orders the sets that could be kept: by degree, then by sum."""
-        read = self.read(terms, options, faces)
-        return (
-            self.score(terms, options, read) if read.degree is None else read.degree,
-            sum(faces),
-        )
-
-    def best(self, terms: Terms, options: Options, dice: Faces, sets: Sequence[Indexes]) -> Indexes:
-        """The set that is worth most; of equals, the earliest."""
-        if len(sets) == 1:
-            return sets[0]
-        return max(sets, key=lambda kept: self.worth(terms, options, pick(dice, kept)))
+    def contested(
+        self, terms: Terms, options: Options, read: Reading, won: bool | None
+    ) -> Reading | None:
+        """What `read` becomes once its contest is won, lost or (None) drawn, if that matters."""
+        return None
 
 
 def pick(dice: Faces, indexes: Indexes) -> Faces:

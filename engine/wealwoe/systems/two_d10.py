@@ -1,22 +1,28 @@
 """2d10 in place of the d20: doubles, degrees of success, and advantage by dice or by pairs."""
 
+from collections.abc import Iterator, Mapping
+from types import MappingProxyType
+
 from wealwoe.field_types import Double
+from wealwoe.systems import wording
 from wealwoe.systems.system import (
     AGAINST_A_DC,
     Faces,
     Indexes,
-    System,
     fifth_edition_edge,
     outcome_of,
     pairs_without_highest,
     pick,
-    reading,
 )
+from wealwoe.systems.table_system import Limit, Preset, TableSystem
 from wealwoe.terms import Options, Reading, Terms
 
 D10 = 10
 PAIR = (D10, D10)
 DEGREE = 5  # the points that one degree is worth
+MOST_LEVELS = 8
+MOST_HALFLING_LEVELS = 6
+MOST_PAIRS_OUT = 3
 _SWING: dict[Double | None, int] = {"high": 1, "low": -1, None: 0}
 
 
@@ -26,9 +32,17 @@ def double_of(faces: Faces) -> Double | None:
     return "high" if faces[0] >= 6 else "low"
 
 
-class TwoD10(System):
-    fields = AGAINST_A_DC | {"advantage", "disadvantage", "luck", "halfling", "evasion", "helpers"}
+class TwoD10(TableSystem):
+    id = title = "2d10"
+    uses = AGAINST_A_DC | {"advantage", "disadvantage", "luck", "halfling", "evasion", "helpers"}
+    presets: Mapping[str, Preset] = MappingProxyType(
+        {"2d10-simple": Preset(title="simple 2d10", off=("degrees", "extra_dice", "inspiration"))}
+    )
     doubles = True
+    ordered = False
+
+    def __init__(self, shift: int = 0) -> None:
+        self.shift = shift
 
     def by_degrees(self, options: Options) -> bool:
         return bool(options.degrees)
@@ -44,7 +58,10 @@ class TwoD10(System):
         edge = self.edge(terms)
         return PAIR + self.extra(options) * abs(edge) if edge else PAIR
 
-    def keepable(self, terms: Terms, options: Options, dice: Faces, edge: int) -> list[Indexes]:
+    def keepable(self, terms: Terms, options: Options, dice: Faces) -> list[Indexes]:
+        return self.keepable_at(terms, options, dice, self.edge(terms))
+
+    def keepable_at(self, terms: Terms, options: Options, dice: Faces, edge: int) -> list[Indexes]:
         if len(dice) == 2:
             return [(0, 1)]
         out = max(0, -edge)
@@ -54,17 +71,17 @@ class TwoD10(System):
         pairs.sort(key=lambda pair: (self.worth(terms, options, pick(dice, pair)), pair))
         return [pairs[-1 - out]]
 
-    def read(self, terms: Terms, options: Options, faces: Faces, shift: int = 0) -> Reading:
+    def read(self, terms: Terms, options: Options, faces: Faces) -> Reading:
         total, double = faces[0] + faces[1] + terms.modifier, double_of(faces)
         if terms.dc is None:
             degree = None
         elif self.by_degrees(options):
-            degree = _degree(terms, options, total - terms.dc, _SWING[double] + shift)
+            degree = _degree(terms, options, total - terms.dc, _SWING[double] + self.shift)
         elif terms.kind == "attack" and double:
             degree = 2 if double == "high" else 0
         else:
             degree = int(total >= terms.dc)
-        return reading(
+        return Reading(
             kept=faces if faces[0] <= faces[1] else faces[::-1],
             total=total,
             degree=degree,
@@ -72,9 +89,28 @@ class TwoD10(System):
             double=double,
         )
 
-    def score(self, terms: Terms, options: Options, read: Reading, shift: int = 0) -> int:
-        swing = _SWING[read.double] + shift if self.by_degrees(options) else 0
+    def score(self, terms: Terms, options: Options, read: Reading) -> int:
+        swing = _SWING[read.double] + self.shift if self.by_degrees(options) else 0
         return (read.total or 0) + DEGREE * swing
+
+    def odds_limits(self, terms: Terms, options: Options) -> Iterator[Limit]:
+        edge, whose = self.edge(terms), "a halfling's " if terms.halfling else ""
+        what = f"levels of {whose}advantage or disadvantage, helpers and luck points together"
+        yield MOST_HALFLING_LEVELS if terms.halfling else MOST_LEVELS, what, abs(edge) + terms.luck
+        if not options.extra_dice:
+            yield MOST_PAIRS_OUT, "levels of disadvantage with `extra_dice` off", -edge
+
+    def word(self, terms: Terms, options: Options, read: Reading) -> str:
+        text = wording.arithmetic(read, terms)
+        text += f", on a {read.double} double" if read.double else ""
+        if read.degree is None:
+            return text
+        if self.shift:
+            text += f", shifted {'up' if self.shift > 0 else 'down'}"
+        text += wording.verdict(read)
+        if terms.kind == "check" and self.by_degrees(options):
+            text += " (degree 0, a near miss)" if read.degree == 0 else f" (degree {read.degree})"
+        return text
 
 
 def _degree(terms: Terms, options: Options, margin: int, swing: int) -> int:

@@ -1,15 +1,41 @@
 """Weal and Woe: 2d10 by degrees, with two shared pools in place of advantage."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Self
+
+from wealwoe.errors import Refused
 from wealwoe.field_types import Ground, Side
-from wealwoe.state import OpenRoll, State
 from wealwoe.systems.system import AGAINST_A_DC, Faces
-from wealwoe.systems.two_d10 import TwoD10
+from wealwoe.systems.table_system import TableSystem
+from wealwoe.systems.two_d10 import D10, TwoD10
 from wealwoe.terms import Options, Terms
+
+if TYPE_CHECKING:
+    from wealwoe.state import OpenRoll, State
 
 
 class WealAndWoe(TwoD10):
-    fields = AGAINST_A_DC | {"evasion", "favorable", "unfavorable", "target", "helpers", "features"}
+    id = "weal-woe"
+    title = "Weal and Woe"
+    uses = AGAINST_A_DC | {"evasion", "favorable", "unfavorable", "target", "helpers", "features"}
+    presets = TableSystem.presets
     pools = True
+
+    def shifted(self, shift: int) -> Self:
+        return self if shift == self.shift else type(self)(shift)
+
+    def extra(self, options: Options) -> Faces:
+        return (D10,)
+
+    def unused(self, field: str) -> Refused:
+        if field not in ("advantage", "disadvantage"):
+            return super().unused(field)
+        return Refused(
+            "not-allowed",
+            f"Weal and Woe has no {field}: the GM calls the roll with `favorable` or "
+            "`unfavorable` circumstances instead.",
+        )
 
     def by_degrees(self, options: Options) -> bool:
         return True

@@ -10,7 +10,7 @@ from wealwoe.commands import Abandon, Command
 from wealwoe.errors import DamagedLog, Refused
 from wealwoe.narration import labels, phrases
 from wealwoe.state import POOL_OF, LinkedRolls, OpenRoll, Result, State
-from wealwoe.systems.registry import SYSTEMS
+from wealwoe.systems.outside import SystemFault
 from wealwoe.systems.system import succeeds
 from wealwoe.terms import Terms
 from wealwoe.views.encoding import FLAT, Reused, View
@@ -79,7 +79,7 @@ class ResultView(RollView):
     kept: t.Faces
     total: int | None
     degree: int | None
-    outcome: t.Outcome | None
+    outcome: t.Verdict | None
     double: t.Double | None
     shift: int
     sealed: bool
@@ -231,7 +231,9 @@ def _origins(state: State, roll: OpenRoll | Result) -> tuple[Origin, ...]:
 
 def _sides(state: State, roll: OpenRoll) -> tuple[int, ...]:
     try:
-        return SYSTEMS[roll.terms.system].sides(roll.terms, state.options)
+        return state.system(roll).sides(roll.terms, state.options)
+    except SystemFault:
+        return ()
     except (Refused, LookupError, ValueError) as error:  # Replay lets a forged call through.
         cause = f"no table could have called roll {roll.roll} as it stands there"
         raise DamagedLog(roll.changed, cause) from error

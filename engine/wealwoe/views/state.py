@@ -10,7 +10,7 @@ from wealwoe.events import ThrowRequested
 from wealwoe.log.json_form import Json
 from wealwoe.narration import labels
 from wealwoe.state import OpenRoll, Proposal, Result, State
-from wealwoe.systems.registry import SYSTEMS, system_of
+from wealwoe.systems.registry import system_of, uses_pools
 from wealwoe.terms import Options
 from wealwoe.views.clock import ClockView, clock_view
 from wealwoe.views.encoding import Reused, View, to_json
@@ -91,10 +91,10 @@ class StateView(Reused):
 
     protocol: t.Count
     table: t.TableId | None
-    rules: t.RulesName
+    rules: t.RulesId
     rules_version: t.Number
     title: str
-    system: t.SystemName
+    system: t.SystemId
     options: Options
     key: t.Digest | None
     gm: t.Name | None
@@ -191,7 +191,7 @@ def _uses_pools(state: State) -> bool:
     """Under other rules the bowls come out once a roll is made that takes their dice."""
     rolls: tuple[OpenRoll | Result, ...] = (*state.open, *state.results)
     named = {system_of(state.rules), *[roll.terms.system for roll in rolls]}
-    return state.weal != state.woe or any(SYSTEMS[n].pools for n in named if n in SYSTEMS)
+    return state.weal != state.woe or any(map(uses_pools, named))
 
 
 def _proposal_view(proposal: Proposal) -> ProposalView:

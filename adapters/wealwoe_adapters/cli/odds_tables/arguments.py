@@ -9,6 +9,7 @@ from attrs import fields
 
 from wealwoe import Options
 from wealwoe.field_types import Terrain
+from wealwoe.systems import System
 
 MOST_HEXES = 200
 
@@ -55,6 +56,27 @@ def read_options(
         else:
             raise click.BadParameter(f"{name} is on or off, not {value!r}.")
     return options
+
+
+def read_values(
+    ctx: click.Context, param: click.Parameter, texts: tuple[str, ...]
+) -> dict[str, str] | None:
+    """`stat=2`, or a flag's name alone. The system's declaration says what each text means."""
+    return {
+        name.replace("-", "_"): value for name, _, value in (t.partition("=") for t in texts)
+    } or None
+
+
+def typed_values(system: System, texts: dict[str, str]) -> dict[str, Any]:
+    """A text that does not fit its field stays text, for the engine to refuse."""
+    values: dict[str, Any] = dict(texts)
+    for field in system.fields:
+        text = texts.get(field.name)
+        if text is not None and field.type == "flag":
+            values[field.name] = _SWITCH.get(text.lower(), text)
+        elif text and field.type == "number" and re.fullmatch(r"[-+]?[0-9]{1,15}", text):
+            values[field.name] = int(text)
+    return values
 
 
 def read_route(

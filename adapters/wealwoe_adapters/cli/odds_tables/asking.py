@@ -1,19 +1,18 @@
 """The flags of `wealwoe odds`, as the protocol's `odds` question and with its checks."""
 
 import re
-from typing import Any, get_args
+from typing import Any
 
 import click
 from attrs import asdict
 
 from wealwoe import Options, Refused
-from wealwoe.field_types import RulesName
 from wealwoe.log import json_form
 from wealwoe.log.json_form import Json
 from wealwoe.log.shapes import Malformed
 from wealwoe.questions import QUESTIONS, AskOdds
-from wealwoe.systems.registry import SYSTEMS, resolve_options, system_of
-from wealwoe_adapters.cli.odds_tables.arguments import read_die
+from wealwoe.systems.registry import DEFAULT, INSTALLED, resolve_options, system_of
+from wealwoe_adapters.cli.odds_tables.arguments import read_die, typed_values
 
 _MODIFIER = re.compile(r"[-+]?[0-9]{1,6}")
 
@@ -23,7 +22,7 @@ def formula_of(words: str, flags: dict[str, Any]) -> str:
     if _MODIFIER.fullmatch(words):
         raise click.UsageError(f"{words} has no dice. For a modifier, give --modifier {words}.")
     against_dice = flags["vs"] is not None and not _MODIFIER.fullmatch(flags["vs"])
-    if words.lower() in get_args(RulesName) and not against_dice:
+    if words.lower() in INSTALLED.rules() and not against_dice:
         if flags["system"] not in (None, words.lower()):
             raise click.UsageError(f"Name one system, not both {words} and {flags['system']}.")
         flags["system"] = words.lower()
@@ -39,12 +38,14 @@ def question_of(formula: str, flags: dict[str, Any]) -> AskOdds:
     if formula:
         asked["formula"] = formula
     if rules or not formula:
-        asked["system"] = system_of(rules or "weal-woe")
+        asked["system"] = system_of(rules or DEFAULT.id)
     _refuse_stray_flags(asked)
-    preset = resolve_options(rules or "weal-woe", None)
+    preset = resolve_options(rules or DEFAULT.id, None)
     asked["options"] = {**asdict(preset), "chain": list(preset.chain), **asked["options"]}
     if "td" in asked:
         asked["td"] = read_die(asked["td"])
+    for name in asked.keys() & {"values", "vs_values"}:
+        asked[name] = typed_values(INSTALLED.named(rules or DEFAULT.id), asked[name])
     if any(name.startswith("vs") for name in asked):
         asked["against"] = _rival(asked)
     return _read(asked)
@@ -52,12 +53,12 @@ def question_of(formula: str, flags: dict[str, Any]) -> AskOdds:
 
 def options_of(given: Json) -> Options:
     changes = asdict(_read({"options": given}).options or Options(), recurse=False)
-    return resolve_options("weal-woe", Options(**{name: changes[name] for name in given}))
+    return resolve_options(DEFAULT.id, Options(**{name: changes[name] for name in given}))
 
 
 def _refuse_stray_flags(asked: Json) -> None:
     """What the engine would pass over, or would refuse in words that name no flag."""
-    has_pools = SYSTEMS[asked.get("system", "plain")].pools
+    has_pools = "system" in asked and INSTALLED.named(asked["system"]).pools
     if asked.get("shift") and not has_pools:
         raise click.UsageError("A shift counts only for Weal and Woe rolls. Leave out --shift.")
     if has_pools and any(value for name, value in asked.items() if name.endswith("advantage")):

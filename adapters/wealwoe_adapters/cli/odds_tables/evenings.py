@@ -13,6 +13,7 @@ from wealwoe.log.json_form import Json
 from wealwoe.narration.phrases import counted
 from wealwoe.odds.pools import long_run_pools
 from wealwoe.odds.simulation import Estimate, Plan, Report, simulate
+from wealwoe.systems.registry import uses_pools
 from wealwoe_adapters.cli.odds_tables.sheets import Cell, Column, Sheet
 from wealwoe_adapters.receipts import host_key
 from wealwoe_adapters.stores import FileStore, resume_table
@@ -73,7 +74,7 @@ def as_json(plan: Plan, seed: str, report: Report) -> Json:
 
 
 def sheets(plan: Plan, seed: str, report: Report) -> list[Sheet]:
-    pools = plan.rules == "weal-woe"
+    pools = uses_pools(plan.rules)
     sides = list(report.sides.values())
     rows: list[list[Cell]] = [
         ["rolls", *(f"{side.rolls:,}" for side in sides)],

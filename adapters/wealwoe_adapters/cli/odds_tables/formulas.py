@@ -9,8 +9,7 @@ from wealwoe.frozen import evolve
 from wealwoe.odds.bags import as_chances, faces_of
 from wealwoe.odds.chances import ContestOdds, Odds, roll_reader, too_large, winners
 from wealwoe.questions import AskOdds, Rival
-from wealwoe.systems.contest import default_tie
-from wealwoe.systems.plain import Formula, Group, parse
+from wealwoe.systems.plain import PLAIN, Formula, Group, parse
 
 MOST_DICE = 100
 MOST_TOTALS = 2000
@@ -34,15 +33,15 @@ def formula_odds(question: AskOdds) -> Odds | ContestOdds:
         if question.tie:
             raise Refused("bad-command", "`tie` is for a contest. Name the other in `against`.")
         return _odds(_formula_of(question))
-    if rival.system not in (None, "plain"):
+    if rival.system not in (None, PLAIN.id):
         raise Refused("bad-command", "Both rolls of a contest use one system. Name it once.")
     first, second = map(_odds, [_formula_of(question), _formula_of(rival)])
-    tie = question.tie or default_tie("plain", question.side, rival.side)
+    tie = question.tie or PLAIN.default_tie(question.side, rival.side)
     return ContestOdds(winner=winners(first.totals, second.totals, tie), first=first, second=second)
 
 
 def _formula_of(roll: AskOdds | Rival) -> str:
-    plain = evolve(roll, system="plain")
+    plain = evolve(roll, system=PLAIN.id)
     formula = roll_reader(plain, None, adds=roll.adds, side=roll.side, shift=0).terms.formula or ""
     _within_limits(parse(formula))
     return formula

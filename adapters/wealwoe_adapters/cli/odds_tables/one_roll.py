@@ -7,6 +7,7 @@ from itertools import accumulate
 
 from wealwoe.odds import ContestOdds, Odds
 from wealwoe.questions import AskOdds, Rival
+from wealwoe.systems.wording import own_values
 from wealwoe_adapters.cli.odds_tables.screen import decimal, percent
 from wealwoe_adapters.cli.odds_tables.sheets import Chart, Column, Sheet
 
@@ -29,7 +30,7 @@ def at_least(totals: Mapping[int, Fraction], targets: Iterable[int]) -> list[Fra
 
 def sheets(question: AskOdds, odds: Odds | ContestOdds) -> list[Sheet]:
     if isinstance(odds, ContestOdds):
-        return [_contest(question, odds)]
+        return [_contest(question, odds), *([_contest_crits(odds)] if odds.first.crits else [])]
     found = [_totals(odds)]
     if odds.degrees and not question.formula:
         found.insert(0, _degrees(odds))
@@ -110,6 +111,15 @@ def _contest(question: AskOdds, odds: ContestOdds) -> Sheet:
     )
 
 
+def _contest_crits(odds: ContestOdds) -> Sheet:
+    return Sheet(
+        name="crits",
+        title="Crits, if each side keeps its highest pair",
+        columns=[Column("crit", "label"), Column("first"), Column("second")],
+        rows=[[_CRITS[crit], p, odds.second.crits[crit]] for crit, p in odds.first.crits.items()],
+    )
+
+
 def _described(roll: AskOdds | Rival) -> str:
     kind = None if roll.kind == "check" else roll.kind
     words = [roll.formula or " ".join(filter(None, (roll.system, kind, f"{roll.modifier:+}")))]
@@ -119,6 +129,7 @@ def _described(roll: AskOdds | Rival) -> str:
         words.append(f"against a d{roll.td}")
     counts = {"advantage": roll.advantage, "disadvantage": roll.disadvantage, "luck": roll.luck}
     extras = [f"{name} {count}" for name, count in counts.items() if count]
+    extras += own_values(roll)
     extras += ["a halfling's reroll"] * roll.halfling + ["evasion"] * roll.evasion
     if roll.adds:
         extras.append(f"{' then '.join(pool.title() for pool in roll.adds)} added")

@@ -18,7 +18,8 @@ from wealwoe.errors import Refused
 from wealwoe.lines import board
 from wealwoe.lines.completion import completions
 from wealwoe.lines.line import Unclear
-from wealwoe.narration.phrases import RULES, counted
+from wealwoe.narration.phrases import counted
+from wealwoe.systems.registry import title_of
 from wealwoe_adapters.cli.prompt.session import Session
 
 _PROMPT = "> "
@@ -50,7 +51,7 @@ def converse(session: Session, log: Path) -> None:
 def _greet(session: Session, log: Path) -> None:
     painter, state, seq = session.painter, session.state, session.table.state.seq
     news = f"resumed after record {seq}" if seq else "a new game"
-    painter.echo(painter.text(f"{log}: {RULES[state.rules]}, {news}.", bold=True))
+    painter.echo(painter.text(f"{log}: {title_of(state.rules)}, {news}.", bold=True))
     first = "" if len(state.seats) > 1 else "Seat players with `join NAME...`. "
     painter.echo(painter.text(f"{first}`help` lists the words, and Ctrl-D leaves.", dim=True))
     session.take_stock()
@@ -85,7 +86,7 @@ def _bar(session: Session) -> str:
     facts += [f"alarm {state.clock.alarm}"] if state.clock.turn else []
     facts += [f"{name} {turns}" for name, turns in state.clock.timers]
     facts += [f"inspired: {', '.join(state.inspiration)}"] if state.inspiration else []
-    title = painter.pools(state) if board.uses_pools(state) else RULES[state.rules]
+    title = painter.pools(state) if board.uses_pools(state) else title_of(state.rules)
     return " | ".join([title, *map(painter.text, facts)])
 
 

@@ -45,7 +45,7 @@ export interface Options {
 export interface StartCommand {
   do: "start";
   by?: string;
-  rules?: RulesName;
+  rules?: RulesName | string;
   options?: Options | null;
   id?: string | null;
   at?: number | null;
@@ -98,7 +98,7 @@ export interface CallCommand {
   seat: string;
   id?: string | null;
   at?: number | null;
-  system?: SystemName | null;
+  system?: SystemName | string | null;
   as?: string | null;
   dc?: number | null;
   modifier?: number;
@@ -121,6 +121,8 @@ export interface CallCommand {
   hidden_dc?: number | null;
   dc_seal?: Hex | null;
   meta?: { [key in string]?: string };
+  values?: { [key in string]?: number | boolean | string };
+  version?: number | null;
 }
 
 /** Call and throw one's own roll at once. */
@@ -131,7 +133,7 @@ export interface RollCommand {
   witness?: string | null;
   id?: string | null;
   at?: number | null;
-  system?: SystemName | null;
+  system?: SystemName | string | null;
   as?: string | null;
   dc?: number | null;
   modifier?: number;
@@ -154,6 +156,8 @@ export interface RollCommand {
   hidden_dc?: number | null;
   dc_seal?: Hex | null;
   meta?: { [key in string]?: string };
+  values?: { [key in string]?: number | boolean | string };
+  version?: number | null;
 }
 
 /** Throw a called roll. */
@@ -186,7 +190,7 @@ export interface DiceCommand {
 /** One side of a contest: a seat and its roll's fields. */
 export interface Contestant {
   seat: string;
-  system?: SystemName | null;
+  system?: SystemName | string | null;
   as?: string | null;
   dc?: number | null;
   modifier?: number;
@@ -208,6 +212,8 @@ export interface Contestant {
   hidden?: boolean;
   hidden_dc?: number | null;
   dc_seal?: Hex | null;
+  values?: { [key in string]?: number | boolean | string };
+  version?: number | null;
 }
 
 /** GM: call two linked rolls of one system. The higher total wins. */
@@ -660,7 +666,7 @@ export interface SetOptionsCommand {
   do: "set-options";
   by?: string;
   options?: OptionChanges | null;
-  rules?: RulesName | null;
+  rules?: RulesName | string | null;
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
@@ -745,7 +751,7 @@ export interface AskLegal {
 export interface Rival {
   adds?: Array<Pool>;
   side?: Side;
-  system?: SystemName | null;
+  system?: SystemName | string | null;
   as?: string | null;
   dc?: number | null;
   modifier?: number;
@@ -767,6 +773,8 @@ export interface Rival {
   hidden?: boolean;
   hidden_dc?: number | null;
   dc_seal?: Hex | null;
+  values?: { [key in string]?: number | boolean | string };
+  version?: number | null;
 }
 
 /** The exact chances of a roll, or with `against` of a contest. `shift` is the party's. */
@@ -779,7 +787,7 @@ export interface AskOdds {
   options?: OptionChanges | null;
   against?: Rival | null;
   tie?: Tie | null;
-  system?: SystemName | null;
+  system?: SystemName | string | null;
   as?: string | null;
   dc?: number | null;
   modifier?: number;
@@ -801,6 +809,8 @@ export interface AskOdds {
   hidden?: boolean;
   hidden_dc?: number | null;
   dc_seal?: Hex | null;
+  values?: { [key in string]?: number | boolean | string };
+  version?: number | null;
 }
 
 /** What each of a seat's moves on a roll leads to. */
@@ -840,7 +850,7 @@ export interface TableStarted {
   by: string;
   table: Hex;
   rules_version: number;
-  rules: RulesName;
+  rules: RulesName | string;
   options: Options;
 }
 
@@ -898,7 +908,7 @@ export interface FeatureRevoked {
 
 /** A roll's fields. The table swaps `hidden_dc` for `dc_seal` before anything is recorded. */
 export interface Terms {
-  system?: SystemName | null;
+  system?: SystemName | string | null;
   as?: string | null;
   dc?: number | null;
   modifier?: number;
@@ -920,6 +930,8 @@ export interface Terms {
   hidden?: boolean;
   hidden_dc?: number | null;
   dc_seal?: Hex | null;
+  values?: { [key in string]?: number | boolean | string };
+  version?: number | null;
 }
 
 /** A roll opened. Its terms always name the system and the character. */
@@ -1029,12 +1041,13 @@ export interface RollSettled {
   kept: Array<number>;
   total: number | null;
   degree: number | null;
-  outcome: Outcome | null;
+  outcome: Outcome | string | null;
   double: Double | null;
   target: number | null;
   crits: Array<Crit>;
   effects: Array<string>;
   crit_damage: number;
+  words?: string;
 }
 
 /** A settled roll was read again, after an amendment or a reveal. */
@@ -1046,12 +1059,13 @@ export interface RollReread {
   kept: Array<number>;
   total: number | null;
   degree: number | null;
-  outcome: Outcome | null;
+  outcome: Outcome | string | null;
   double: Double | null;
   target: number | null;
   crits: Array<Crit>;
   effects: Array<string>;
   crit_damage: number;
+  words?: string;
 }
 
 /** The GM corrected a roll. What is None stays as it was. */
@@ -1422,7 +1436,7 @@ export interface RulesUpgraded {
 export interface OptionsSet {
   type: "options-set";
   by: string;
-  rules: RulesName;
+  rules: RulesName | string;
   options: Options;
 }
 
@@ -1545,7 +1559,7 @@ export interface Origin {
 
 /** A roll in play. `waiting_on_you` takes the place of `waiting` for a seat in `waiting_on`. */
 export interface OpenRoll {
-  system: SystemName;
+  system: SystemName | string;
   as: string;
   dc: number | null;
   modifier: number;
@@ -1567,6 +1581,8 @@ export interface OpenRoll {
   hidden?: boolean;
   hidden_dc?: number | null;
   dc_seal?: Hex | null;
+  values?: { [key in string]?: number | boolean | string };
+  version?: number | null;
   roll: number;
   seat: string;
   side: Side;
@@ -1600,7 +1616,7 @@ export interface LinkedRolls {
 
 /** A settled roll. `target` is what a target die shows, or else whom the roll is against. `effects` are those that fired. `bought` says that ten dice, and no throw, gave `kept`. */
 export interface Result {
-  system: SystemName;
+  system: SystemName | string;
   as: string;
   dc: number | null;
   modifier: number;
@@ -1622,6 +1638,8 @@ export interface Result {
   hidden?: boolean;
   hidden_dc?: number | null;
   dc_seal?: Hex | null;
+  values?: { [key in string]?: number | boolean | string };
+  version?: number | null;
   roll: number;
   seat: string;
   side: Side;
@@ -1632,7 +1650,7 @@ export interface Result {
   kept: Array<number>;
   total: number | null;
   degree: number | null;
-  outcome: Outcome | null;
+  outcome: Outcome | string | null;
   double: Double | null;
   shift: number;
   sealed: boolean;
@@ -1649,10 +1667,10 @@ export interface Result {
 export interface State {
   protocol: number;
   table: Hex;
-  rules: RulesName;
+  rules: RulesName | string;
   rules_version: number;
   title: string;
-  system: SystemName;
+  system: SystemName | string;
   options: Required<Options>;
   key: Hex | null;
   gm: string;
@@ -1810,7 +1828,7 @@ export interface Done {
 /** A table, and its GM's seat. `typed_dice` is off unless `options` turns it on. */
 export interface NewTable {
   gm: string;
-  rules?: RulesName;
+  rules?: RulesName | string;
   options?: Options | null;
 }
 

@@ -1,0 +1,1 @@
+"""Two rule systems, each in one module."""
