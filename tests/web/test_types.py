@@ -1,9 +1,15 @@
 import json
+import re
 import subprocess
 
 import pytest
 
 from support.node import JS, node, npm_package, run_node
+from wealwoe import limits
+from wealwoe.questions import QUESTIONS
+from wealwoe.state import POOL_DICE
+from wealwoe_adapters.server import live
+from wealwoe_adapters.server.schemas import ANSWERS
 from wealwoe_adapters.web.generate import STATIC, generated
 
 FRONTEND = """
@@ -16,6 +22,9 @@ client.send({ do: "roll", dc: "12" });
 client.send({ do: "rol" });
 export const total = (event: Event) => (event.type === "roll-settled" ? event.total : 0);
 export const none = (event: Event) => (event.type === "seat-joined" ? event.total : 0);
+client.ask({ ask: "odds" }).then((reply) => reply.ok && reply.odds.expected_total.split("/"));
+client.ask({ ask: "legal", by: "ann" }).then((reply) => reply.ok && reply.odds);
+export const first = client.state?.results[0].effects[0].toUpperCase();
 """
 
 
@@ -24,6 +33,26 @@ def test_a_generated_file_is_current(name):
     assert (STATIC / name).read_text(encoding="utf-8") == generated()[name], (
         "Run python -m wealwoe_adapters.web.generate"
     )
+
+
+@pytest.mark.parametrize(
+    ("file", "name", "number"),
+    [
+        ("connection.js", "TOKEN_REFUSED", live.BAD_TOKEN),
+        ("connection.js", "ORIGIN_REFUSED", live.BAD_ORIGIN),
+        ("connection.js", "PAST_THE_END", live.PAST_THE_END),
+        ("owlbear/side.js", "LONGEST_NAME", limits.NAME),
+        ("table/bowls.js", "DICE", POOL_DICE),
+    ],
+)
+def test_a_number_that_a_script_copies_is_current(file, name, number):
+    assert re.findall(rf"const {name} = (\d+);", (STATIC / file).read_text("utf-8")) == [
+        str(number)
+    ]
+
+
+def test_each_question_has_a_typed_reply():
+    assert ANSWERS.keys() == QUESTIONS.keys()
 
 
 @pytest.mark.node
@@ -40,4 +69,4 @@ def test_the_types_catch_a_frontends_mistakes(tmp_path):
     tsc = npm_package("typescript") / "bin" / "tsc"
     said = subprocess.run([node(), tsc], cwd=tmp_path, capture_output=True, text=True).stdout
     faults = [line.split(",")[0] for line in said.splitlines() if ": error " in line]
-    assert faults == ["frontend.ts(7", "frontend.ts(8", "frontend.ts(10"]
+    assert faults == ["frontend.ts(7", "frontend.ts(8", "frontend.ts(10", "frontend.ts(12"]

@@ -4,14 +4,17 @@ Run `python -m wealwoe_adapters.web.generate` after changing a command, event, q
 """
 
 import json
+import re
 from pathlib import Path
 from typing import Any, get_args
 
-from wealwoe import field_types
+from wealwoe import field_types, limits
 from wealwoe.commands import Throwing
 from wealwoe.log.json_form import Json, to_json
-from wealwoe.log.tags import COMMANDS
+from wealwoe.log.shapes import fields_of
+from wealwoe.log.tags import COMMANDS, EVENTS
 from wealwoe.systems.registry import SYSTEMS, resolve_options
+from wealwoe.terms import Terms
 from wealwoe_adapters.server.schemas import ANSWERS, definitions
 from wealwoe_adapters.server.tokens import Role
 
@@ -35,7 +38,11 @@ _ONCE_STARTED = {
 
 def generated() -> dict[str, str]:
     """Each generated file's name and text."""
-    return {"protocol.d.ts": _declarations(), "vocabulary.js": _vocabulary()}
+    return {
+        "protocol.d.ts": _declarations(),
+        "vocabulary.js": _vocabulary(),
+        "verify.js": _verifier(),
+    }
 
 
 def _declarations() -> str:
@@ -101,6 +108,24 @@ def _type(schema: Json, named: dict[str, Json]) -> str:
 
 def _either(choices: tuple[object, ...]) -> str:
     return " | ".join(map(json.dumps, choices))
+
+
+def _verifier() -> str:
+    """verify.js imports nothing, so the numbers that it shares with the engine are set in place."""
+    source = (STATIC / "verify.js").read_text(encoding="utf-8")
+    tags = {name.upper().replace("-", "_"): tag for tag, name, _ in EVENTS}
+    numbers = {name: tag for name, tag in tags.items() if re.search(rf"\b{name} =", source)} | {
+        "LAST_COMMAND": max(tag for tag, _, _ in COMMANDS),
+        "LAST_EVENT": max(tags.values()),
+        "MAX_BODY": limits.RECORD_BYTES,
+        "WITNESSED": _CHOICES["Grade"].index("witnessed"),
+        "DC_SEAL": [field.name for field in fields_of(Terms)].index("dc_seal"),
+    }
+    for name, number in numbers.items():
+        source, found = re.subn(rf"\b{name} = [^,;]+", f"{name} = {number:_}", source)
+        if found != 1:
+            raise LookupError(f"verify.js must set {name} once.")
+    return source
 
 
 def _vocabulary() -> str:

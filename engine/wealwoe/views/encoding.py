@@ -8,10 +8,12 @@ import json
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import cache, cached_property
-from typing import Any, get_args
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 import attrs
 from cattrs import Converter
+from cattrs.fns import identity
 from cattrs.gen import make_dict_unstructure_fn, override
 
 from wealwoe.events import Event
@@ -48,12 +50,8 @@ def to_json(view: View) -> Json:
     return shown
 
 
-def to_text(view: View | tuple[View, ...] | None) -> str:
-    if isinstance(view, tuple):
-        return f"[{','.join(map(to_text, view))}]"
-    if isinstance(view, Reused):
-        return view.encoded
-    return "null" if view is None else _encode(view)
+def to_text(view: View) -> str:
+    return view.encoded if isinstance(view, Reused) else _encode(view)
 
 
 def exact(value: Fraction) -> str:
@@ -66,22 +64,37 @@ def key_of(field: "attrs.Attribute[Any]") -> str:
 
 
 def _encode(view: Any) -> str:
+    """The texts of the views that it reuses are joined to that of its other fields."""
     show_rest, reusing = _split(view.__class__)
     members = [dumps(show_rest(view))[1:-1]]
-    for field in reusing:
-        if (value := getattr(view, field.name)) is not None or field.default is not None:
-            members.append(f'"{key_of(field)}":{to_text(value)}')
+    for name, key, always in reusing:
+        if type(value := getattr(view, name)) is tuple:
+            members.append(f'"{key}":[{",".join([item.encoded for item in value])}]')
+        elif value or always:
+            members.append(f'"{key}":{value.encoded if value else "null"}')
     return f"{{{','.join(filter(None, members))}}}"
 
 
 @cache
-def _split(cls: Any) -> tuple[Callable[[Any], Json], list["attrs.Attribute[Any]"]]:
+def _split(cls: Any) -> tuple[Callable[[Any], Json], list[tuple[str, str, bool]]]:
     reusing = [field for field in attrs.fields(cls) if _holds_reused(field.type)]
-    return _shower(cls, reusing), reusing
+    return _shower(cls, reusing), [(f.name, key_of(f), f.default is not None) for f in reusing]
 
 
 def _holds_reused(annotation: Any) -> bool:
     return _is_a(annotation, Reused) or any(map(_holds_reused, get_args(annotation)))
+
+
+def _is_plain(annotation: Any) -> bool:
+    """Whether its values are JSON as they stand, so that they need no hook."""
+    origin, args = get_origin(annotation), get_args(annotation)
+    if origin in (Annotated, Union, UnionType):
+        return all(map(_is_plain, args[:1] if origin is Annotated else args))
+    return origin is Literal or annotation in (bool, int, str, NoneType)
+
+
+def _is_plain_list(annotation: Any) -> bool:
+    return get_origin(annotation) is tuple and _is_plain(get_args(annotation)[0])
 
 
 def _is_a(annotation: Any, cls: type) -> bool:
@@ -103,7 +116,8 @@ def _shower(cls: Any, but: Iterable["attrs.Attribute[Any]"] = ()) -> Callable[[A
 
     def spread(view: View) -> Json:
         shown = show(view)
-        whole: Json = shown.pop(flat) | shown
+        whole: Json = shown.pop(flat)
+        whole.update(shown)
         return whole
 
     return spread
@@ -112,6 +126,8 @@ def _shower(cls: Any, but: Iterable["attrs.Attribute[Any]"] = ()) -> Callable[[A
 _converter = Converter(unstruct_collection_overrides={tuple: list})
 _converter.register_unstructure_hook_func(attrs.has, json_form.to_json)
 _converter.register_unstructure_hook_factory(lambda cls: _is_a(cls, View), lambda c: _shower(c))
+_converter.register_unstructure_hook_func(_is_plain, identity)
+_converter.register_unstructure_hook_func(_is_plain_list, list)
 _converter.register_unstructure_hook(Event, json_form.to_json)
 _converter.register_unstructure_hook(Record, record_to_json)
 _converter.register_unstructure_hook(bytes, bytes.hex)

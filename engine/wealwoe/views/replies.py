@@ -8,9 +8,10 @@ from attrs import frozen
 from wealwoe import field_types as t
 from wealwoe.commands import Command
 from wealwoe.events import Event
+from wealwoe.frozen import evolve
 from wealwoe.log.records import Record
 from wealwoe.table import Table
-from wealwoe.views.encoding import View
+from wealwoe.views.encoding import Reused, View
 from wealwoe.views.rolls import Move, moves_of
 from wealwoe.views.state import StateView, view_of, with_secrets
 
@@ -81,7 +82,7 @@ class RecordUpdate(View):
 
 
 @frozen(kw_only=True)
-class StateUpdate(View):
+class StateUpdate(Reused):
     """The table as a seat may see it. `moves` are the same commands as `legal`, with labels."""
 
     type: Literal["state"] = "state"
@@ -92,13 +93,16 @@ class StateUpdate(View):
 
 
 def state_updates(table: Table, seats: Iterable[str | None]) -> dict[str | None, StateUpdate]:
-    """Each seat's update, and under None a spectator's. All but the GM share one view."""
+    """Each seat's update, and under None a spectator's. Those who have no move share one."""
     state = table.state
-    public = view_of(state)
+    watching = StateUpdate(seq=state.seq, state=view_of(state), legal=(), moves=())
 
     def update(seat: str | None) -> StateUpdate:
-        view = with_secrets(public, state, table.secrets()) if seat == state.gm else public
-        legal = table.legal(seat) if seat else ()
-        return StateUpdate(seq=state.seq, state=view, legal=legal, moves=moves_of(state, legal))
+        own = watching
+        if seat == state.gm:
+            own = evolve(own, state=with_secrets(own.state, state, table.secrets()))
+        if seat and (legal := table.legal(seat)):
+            own = evolve(own, legal=legal, moves=moves_of(state, legal))
+        return own
 
     return {seat: update(seat) for seat in set(seats)}

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from typing import Literal, cast
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from wealwoe import field_types as t
 from wealwoe.events import ThrowRequested
+from wealwoe.frozen import evolve
 from wealwoe.log.json_form import Json
 from wealwoe.narration import labels
 from wealwoe.state import OpenRoll, Proposal, Result, State

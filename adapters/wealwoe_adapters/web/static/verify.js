@@ -180,7 +180,7 @@ export async function checkSignature({ table, count, head, key, signature }) {
 // The file
 
 const MAGIC = "8957574c4f470d0a1a0a";
-const MAX_BODY = 16 * 1024 * 1024;
+const MAX_BODY = 16_777_216;
 const LAST_COMMAND = 46, LAST_EVENT = 67;
 const TABLE_STARTED = 1, KEY_DECLARED = 2, ROLL_CALLED = 9, DICE_THROWN = 12;
 const THROW_REQUESTED = 56, THROW_WITNESSED = 57, THROW_ABANDONED = 58;
