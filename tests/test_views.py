@@ -7,6 +7,7 @@ import pytest
 
 from support.scenarios import SCENARIOS, steps
 from wealwoe import Table, answer
+from wealwoe.systems import Field, Reading, System
 from wealwoe.views import rolls, state_view, to_json, to_text, view_of
 from wealwoe.views.replies import state_updates
 
@@ -125,3 +126,47 @@ def test_a_results_view_is_kept_for_as_long_as_the_result():
     del game
     gc.collect()
     assert not any(view is first for _, view, _ in rolls._made.values())
+
+
+class Coin(System):
+    id, title, about = "coin", "lucky coin", "Heads or tails."
+    fields = (Field("call", "Your call", "heads", choices=("heads", "tails")),)
+
+    def sides(self, terms, options):
+        return (2,)
+
+    def read(self, terms, options, faces):
+        return Reading(kept=faces, total=faces[0], degree=1, outcome="well called")
+
+    def word(self, terms, options, read):
+        return "it lands as called"
+
+
+def test_a_form_can_be_built_from_the_systems_before_a_table_starts():
+    reply = answer(Table(systems=[Coin]), {"ask": "systems"})
+    rules, systems = ({each["id"]: each for each in reply[key]} for key in ("rules", "systems"))
+    assert [each["title"] for each in rules.values()] == [
+        *("Weal and Woe", "2d10", "Simple 2d10", "d20", "Target dice", "Actlite", "Lucky coin")
+    ]
+    assert len({each["about"] for each in rules.values()} - {""}) == len(rules)
+    simple = rules["2d10-simple"]
+    assert (simple["system"], simple["options"]["degrees"]) == ("2d10", False)
+    assert {"name": "fumbles", "label": "Fumbles"} in reply["options"]
+    assert "chain" not in [option["name"] for option in reply["options"]]
+    assert systems["actlite"]["dc_label"] == "Score"
+    (field,) = systems["coin"]["fields"]
+    assert (field["label"], field["type"]) == ("Your call", "choice")
+    assert (field["default"], field["choices"]) == ("heads", ["heads", "tails"])
+
+
+def test_an_outside_systems_roll_is_worded():
+    table = Table(systems=[Coin])
+    assert (
+        answer(table, {"do": "start", "by": "gm", "rules": "coin"})["state"]["title"]
+        == "Lucky coin"
+    )
+    answer(table, {"do": "set-options", "by": "gm", "rules": "d20"})
+    result = answer(table, {"do": "roll", "by": "gm", "system": "coin"})["state"]["last"]
+    assert result["tags"] == ["Lucky coin", "Call heads"]
+    assert (result["verdict"], result["good"]) == ("Well called", True)
+    assert result["sum"] == "it lands as called"

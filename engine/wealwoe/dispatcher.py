@@ -144,6 +144,10 @@ class Dispatcher:
                 legal = self._table.legal(question.by)
                 moves = views.moves_of(state, legal)
                 return replies.LegalReply(seq=state.seq, commands=legal, moves=moves)
+            case q.AskSystems():
+                from wealwoe.views.systems import systems_reply
+
+                return systems_reply(state.systems)
             case q.AskLine():
                 from wealwoe.lines import saying
 

@@ -89,6 +89,13 @@ class AskCompletions:
 
 
 @frozen(kw_only=True)
+class AskSystems:
+    """The rule systems that the table has, each with its fields."""
+
+    by: Name | None = None
+
+
+@frozen(kw_only=True)
 class Say:
     """A typed line: a seat's commands, or a question that is answered in words."""
 
@@ -109,4 +116,5 @@ QUESTIONS: dict[str, type] = {
     "advice": AskAdvice,
     "line": AskLine,
     "completions": AskCompletions,
+    "systems": AskSystems,
 }

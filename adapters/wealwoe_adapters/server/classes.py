@@ -130,7 +130,7 @@ class Definitions(dict[str, Json]):
         return {field.key: self.of_shape(field.shape) for field in fields_of(cls)}
 
     def _of_view(self, cls: Any) -> Json:
-        name, own, spread, optional = cls.__name__.removesuffix("View"), {}, {}, set()
+        name, own, spread, optional = _name_of(cls), {}, {}, set()
         for field in attrs.fields(cls):
             if field.metadata == FLAT:
                 spread = self._stored_fields(field.type)
@@ -163,6 +163,11 @@ class Definitions(dict[str, Json]):
             elif isinstance(field.default, int | str):
                 own["default"] = field.default
             schema["required"].remove(field.key)
+
+
+def _name_of(view: type) -> str:
+    short = view.__name__.removesuffix("View")
+    return short if short in _NAMED else view.__name__
 
 
 def _about(cls: type) -> Json:

@@ -13,6 +13,7 @@ from wealwoe.questions import QUESTIONS, Say
 from wealwoe.views import lines, replies
 from wealwoe.views.odds import AdviceReply, OddsReply
 from wealwoe.views.story import RollReply
+from wealwoe.views.systems import SystemsReply
 from wealwoe_adapters.server import bodies
 from wealwoe_adapters.server.classes import Definitions, having, list_of, ref
 
@@ -25,6 +26,7 @@ ANSWERS: dict[str, type] = {
     "advice": AdviceReply,
     "line": lines.LineReply,
     "completions": lines.CompletionsReply,
+    "systems": SystemsReply,
 }
 PUBLISHED = {
     "command": "Command",

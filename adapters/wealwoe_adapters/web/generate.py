@@ -32,6 +32,7 @@ _RENAMED = {"Record": "LogRecord"}  # TypeScript has a Record of its own
 # A client only sees a table that has started, whose options and rolls have nothing left open.
 _ONCE_STARTED = {
     "State": {"table": "Hex", "gm": "string", "options": "Required<Options>"},
+    "RulesView": {"options": "Required<Options>"},
     **{roll: {"system": "SystemName | string", "as": "string"} for roll in ("OpenRoll", "Result")},
 }
 

@@ -10,7 +10,8 @@ from wealwoe.narration.phrases import SIDES, counted, listed
 from wealwoe.play.rolls import held_up_by
 from wealwoe.state import POOL_OF, Clock, LinkedRolls, OpenRoll, Proposal, Result, State
 from wealwoe.systems.clock import D20
-from wealwoe.systems.registry import OURS, system_of, title_of
+from wealwoe.systems.registry import OURS, system_of
+from wealwoe.systems.table_system import TableSystem
 from wealwoe.systems.wording import own_values
 from wealwoe.terms import Terms
 
@@ -19,6 +20,16 @@ TEN_DICE: dict[Side, str] = {
     "foes": "The foes hold all ten dice",
 }
 _WAITING_TO = {"called": "throw", "adding": "add a die or pass", "discarding": "discard"}
+_OPTIONS = {
+    "typed_dice": "Allow typed physical dice",
+    "player_rolls": "Players can roll uncalled",
+    "degrees": "Degrees of success",
+    "extra_dice": "Advantage adds one die",
+    "degree_cap": "Cap degrees at −2 and 3",
+    "ones_match": "Two 1s are a matching crit",
+    "roll_low": "Encounters on a low roll",
+    "rest_resets_alarm": "Resting resets the alarm",
+}
 _MOVES: dict[type, str] = {
     c.Spend: "Spend ten dice on a double 10",
     c.Inspire: "Spend inspiration",
@@ -37,17 +48,22 @@ def signed(number: int) -> str:
     return say.signed(number).replace("-", "−")
 
 
-def rules(name: str | None) -> str:
-    text = title_of(name or "")
-    return text if name == text else title(text)
+def rules(system: TableSystem, preset: str = "") -> str:
+    """A system's title at the head of a line. One such as `d20` is never given a capital."""
+    text = system.presets.get(preset, system).title
+    return text[:1].upper() + text[1:] if text.partition(" ")[0].isalpha() else text
+
+
+def option(name: str) -> str:
+    return _OPTIONS.get(name) or title(name)
 
 
 def terms(state: State, roll: OpenRoll | Result) -> tuple[str, ...]:
-    given, system = roll.terms, OURS.of(roll.terms)
+    given, system = roll.terms, state.system(roll)
     public = state.open_roll(roll.roll) or state.result(roll.roll) or roll  # the GM's may be opened
     dc = "Hidden DC" if public.terms.dc_seal else system.dc_label
     return _those(
-        system.attempts and system.id != system_of(state.rules) and rules(system.id),
+        system.attempts and system.id != system_of(state.rules) and rules(system),
         *map(title, own_values(given)),
         given.formula,
         given.kind != "check" and title(given.kind),

@@ -36,6 +36,7 @@ def crits_of(pair: Faces, options: Options, *, success: bool) -> tuple[Crit, ...
 class Actlite(TableSystem):
     id = "actlite"
     title = "Actlite"
+    about = "2d6 against a passing score, with three kinds of crit."
     uses = AGAINST_A_DC | {"advantage", "disadvantage", "effects"}
     dc_label = "Score"
     ordered = False

@@ -13,6 +13,7 @@ from wealwoe.terms import Options, Reading, Terms
 
 class D20(TableSystem):
     id = title = "d20"
+    about = "The plain d20, with advantage and disadvantage."
     ordered = False
     uses = AGAINST_A_DC | {"advantage", "disadvantage", "helpers"}
 

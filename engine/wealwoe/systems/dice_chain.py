@@ -34,6 +34,7 @@ def target_die(terms: Terms) -> int | None:
 class DiceChain(TableSystem):
     id = "dice-chain"
     title = "target dice"
+    about = "A check die, stepped up and down a chain of sizes, against the GM's target die."
     aliases = ("target-dice",)
     uses = AGAINST_A_DC | {"td"}
     target_dice = True

@@ -53,7 +53,7 @@ class Guarded(TableSystem):
         self._system = system
         self.id, self.title, self.version = system.id, system.title, system.version
         self.uses, self.fields = frozenset(system.uses), tuple(system.fields)
-        self.ordered = system.ordered
+        self.about, self.ordered = system.about, system.ordered
 
     def completed(self, terms: Terms) -> Terms:
         declared = {field.name: field for field in self.fields}
@@ -136,6 +136,7 @@ def guarded(given: object) -> Guarded:
         "its `id` must be up to 40 lower-case letters, digits and hyphens",
     )
     _require(_spelt(getattr(system, "title", None), ".{1,100}"), "it needs a short `title`")
+    _require(_spelt(system.about, ".{0,300}"), "its `about` must be one short line")
     _require(_whole(system.version, 1, limits.WHOLE_NUMBER), "its `version` must be 1 or more")
     _require(
         set(system.uses) <= SHARED_FIELDS,

@@ -28,6 +28,9 @@ class System(ABC):
 
     title: str
 
+    about: str = ""
+    """A sentence for someone who is choosing a table's rules."""
+
     version: int = 1
     """Raise it whenever the same roll and faces would be thrown, read or worded otherwise."""
 

@@ -9,9 +9,8 @@ from typing import Self
 from attrs import frozen
 
 from wealwoe.errors import Refused
-from wealwoe.field_types import Crit, Name, Number, Side, Tie
+from wealwoe.field_types import Crit, Side, Tie
 from wealwoe.systems import wording
-from wealwoe.systems.fields import Field
 from wealwoe.systems.system import Faces, Indexes, System, pick
 from wealwoe.terms import Options, Reading, Terms
 
@@ -24,19 +23,8 @@ class Preset:
     """Another name to start a table by, with its own defaults for the options."""
 
     title: str
+    about: str
     off: tuple[str, ...]
-
-
-@frozen(kw_only=True)
-class Declaration:
-    """What a form or a prompt needs to know of a system."""
-
-    id: Name
-    title: Name
-    version: Number
-    uses: tuple[Name, ...]
-    fields: tuple[Field, ...]
-    presets: tuple[Name, ...]
 
 
 class TableSystem(System):
@@ -66,16 +54,6 @@ class TableSystem(System):
 
     usual: Mapping[str, tuple[int, int]] = {"dc": (10, 17), "modifier": (0, 5)}
     """The range of each number in a simulated game."""
-
-    def declaration(self) -> Declaration:
-        return Declaration(
-            id=self.id,
-            title=self.title,
-            version=self.version,
-            uses=tuple(sorted(self.uses)),
-            fields=self.fields,
-            presets=tuple(self.presets),
-        )
 
     def completed(self, terms: Terms) -> Terms:
         """A new roll's terms as the log keeps them."""

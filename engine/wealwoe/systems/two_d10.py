@@ -34,9 +34,16 @@ def double_of(faces: Faces) -> Double | None:
 
 class TwoD10(TableSystem):
     id = title = "2d10"
+    about = "Two d10s in the d20's place, with degrees of success, extra dice and inspiration."
     uses = AGAINST_A_DC | {"advantage", "disadvantage", "luck", "halfling", "evasion", "helpers"}
     presets: Mapping[str, Preset] = MappingProxyType(
-        {"2d10-simple": Preset(title="simple 2d10", off=("degrees", "extra_dice", "inspiration"))}
+        {
+            "2d10-simple": Preset(
+                title="simple 2d10",
+                about="Two d10s in the d20's place, and little else.",
+                off=("degrees", "extra_dice", "inspiration"),
+            )
+        }
     )
     doubles = True
     ordered = False

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 class WealAndWoe(TwoD10):
     id = "weal-woe"
     title = "Weal and Woe"
+    about = "2d10 and two bowls of dice: each die that you add ends up in the other side's bowl."
     uses = AGAINST_A_DC | {"evasion", "favorable", "unfavorable", "target", "helpers", "features"}
     presets = TableSystem.presets
     pools = True

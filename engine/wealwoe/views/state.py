@@ -11,7 +11,7 @@ from wealwoe.frozen import evolve
 from wealwoe.log.json_form import Json
 from wealwoe.narration import labels
 from wealwoe.state import OpenRoll, Proposal, Result, State
-from wealwoe.systems.registry import system_of, uses_pools
+from wealwoe.systems.registry import SYSTEMS, system_of, uses_pools
 from wealwoe.terms import Options
 from wealwoe.views.clock import ClockView, clock_view
 from wealwoe.views.encoding import Reused, View, to_json
@@ -134,13 +134,14 @@ def state_view(state: State) -> Json:
 
 def view_of(state: State, secrets: Iterable[OpenRoll | Result] | None = None) -> StateView:
     results = tuple([result_view(state, result) for result in state.results])
+    system = SYSTEMS.get(system_of(state.rules)) or state.systems.outside(state.rules, None, None)
     view = StateView(
         protocol=PROTOCOL,
         table=state.table or None,
         rules=state.rules,
         rules_version=state.rules_version,
-        title=labels.rules(state.rules),
-        system=system_of(state.rules),
+        title=labels.rules(system, state.rules),
+        system=system.id,
         options=state.options,
         key=state.key or None,
         gm=state.gm or None,

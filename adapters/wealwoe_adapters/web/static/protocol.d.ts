@@ -834,6 +834,12 @@ export interface AskCompletions {
   by?: string | null;
 }
 
+/** The rule systems that the table has, each with its fields. */
+export interface AskSystems {
+  ask: "systems";
+  by?: string | null;
+}
+
 export type Question =
   | AskState
   | AskRecords
@@ -842,7 +848,8 @@ export type Question =
   | AskOdds
   | AskAdvice
   | AskLine
-  | AskCompletions;
+  | AskCompletions
+  | AskSystems;
 
 /** The table opened, with `by` as its GM. */
 export interface TableStarted {
@@ -1674,21 +1681,21 @@ export interface State {
   options: Required<Options>;
   key: Hex | null;
   gm: string;
-  seats: Array<Seat>;
-  grants: Array<Grant>;
+  seats: Array<SeatView>;
+  grants: Array<GrantView>;
   uses_pools: boolean;
   weal: number;
   woe: number;
   in_flight: number;
   ten_dice: SideText | null;
   inspiration: Array<string>;
-  portents: Array<Portent>;
+  portents: Array<PortentView>;
   turn: string | null;
   shift: -1 | 0 | 1;
-  shifts: Array<Shift>;
+  shifts: Array<ShiftView>;
   lucky_breaks: Array<SideText>;
   in_effect: Array<string>;
-  proposal: Proposal | null;
+  proposal: ProposalView | null;
   clock: Clock;
   throws: Array<ThrowRequested>;
   in_the_air: Array<LooseThrow>;
@@ -1769,14 +1776,14 @@ export interface LegalReply {
 
 export interface OddsReply {
   ok: true;
-  odds: Odds;
+  odds: OddsView;
 }
 
 export interface AdviceReply {
   ok: true;
   seq: number;
   roll: number;
-  choices: Array<Choice>;
+  choices: Array<ChoiceView>;
 }
 
 export interface LineReply {
@@ -1791,6 +1798,14 @@ export interface CompletionsReply {
   seq: number;
   word: string;
   completions: Array<Completion>;
+}
+
+/** `options` are those of a table that are on or off. */
+export interface SystemsReply {
+  ok: true;
+  systems: Array<SystemView>;
+  rules: Array<RulesView>;
+  options: Array<Switch>;
 }
 
 /** A message was refused, and changed nothing. */
@@ -1811,6 +1826,7 @@ export type Reply =
   | AdviceReply
   | LineReply
   | CompletionsReply
+  | SystemsReply
   | Refusal;
 
 /** What a server sends on a WebSocket. */
@@ -1933,14 +1949,14 @@ export interface AddedDie {
   feature: string | null;
 }
 
-export interface Seat {
+export interface SeatView {
   seat: string;
   side: Side;
   away: boolean;
   wait: Wait;
 }
 
-export interface Grant {
+export interface GrantView {
   seat: string;
   feature: string;
   on: Scope;
@@ -1951,17 +1967,17 @@ export interface SideText {
   text: string;
 }
 
-export interface Portent {
+export interface PortentView {
   seat: string;
   pair: Array<number>;
 }
 
-export interface Shift {
+export interface ShiftView {
   side: Side;
   until: string;
 }
 
-export interface Proposal {
+export interface ProposalView {
   by: string;
   option: Spending;
   text: string | null;
@@ -2018,7 +2034,7 @@ export interface Move {
 }
 
 /** In a contest, `success` is the chance to win, and `against` is the other roll. */
-export interface Odds {
+export interface OddsView {
   success: Fraction | null;
   degrees: Record<string, Fraction>;
   expected_degree: Fraction | null;
@@ -2034,7 +2050,7 @@ export interface Odds {
 }
 
 /** What a move leads to. `weal` and `woe` are the likeliest `pools`. */
-export interface Choice {
+export interface ChoiceView {
   command: Command;
   label: string;
   success: Fraction | null;
@@ -2054,6 +2070,33 @@ export interface Choice {
 export interface Completion {
   text: string;
   note: string;
+}
+
+/** `uses` are the roll's fields that it takes, and `fields` those that it adds. `attempts` is false if it only adds dice up. With `pools` its rolls take Weal and Woe dice, and with `doubles` it reads a pair of d10s. */
+export interface SystemView {
+  id: string;
+  title: string;
+  version: number;
+  uses: Array<string>;
+  fields: Array<FieldView>;
+  dc_label: string;
+  attempts: boolean;
+  pools: boolean;
+  doubles: boolean;
+}
+
+/** What `rules` can be, with the `options` that a new table then has. */
+export interface RulesView {
+  id: string;
+  title: string;
+  about: string;
+  system: string;
+  options: Required<Options>;
+}
+
+export interface Switch {
+  name: string;
+  label: string;
 }
 
 export interface Reason {
@@ -2123,6 +2166,17 @@ export interface PoolsChance {
   chance: Fraction;
 }
 
+/** One of a roll's `values`. `low` and `high` bound a number. */
+export interface FieldView {
+  name: string;
+  label: string;
+  type: "number" | "flag" | "choice";
+  default: boolean | number | string;
+  low: number;
+  high: number;
+  choices: Array<string>;
+}
+
 /** The reply to each question. */
 export interface Answers {
   state: StateReply;
@@ -2133,4 +2187,5 @@ export interface Answers {
   advice: AdviceReply;
   line: LineReply;
   completions: CompletionsReply;
+  systems: SystemsReply;
 }
