@@ -169,10 +169,11 @@ def result_view(state: State, result: Result) -> ResultView:
     They are known by identity, as hashing one costs much of what is saved.
     """
     key, table = id(result), (state.gm, state.rules, state.systems)
-    if key not in _made or _made[key][0] != table:
+    made = _made.get(key)
+    if not made or made[0] != table:
         forget = weakref.ref(result, lambda _: _made.pop(key, None))
-        _made[key] = table, _result_view(state, result), forget
-    return _made[key][1]
+        made = _made[key] = table, _result_view(state, result), forget
+    return made[1]
 
 
 def _result_view(state: State, result: Result) -> ResultView:
