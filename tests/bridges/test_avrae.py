@@ -64,7 +64,10 @@ def test_text_copied_without_its_markup_keeps_the_same_dice():
     made = printed_by_d20(500, ["kh2", "kl1", "pl1", "k>2"], SHAPES[:4])
     made += printed_by_d20(200, [""], ["4d6ro<3kh3", "3d4rr1", "3d6e6kh2", "4d6mi3pl1"])
     imported = rolls("\n".join(re.sub(r"[~*`]", "", str(roll)) for roll in made))
-    assert [dice_of(roll) for roll in imported] == [list(true_dice(r.expr)) for r in made]
+    for roll, real in zip(imported, made, strict=True):
+        assert [die[:2] for die in dice_of(roll)] == [die[:2] for die in true_dice(real.expr)]
+        # Nothing says which of two equal dice was struck.
+        assert sorted(dice_of(roll)) == sorted(true_dice(real.expr))
     assert not any(roll.faults for roll in imported)
 
 
@@ -84,7 +87,7 @@ def test_lost_strike_outs_are_mentioned_or_refused():
         ("4d6pl1 (1, ~~2~~, 3, 4) = `8`", "4d6pl1 should keep 2, 3, 4, but kept 1, 3, 4."),
         ("2d6 (3, 4, 5) = `12`", "2d6 throws 2 dice, but 3 came up."),
         ("2d6ro1kh1 (~~1~~, ~~5~~, 3) = `3`", "2d6ro1kh1 should keep 5, but kept 3."),
-        ("(~~1d6 (5)~~, 1d6 (2))kh1 = `2`", "(…)kh1 kept the wrong members."),
+        ("(~~1d6 (5)~~, 1d6 (2))kh1 = `2`", "The total is 2, but the roll comes to 5."),
     ],
 )
 def test_a_failed_check_is_named(text, fault):
@@ -108,7 +111,7 @@ def test_rolls_inside_sentences():
 
 
 def test_what_is_skipped_has_a_place_and_a_reason():
-    text = "takes 2d6 damage\n**THP**: 4 = `4`\n1d20 (7) + 3\n1d6 (2) and 1d4 (1) = `3`"
+    text = "takes 2d6 damage\n**THP**: 4 = `4`\nit takes 2d6 (7) damage\n1d6 (2) and 1d4 (1) = `3`"
     assert [(s.place, s.reason.partition(":")[0]) for s in skipped(text)] == [
         ("line 2", "a sum without dice"),
         ("line 3", "dice with no total"),

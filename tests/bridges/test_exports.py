@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from support.games import Game
 from support.imports import dice_of, found, rolls
 from wealwoe import ImportRoll, Refused
-from wealwoe_adapters.bridges import Skipped, Unreadable, exports, games
+from wealwoe_adapters.bridges import Roll, Skipped, Unreadable, exports, games
 from wealwoe_adapters.bridges.markup import guard_cell, unguard_cell
 from wealwoe_adapters.bridges.saving import as_imported
 
@@ -182,7 +182,9 @@ def hostile():
 def test_any_name_comes_back_as_it_was_and_forges_no_roll(hostile, form):
     items = found(exported(hostile, form))
     assert not any(isinstance(item, Skipped) for item in items)
-    assert [(r.who, r.label, r.total) for r in items] == [(text, text, 7) for text in HOSTILE]
+    assert [(r.who, r.label, r.total) for r in items if isinstance(r, Roll)] == [
+        (text, text, 7) for text in HOSTILE
+    ]
 
 
 def test_a_name_in_markdown_formats_nothing_and_mentions_nobody(hostile):

@@ -107,7 +107,7 @@ def test_terms(made, dice):
             roll(18, die(20, 18, {"result": 3} | OUT, modifiers=["kl"])),
             "2d20kl should keep 3, but kept 18.",
         ),
-        (roll(5, POOL | {"modifiers": ["kl"]}), "A pool kept the wrong rolls."),
+        (roll(5, POOL | {"modifiers": ["kl"]}), "The total is 5, but the roll comes to 3."),
     ],
 )
 def test_a_failed_check_is_named(made, fault):
@@ -148,3 +148,45 @@ def test_a_cut_list_is_refused():
     for end in range(3, len(whole), 7):
         with pytest.raises(Unreadable, match="cut short"):
             found(whole[:end])
+
+
+@pytest.mark.parametrize(
+    ("made", "more"),
+    [
+        (roll(2, die(10, 7, 9)) | {"class": "PoolRoll"}, {}),
+        (roll(2, die(10, 7, 9, kind="HungerDie")), {}),
+        (roll(0, die(10, 0, kind="ZeroDie")), {}),
+        (roll(9, die(6, {"result": 6, "exploded": True}, 3, number=1)), {}),
+        (roll(1, die(6, {"result": 5, "success": True})), {}),
+        (roll(9, die(20, {"result": 4, "reliable": 9})), {}),
+        (roll(2, die(6, 5, 3, modifiers=["ms>6"])), {}),
+        (roll(14, die(6, 6, 6, modifiers=["x1=6"], number=1), "+", 1), {}),
+        (roll(-5, die(6, 5, number=-1)), {}),
+        (roll(5, POOL | {"modifiers": []}), {}),
+        (roll(2, die(10, 7, 9)), {"content": '<div class="card"><h4> 2 </h4></div>'}),
+    ],
+)
+def test_a_roll_that_a_game_system_touched_never_fails(made, more):
+    got = only(Roll, message(made, **more))
+    assert (got.faults, got.modifier, len(got.unchecked)) == ((), None, 1)
+
+
+def test_a_game_systems_roll_that_adds_up_is_checked():
+    got = only(Roll, message(roll(17, die(10, 7, 9), "+", 1) | {"class": "PoolRoll"}))
+    assert (got.unchecked, got.modifier) == ((), 1)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        message(roll(6, die(6, 6), options={"maximize": True})),
+        message(roll(6, die(6, 6)), content='<div class="table-draw">'),
+        message(roll(6, die(6, 6)), flags={"better-rolltables": {}}),
+    ],
+)
+def test_dice_that_a_rule_or_a_table_chose_are_not_thrown(text):
+    assert [die.thrown for die in only(Roll, text).dice] == [False]
+
+
+def test_a_die_larger_than_ours_is_still_checked():
+    assert only(Roll, message(roll(9000, die(10_000, 8999)))).faults

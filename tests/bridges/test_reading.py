@@ -1,7 +1,6 @@
 import codecs
 import contextlib
 import json
-import zipfile
 
 import pytest
 from hypothesis import given, settings
@@ -78,13 +77,6 @@ def test_other_letter_case_and_separators(kind, change):
 def test_a_foreign_file_gets_its_cause(data, cause):
     with pytest.raises(Unreadable, match=cause):
         found(data)
-
-
-def test_a_workbook_is_told_how_to_become_csv(tmp_path):
-    with zipfile.ZipFile(tmp_path / "rolls.xlsx", "w") as workbook:
-        workbook.writestr("xl/workbook.xml", "")
-    with pytest.raises(Unreadable, match="Save the sheet as CSV"):
-        list(read_file(tmp_path / "rolls.xlsx"))
 
 
 def test_lines_and_documents_have_stated_limits(monkeypatch):

@@ -69,6 +69,8 @@ def test_a_message_with_no_name_belongs_to_the_last_speaker():
         (message("1d6 for 2d8 later", group(6, 5), 5), [(5, 6)]),
         (inline("1d20cs>20 + 1[STR] + 1d4[bless]", "([7])+1+([2])", 10), [(7, 20), (2, 4)]),
         (inline("2d6ro<2", "([x1]+[5]+[3])", 8, "original-title"), [(1, 6), (5, 6), (3, 6)]),
+        (inline("2d20kh1", "([4]+[17])", 17), [(4, 20), (17, 20)]),
+        (message("3d6kh2>4", group(6, 5, "x5", 6), 2), [(5, 6), (5, 6), (6, 6)]),
         (inline("4d6d1", "([x1]+[5]+[3]+[3])", 11), [(1, 6), (5, 6), (3, 6), (3, 6)]),
         (inline("floor(1d8/2)", "floor(([5])/2)", 2), [(5, 8)]),
         (inline("(1+1)d8", "([5]+[1])", 6), [(5, 8), (1, 8)]),

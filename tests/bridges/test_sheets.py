@@ -81,8 +81,8 @@ def test_sums_and_natural_values_are_checked():
 
 
 def test_a_vague_column_is_never_read_silently():
-    assert "'roll' is read as the die's face" in only(Note, "Who,Roll\ngm,4\n").text
-    with pytest.raises(Unreadable, match="Rename the one"):
+    assert "'Roll': the face, before any modifier" in only(Note, "Who,Roll\ngm,4\n").text
+    with pytest.raises(Unreadable, match="--column Result=face"):
         found("Roll,Result\n1,14\n")
 
 
@@ -174,10 +174,10 @@ def test_a_column_that_may_name_the_roller_is_not_passed_over_silently():
     def notes(heading):
         return [item.text for item in found(f"{heading},d20\nAnn,12\n") if isinstance(item, Note)]
 
-    assert notes("Spieler") == [
-        "No column is known to name the roller. If one does ('spieler'), rename it to 'Player'."
+    assert notes("Spieler")[1:] == [
+        "No column is known to name the roller. If one does, give --column Spieler=who."
     ]
-    assert notes("Rolled by") == []
+    assert notes("Rolled by")[1:] == []
 
 
 @pytest.mark.parametrize("text", ["12, 3, 20\n4, 4, 18\n", "1: 35\n2: 39\n", "1\t35\n2\t39\n"])

@@ -7,7 +7,7 @@ from typing import Any
 from attrs import define
 
 from wealwoe_adapters.bridges import moments
-from wealwoe_adapters.bridges.amounts import checked_roll, is_number
+from wealwoe_adapters.bridges.checks import checked_roll
 from wealwoe_adapters.bridges.documents import objects, text_of
 from wealwoe_adapters.bridges.found import (
     NO_TIME,
@@ -18,9 +18,10 @@ from wealwoe_adapters.bridges.found import (
     Note,
     Skipped,
     excerpt,
+    is_number,
 )
 from wealwoe_adapters.bridges.markup import unescape_markdown
-from wealwoe_adapters.bridges.notation import STARTS_DICE, sightings
+from wealwoe_adapters.bridges.workings import NO_TOTAL, STARTS_DICE, read, sightings
 
 SOURCE = "avrae"
 LOST_MARKUP = "The strike-outs were lost in copying, so the formula says which dice were kept."
@@ -43,6 +44,7 @@ _POSTED = re.compile(
     r"\[(?P<time>[^\]]*\d:\d\d[^\]]*)\] (?P<who>[^:]+)"
     r"|(?P<name>.*?) ?— (?P<shown>.*\d:\d\d(?:\s[AP]M)?)"
 )
+_FIELDS = re.compile(r'(?:.*[,;\t|:])?[\s"*]*')
 _ESCAPED = r"(?:\\.|[^\\*\n])*+"
 RECAP = re.compile(rf"^- 🎲 \*\*(?P<who>{_ESCAPED})\*\*(?:, \*(?P<label>{_ESCAPED})\*)?: ", re.M)
 """How a roll starts in our own Markdown export."""
@@ -164,7 +166,12 @@ def _read_line(line: str, place: str, scene: _Scene) -> Iterator[Found]:
     for seen in sightings(line):
         lead, done = line[max(done, seen.start - _SHORT) : seen.start], seen.end
         if isinstance(seen.amount, str):
-            yield Skipped(place, seen.amount)
+            alone = _FIELDS.fullmatch(lead) and seen.amount.startswith(NO_TOTAL)
+            yield (
+                _bare(line[seen.start :], lead, place, scene)
+                if alone
+                else Skipped(place, seen.amount)
+            )
             continue
         if recap:
             who, label = unescape_markdown(recap["who"]), unescape_markdown(recap["label"] or "")
@@ -188,6 +195,28 @@ def _read_line(line: str, place: str, scene: _Scene) -> Iterator[Found]:
         yield roll
         if "~~" not in line[seen.start : seen.end] and not all(die.kept for die in roll.dice):
             yield Note(place, LOST_MARKUP)
+
+
+def _bare(text: str, lead: str, place: str, scene: _Scene) -> Found:
+    """Dice with no total, alone on a line or after fields such as an id and a name."""
+    fields = [field.strip('" ') for field in re.split(r"[,;\t|]", lead)]
+    names = [field for field in fields if re.search(r"[^\W\d]{2}", field)]
+    times = [_time({"id": field}) for field in fields]
+    who, label = _roller(lead, scene, True) if lead.rstrip("* ").endswith(":") else ("", "")
+    try:
+        amount, formula, total = read(text.rstrip('",; \t'))
+        return checked_roll(
+            amount,
+            total,
+            place=place,
+            source=SOURCE,
+            who=who or (names[0] if names else scene.actor),
+            when=next((time for time in times if time.ms), scene.when),
+            label=label,
+            formula=formula,
+        )
+    except BadRoll:
+        return Skipped(place, f"{NO_TOTAL}: {excerpt(text)}")
 
 
 def _roller(lead: str, scene: _Scene, has_markup: bool) -> tuple[str, str]:
@@ -214,12 +243,16 @@ def _name(user: object) -> str:
     return next(filter(None, names), "")
 
 
+def is_avrae(name: str) -> bool:
+    return name.casefold().partition("#")[0] == "avrae"
+
+
 def _author(message: Mapping[str, Any]) -> str:
     """The sender, unless it is a bot, which rolls for everyone."""
     author = message.get("author")
     name = text_of(message.get("author_name")) or _name(author)
     flagged = isinstance(author, dict) and (author.get("bot") or author.get("isBot"))
-    is_bot = flagged or message.get("author_bot") or name.casefold() == "avrae"
+    is_bot = flagged or message.get("author_bot") or is_avrae(name)
     return UNKNOWN if is_bot or not name else name
 
 

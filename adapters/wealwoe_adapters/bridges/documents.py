@@ -15,6 +15,10 @@ MOST_JSON = 64_000_000
 _SPACE = re.compile(r"[\s\ufeff]*")
 _JSON_AT_ONCE = re.compile(r'(?=\s*+(?:\{\s*+(?:"|$)|\[\s*+(?:[{\]]|"\{|$)))')
 _JSON_BELOW_TITLE = re.compile(r'(?:\s*+[^\n]{1,200}+\n){1,3}?(?=\s*+(?:\[\s*+)?\{\s*+")')
+_JSON_IN_SCRIPT = re.compile(
+    r"\s*+(?:export default|(?:(?:export )?(?:const|let|var) )?[\w.$]{1,80}+ ?=)"
+    r"(?=\s*+[\[{]\s*+[{\"])"
+)
 _BAD_JSON = (ValueError, RecursionError)
 
 
@@ -78,8 +82,10 @@ def json_lines(chunks: Iterable[str]) -> Iterator[tuple[str, Any] | Skipped]:
 
 
 def json_start(head: str) -> int | None:
-    """Where a text's JSON starts: at once, or below a title or a code fence of a few lines."""
-    found = _JSON_AT_ONCE.match(head) or _JSON_BELOW_TITLE.match(head)
+    """Where a text's JSON starts: at once, in a script, or below a title or a code fence."""
+    found = (
+        _JSON_AT_ONCE.match(head) or _JSON_IN_SCRIPT.match(head) or _JSON_BELOW_TITLE.match(head)
+    )
     return found.end() if found else None
 
 
@@ -94,10 +100,10 @@ def json_document(chunks: Iterable[str], start: int) -> Iterator[tuple[str, Any]
                 f"This JSON is longer than the limit of {MOST_JSON:,} characters. "
                 "JSON Lines, with one message a line, can be of any length."
             )
-    text = "".join(held).rstrip().removesuffix("```")
+    text = "".join(held).rstrip().removesuffix("```").removesuffix(";")
     del held
     for number, line in enumerate(text[:start].split("\n"), 1):
-        if line.strip():
+        if line.strip() and not _JSON_IN_SCRIPT.match(text):
             yield Skipped(f"line {number}", "not valid JSON")
     at, number = start, 0
     while (at := _skip_space(text, at)) < len(text):

@@ -10,7 +10,7 @@ from wealwoe import events as e
 from wealwoe.log.records import Record
 from wealwoe.narration import narrate
 from wealwoe.state import State
-from wealwoe_adapters.bridges import games, notation
+from wealwoe_adapters.bridges import games, workings
 from wealwoe_adapters.bridges.found import Die, tidy
 from wealwoe_adapters.bridges.games import Played
 from wealwoe_adapters.bridges.markup import escape_foundry, escape_markdown, guard_cell
@@ -39,7 +39,7 @@ def as_markdown(records: Iterable[Record]) -> Iterator[str]:
             continue
         roll = entry.roll
         label = f", *{text}*" if (text := escape_markdown(roll.label)) else ""
-        dice = notation.write(roll.dice, entry.constant)
+        dice = workings.write(roll.dice, entry.constant)
         total = "?" if roll.total is None else roll.total
         reading = f" · {escape_markdown(entry.reading)}" if entry.reading else ""
         yield f"- 🎲 **{escape_markdown(roll.who) or '?'}**{label}: {dice} = `{total}`{reading}\n"
@@ -64,7 +64,7 @@ def as_csv(records: Iterable[Record]) -> Iterator[str]:
     yield line(_COLUMNS)
     for played in games.rolls(records):
         roll = played.roll
-        dice = notation.write(roll.dice, played.constant)
+        dice = workings.write(roll.dice, played.constant)
         yield line(
             (
                 *(played.number, roll.when.text, roll.who, played.seat, roll.label),
@@ -109,14 +109,14 @@ def _message(played: Played) -> dict[str, Any]:
 def _roll(played: Played) -> dict[str, Any]:
     # Each term with its sign and its text. No modifier is written: at our table, people choose.
     parts: list[tuple[str, str, dict[str, Any]]] = []
-    for (sides, minus, thrown), dice in notation.runs(played.roll.dice):
+    for (sides, minus, thrown), dice in workings.runs(played.roll.dice):
         results = [_result(die, minus) for die in dice]
         term = _term("Die", number=len(dice), faces=sides, modifiers=[], results=results)
         text = f"{len(dice)}d{sides}"
         if not thrown:
             term["options"], text = (
-                {"flavor": notation.NOT_THROWN},
-                f"{text}[{notation.NOT_THROWN}]",
+                {"flavor": workings.NOT_THROWN},
+                f"{text}[{workings.NOT_THROWN}]",
             )
         parts.append(("-" if minus else "+", text, term))
     if played.constant or not parts:

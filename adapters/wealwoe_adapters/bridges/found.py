@@ -11,6 +11,8 @@ NO_ROLL = "Messages that hold no roll are passed over."
 
 MOST_DICE = 1000
 """In one roll. It is also Avrae's limit."""
+LARGEST = 10**14
+"""Every export can write a total up to this, and a constant beside it, in 15 digits."""
 
 
 class Unreadable(WealwoeError):
@@ -51,6 +53,13 @@ def counting(die: Die, value: int) -> Die:
 
 def dropped(die: Die) -> Die:
     return Die(die.face, die.sides, False, die.value, die.thrown)
+
+
+def tens_die(die: Die) -> Die:
+    """The d10 that is marked 00 to 90, from the number that it shows."""
+    if die.face % 10 or not 0 <= die.face <= 90:
+        return Die(die.face, 100, die.kept, die.value)
+    return counting(Die(die.face // 10 or 10, 10, die.kept), die.counts_for)
 
 
 @frozen
@@ -99,6 +108,11 @@ class Note:
 
 
 Found = Roll | Skipped | Note
+
+
+def is_number(value: object) -> bool:
+    """Whether a value from a file is a number that a log could hold."""
+    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) <= LARGEST
 
 
 def tidy(number: float) -> float:

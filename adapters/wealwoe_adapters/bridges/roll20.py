@@ -7,8 +7,9 @@ from itertools import chain
 from attrs import define
 from lxml import etree
 
+from wealwoe.notation.grammar import MOST_DEPTH
 from wealwoe_adapters.bridges import moments, roll20_dice
-from wealwoe_adapters.bridges.amounts import MOST_DEPTH, checked_roll
+from wealwoe_adapters.bridges.checks import checked_roll
 from wealwoe_adapters.bridges.found import (
     NO_ROLL,
     NO_TIME,

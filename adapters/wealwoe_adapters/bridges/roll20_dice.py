@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from attrs import evolve, frozen
 
-from wealwoe_adapters.bridges.amounts import MOST_DEPTH, Amount, call, combine, of_dice, unknown
+from wealwoe.notation.tree import Step
+from wealwoe_adapters.bridges import checks
+from wealwoe_adapters.bridges.checks import Amount, unknown
 from wealwoe_adapters.bridges.found import MOST_DICE, BadRoll, Die, counting, excerpt
-from wealwoe_adapters.bridges.keeping import Kind, Pick, Step, term
 
 MARK = "\ue000"
 """Stands for one die in the text of a roll's working."""
@@ -16,19 +17,7 @@ _NOTE = re.compile(r"\[[^\[\]]*\]")
 _TERM = re.compile(
     r"(?<![a-z\d])(?P<count>\d{0,9})d(?P<sides>\d{1,9}|f|(?=\())(?P<modifiers>[a-z\d!<>=]*)"
 )
-_MODIFIER = re.compile(r"(!!|!p|!|kh|kl|k|dh|dl|d|ro|r|cs|cf|sa|sd|s|f|(?=[<>=]))([<>=]?)(\d{0,9})")
 _GROUP = re.compile(rf"\(\s*{MARK}(?:[\s+]*{MARK})*\s*\)")
-_TOKEN = re.compile(rf"\d{{1,15}}(?:\.\d+)?|\.\d+|[a-z]*\(|\*\*|{MARK}|\S")
-_CHOICES: dict[str, tuple[Kind, str]] = {
-    "k": ("keep", "h"),
-    "kh": ("keep", "h"),
-    "kl": ("keep", "l"),
-    "d": ("drop", "l"),
-    "dl": ("drop", "l"),
-    "dh": ("drop", "h"),
-}
-# In Roll20, > means "at least".
-_COMPARISONS = {">": ">=", "<": "<=", "=": "=", "": "="}
 _FATE = {"-": 1, "−": 1, "-1": 1, "0": 2, "": 2, "+": 3, "1": 3}
 
 
@@ -64,10 +53,11 @@ def amount(formula: str, working: str, shown: Sequence[Shown]) -> Amount:
         at += size
     if re.search(r"\}[a-z<>=]", formula):
         return unknown(parts, "it keeps or counts within a { } group")
-    try:
-        return _arithmetic(_GROUP.sub(MARK, working), parts)
-    except BadRoll as error:
-        return unknown(parts, str(error))
+    first, *between = _GROUP.split(working)
+    pieces: list[Amount | str] = [first]
+    for part, text in zip(parts, between, strict=True):
+        pieces += [part, text]
+    return checks.arithmetic_or_unknown(pieces, "roll20")
 
 
 def _term(spec: re.Match[str], shown: Sequence[Shown]) -> Amount:
@@ -76,33 +66,30 @@ def _term(spec: re.Match[str], shown: Sequence[Shown]) -> Amount:
     dice = [_die(each, sides, is_fate) for each in shown]
     # In (1+1)d6 the number of dice is worked out, and not shown.
     worked_out = not spec["count"] and spec.string[: spec.start()].endswith(")")
-    count = None if worked_out else int(spec["count"] or 1)
-    picks: dict[str, list[Pick]] = {}
-    steps = []
-    for name, how, number in _MODIFIER.findall(spec["modifiers"]):
-        default = (sides or 0) if name.startswith("!") else 1
-        pick = Pick(_COMPARISONS[how], int(number) if number else default)
-        picks.setdefault(name, []).append(pick)
-        if name in _CHOICES:
-            steps.append(Step(_CHOICES[name][0], (Pick(_CHOICES[name][1], pick.number),)))
-        elif name in ("!", "!p"):
-            steps.insert(0, Step("explode"))  # Roll20 throws every die before it drops any
-        elif name in ("r", "ro"):
-            steps.insert(0, Step("reroll", (Pick("h", 0) if is_fate else pick,)))
-    if _MODIFIER.sub("", spec["modifiers"]):
-        return unknown([of_dice(dice)], f"wealwoe cannot follow {excerpt(spec[0])}")
-    checked = term(spec[0], dice, count, steps, by_face=True)
-    if "" in picks:
-        success, failure = Step("keep", tuple(picks[""])), Step("keep", tuple(picks.get("f", ())))
-        dice = [
-            counting(die, success.may_take(die.counts_for) - failure.may_take(die.counts_for))
-            for die in dice
-        ]
-    if "!p" in picks:
-        dice = _penetrated(dice, picks["!p"][0], in_order=not picks.keys() & {"s", "sa", "sd"})
-    if "!!" in picks:
-        dice = [part for die in dice for part in _uncompounded(die, picks["!!"][0])]
-    return evolve(of_dice(dice), faults=checked.faults, unchecked=checked.unchecked)
+    count = len(dice) if worked_out else spec["count"]
+    text = f"{count}d{'f' if is_fate else sides}{spec['modifiers']}"
+    term = checks.dice_term(text, "roll20")
+    steps = {step.kind: step for step in term.steps_for(sides)} if term and sides else {}
+    if step := steps.get("compound"):
+        dice = [part for die in dice for part in _uncompounded(die, step)]
+    elif step := steps.get("penetrate"):
+        dice = _penetrated(dice, step, in_order=not re.search("(?<!c)s", spec["modifiers"]))
+    elif "compound-penetrate" in steps or (term is None and "!" in text):
+        dice = [evolve(die, sides=None) for die in dice]
+    due = None if None in (die.sides for die in dice) else checks.worked_dice(text, "roll20", dice)
+    if due is None and "count" in steps:
+        return unknown([checks.of_dice(dice)], f"wealwoe cannot follow {excerpt(text)}")
+    if any(die.sides is None for die in dice):
+        return checks.doubted(checks.of_dice(dice), "its throws cannot be told apart")
+    if due is not None:
+        # The page draws no successes, and an older one no dropped dice in an inline roll.
+        drawn = "count" not in steps and not all(die.kept for die in dice)
+        pairs = zip(dice, due, strict=True)
+        dice = [evolve(each, kept=die.kept) if drawn else each for die, each in pairs]
+    found = checks.term(text, "roll20", dice)
+    if steps and (due is None or worked_out):
+        return checks.doubted(found, "its page does not show all of its working")
+    return found
 
 
 def _die(shown: Shown, sides: int | None, is_fate: bool) -> Die:
@@ -113,49 +100,24 @@ def _die(shown: Shown, sides: int | None, is_fate: bool) -> Die:
     return Die(int(shown.text), sides, shown.kept)
 
 
-def _penetrated(dice: Sequence[Die], explodes: Pick, *, in_order: bool) -> list[Die]:
+def _penetrated(dice: Sequence[Die], step: Step, *, in_order: bool) -> list[Die]:
     """The die after one that penetrates is shown as one less than its face."""
     if not in_order:
         return [evolve(die, sides=None) for die in dice]
     faces, extra = [], False
     for die in dice:
         faces.append(counting(evolve(die, face=die.face + extra), die.counts_for))
-        extra = explodes.may_take(faces[-1].face)
+        extra = step.takes(faces[-1].face)
     return faces
 
 
-def _uncompounded(die: Die, explodes: Pick) -> list[Die]:
+def _uncompounded(die: Die, step: Step) -> list[Die]:
     """A compounding die is shown as the sum of its throws: a 7 on a d4 was a 4 and a 3."""
     sides = die.sides
-    if not sides or explodes.number != sides or explodes.how == "<=":
+    if not sides or die.value is not None or any(n != sides or "<" in how for how, n in step.picks):
         # The throws cannot be told apart, so this is no face of a die of known size.
         return [evolve(die, sides=None)]
     tops, last = divmod(die.face - 1, sides)
     if not 0 < tops < MOST_DICE:
         return [die]
-    throws = [Die(sides, sides, die.kept)] * tops + [Die(last + 1, sides, die.kept)]
-    if die.value is None:
-        return throws
-    return [counting(throws[0], die.value), *(counting(each, 0) for each in throws[1:])]
-
-
-def _arithmetic(working: str, parts: Sequence[Amount]) -> Amount:
-    waiting = iter(parts)
-    items: list[list[Amount | str]] = [[]]
-    functions: list[str] = []
-    for token in _TOKEN.findall(working.replace("{", "(").replace("}", ")")):
-        if token == MARK:
-            items[-1].append(next(waiting))
-        elif token.endswith("(") and len(items) <= MOST_DEPTH:
-            functions.append(token[:-1])
-            items.append([])
-        elif token == ")" and functions:
-            inside, name = combine(items.pop() or [Amount(0)]), functions.pop()
-            items[-1].append(call(name, [inside]) if name else inside)
-        elif token[-1].isdecimal():
-            items[-1].append(Amount(float(token)))
-        else:
-            items[-1].append("+" if token == "," else token)
-    if functions:
-        raise BadRoll("its brackets do not pair")
-    return combine(items[0])
+    return [Die(sides, sides, die.kept)] * tops + [Die(last + 1, sides, die.kept)]

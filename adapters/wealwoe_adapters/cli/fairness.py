@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from wealwoe_adapters.cli.file_options import file_options
 from wealwoe_adapters.cli.sides import Sides
 from wealwoe_adapters.text import printable
 
@@ -19,18 +20,19 @@ from wealwoe_adapters.text import printable
     metavar="N",
     help="Test dice of this size only. A sheet or a tally that gives no size needs it.",
 )
-@click.option(
-    "--where",
-    multiple=True,
-    metavar="COLUMN=VALUE",
-    help="Take only these rows. Every kind of file has the columns 'who' and 'label'.",
-)
+@file_options
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 @click.option(
     "--html", type=click.Path(path_type=Path), metavar="FILE", help="Also write it as a web page."
 )
 def command(
-    file: Path, sides: int | None, where: tuple[str, ...], as_json: bool, html: Path | None
+    file: Path,
+    sides: int | None,
+    where: tuple[str, ...],
+    columns: tuple[str, ...],
+    sheets: tuple[str, ...],
+    as_json: bool,
+    html: Path | None,
 ) -> None:
     """Test every face in FILE for bias, by person and die size.
 
@@ -39,7 +41,7 @@ def command(
     from wealwoe_adapters.bridges.saving import new_file
     from wealwoe_adapters.fairness import examine_file, page, sentences
 
-    report = examine_file(file, sides=sides, where=where)
+    report = examine_file(file, sides=sides, where=where, columns=columns, sheets=sheets)
     if html:
         with new_file(html, replace=page.may_replace(html)) as out:
             out.write(page.as_html(report, file.name).encode())

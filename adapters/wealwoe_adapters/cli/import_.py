@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from wealwoe_adapters.cli.file_options import file_options
 from wealwoe_adapters.cli.sides import Sides
 from wealwoe_adapters.text import printable
 
@@ -22,21 +23,24 @@ from wealwoe_adapters.text import printable
     metavar="N",
     help="The die's size, where a sheet or a tally does not give it.",
 )
-@click.option(
-    "--where",
-    multiple=True,
-    metavar="COLUMN=VALUE",
-    help="Take only these rows. Every kind of file has the columns 'who' and 'label'.",
-)
+@file_options
 def command(
-    file: Path, as_json: bool, log: Path | None, sides: int | None, where: tuple[str, ...]
+    file: Path,
+    as_json: bool,
+    log: Path | None,
+    sides: int | None,
+    where: tuple[str, ...],
+    columns: tuple[str, ...],
+    sheets: tuple[str, ...],
 ) -> None:
     """Read the rolls in FILE, check them, and say what was skipped.
 
-    FILE holds Avrae messages (JSON or pasted text), Foundry chat messages, a Roll20 chat archive,
-    a spreadsheet saved as CSV, a tally of one die, or anything that `wealwoe export` writes.
+    FILE holds Avrae messages (JSON, CSV or pasted text), a Foundry world (its folder, a zip or
+    its messages), a Roll20 chat archive, a spreadsheet (CSV, .xlsx or .ods), a tally of one die,
+    or anything that `wealwoe export` writes.
     """
     from wealwoe_adapters.bridges import games, logs, reading, saving
+    from wealwoe_adapters.bridges.choices import Choices
     from wealwoe_adapters.bridges.found import Found, Roll
     from wealwoe_adapters.bridges.listing import Listing
     from wealwoe_adapters.bridges.where import Where
@@ -45,9 +49,9 @@ def command(
     if logs.is_log(file):
         records = logs.whole_log(file, lambda warning: click.echo(warning, err=True))
         rolls = (played.roll for played in games.rolls(records))
-        found = reading.narrowed(rolls, sides, Where(where))
+        found = reading.narrowed(rolls, Choices(sides, Where(where), columns, sheets))
     else:
-        found = reading.read_file(file, sides=sides, where=where)
+        found = reading.read_file(file, sides=sides, where=where, columns=columns, sheets=sheets)
     with ExitStack() as spools:
         listing = Listing(spools, as_json=as_json)
         with ExitStack() as files:

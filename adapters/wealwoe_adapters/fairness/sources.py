@@ -8,8 +8,10 @@ from attrs import Factory, define, evolve
 from wealwoe import events as e
 from wealwoe.log.records import Record
 from wealwoe.log.replay import states
-from wealwoe_adapters.bridges import foundry, games, logs, moments, read_file, sheets
+from wealwoe_adapters.bridges import foundry, games, logs, moments, read_file
+from wealwoe_adapters.bridges.choices import Choices
 from wealwoe_adapters.bridges.found import NO_ROLL, Found, Note, Roll
+from wealwoe_adapters.bridges.sheets import SPREADSHEET, TALLY
 from wealwoe_adapters.bridges.where import LEFT_OUT, Where
 from wealwoe_adapters.fairness import statistics
 from wealwoe_adapters.fairness.judging import Faces, Origin, Report, Untestable, judge
@@ -21,17 +23,27 @@ _MOST_STRAYS = 0.1
 """The share of faces outside a die at which its size is more likely wrong than they are."""
 
 
-def examine_file(path: Path, *, sides: int | None = None, where: Sequence[str] = ()) -> Report:
+def examine_file(
+    path: Path,
+    *,
+    sides: int | None = None,
+    where: Sequence[str] = (),
+    columns: Sequence[str] = (),
+    sheets: Sequence[str] = (),
+) -> Report:
     """Test the dice of a log in either form, or of a file that `import` reads.
 
     `sides` picks the dice of that size, and is the size of dice that have none.
     """
     statistics.insist_on_libraries()
     if logs.is_log(path):
+        Choices(sides, Where(), columns, sheets).refuse_columns()
         warnings: list[str] = []
         report = examine(logs.whole_log(path, warnings.append), sides=sides, where=where)
         return evolve(report, notes={**report.notes, **dict.fromkeys(warnings, 1)})
-    return examine_found(read_file(path, sides=sides, where=where), sides=sides)
+    return examine_found(
+        read_file(path, sides=sides, where=where, columns=columns, sheets=sheets), sides=sides
+    )
 
 
 def examine(
@@ -100,7 +112,7 @@ class _Counter:
         return picked
 
     def add_roll(self, roll: Roll) -> None:
-        is_noted = roll.source in (sheets.SPREADSHEET, sheets.TALLY)
+        is_noted = roll.source in (SPREADSHEET, TALLY)
         who = self.spellings.setdefault(roll.who.casefold(), roll.who) if is_noted else roll.who
         if who != roll.who:
             self.faces.notes["Names that differ only in letter case are one person."] += 1

@@ -1,4 +1,7 @@
-"""A finished roll as Avrae prints it, read and written: 3d10kh2 (~~2~~, 7, 8) + 3 = `18`."""
+"""A finished roll as Avrae prints it, read and written: 3d10kh2 (~~2~~, 7, 8) + 3 = `18`.
+
+This finds such rolls in text and takes their faces out. What a formula means is the engine's.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,12 +9,24 @@ from itertools import groupby
 
 from attrs import evolve, frozen
 
-from wealwoe_adapters.bridges.amounts import MOST_DEPTH, Amount, add_up, combine
-from wealwoe_adapters.bridges.found import MOST_DICE, BadRoll, Die, counting, excerpt, tidy
-from wealwoe_adapters.bridges.keeping import Kind, Pick, Step, survivors, term, work_out_kept
+from wealwoe.notation.grammar import MOST_DEPTH
+from wealwoe_adapters.bridges import checks
+from wealwoe_adapters.bridges.checks import Amount
+from wealwoe_adapters.bridges.found import (
+    MOST_DICE,
+    BadRoll,
+    Die,
+    counting,
+    excerpt,
+    is_possible,
+    tens_die,
+    tidy,
+)
 
 NOT_THROWN = "not thrown"
 """The note on dice that a rule set, such as a double 10 bought with the pool."""
+
+NO_TOTAL = "dice with no total"
 
 _MOST_TOKENS = 4000
 _MOST_STARTS = 12
@@ -30,18 +45,8 @@ _TOKEN = re.compile(
     | (?P<other>\\.|\w+|.)""",
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
+_BETWEEN_DICE = re.compile(r"\)\s*+[|,;]?\s*+(?=\d{0,9}d[\d%])", re.I)
 _FACE = re.compile(r"(-?\d{1,9})(?:->(?:-?\d+->)*(-?\d{1,9}))?!?")
-_STEPS = re.compile(r"(rr|ro|ra|mi|ma|[kpe])([lh<>]?)(\d+)")
-_KINDS: dict[str, Kind] = {
-    "k": "keep",
-    "p": "drop",
-    "rr": "reroll",
-    "ro": "reroll-once",
-    "ra": "explode",
-    "e": "explode",
-    "mi": "clamp",
-    "ma": "clamp",
-}
 STARTS_DICE = re.compile(rf"(?<![\w\\])\d{{0,9}}d(?:\d{{1,9}}|%|\?)(?:{_STEP})*+\s?\([*~]*\d", re.I)
 """Finds dice with their faces, as opposed to the "takes 2d6 damage" of a spell's text."""
 
@@ -81,19 +86,32 @@ def sightings(line: str) -> Iterator[Sighting]:
         elif kind != "blank" and len(run) <= _MOST_TOKENS:
             run.append(_Token(kind, match, struck))
     for stray in STARTS_DICE.finditer(line, done):
-        reason = f"dice with no total: {excerpt(line[stray.start() : stray.start() + 200])}"
+        reason = f"{NO_TOTAL}: {excerpt(line[stray.start() : stray.start() + 200])}"
         yield Sighting(stray.start(), len(line), reason)
         break
 
 
-def read(text: str) -> tuple[Amount, str]:
-    """The amount and the formula of a text that is one roll without its total."""
-    found = list(sightings(f"{text} = `0`"))
+def read(text: str, total: float | None = None) -> tuple[Amount, str, float | None]:
+    """The amount, the formula and the total of a text that is one roll, with or without its total.
+
+    Dice that no total vouches for are never a fault: "2d6 (7)" is also how books print a mean.
+    """
+    found = list(sightings(text)) if "=" in text else []
+    if found and not isinstance(found[0].amount, str):
+        total = found[0].total if total is None else total
+    else:
+        found = list(sightings(f"{_BETWEEN_DICE.sub(') + ', text)} = `0`"))
     if len(found) != 1 or text[: found[0].start].strip():
         raise BadRoll(f"the dice cannot be read: {excerpt(text)}")
-    if isinstance(found[0].amount, str):
-        raise BadRoll(found[0].amount)
-    return found[0].amount, found[0].formula
+    amount = found[0].amount
+    if isinstance(amount, str):
+        raise BadRoll(amount)
+    if total is None:
+        counts = sum(int(term["count"] or 1) for term in _TOKEN.finditer(text) if term["dice"])
+        if len(amount.dice) < counts or not all(map(is_possible, amount.dice)):
+            raise BadRoll(f"dice with no total, whose numbers may not be faces: {excerpt(text)}")
+        amount = checks.doubted(amount, "it has no total, and other dice than its formula")
+    return amount, found[0].formula, total
 
 
 def write(dice: Sequence[Die], constant: float) -> str:
@@ -161,75 +179,48 @@ def _formula(text: str) -> str:
 
 
 def _amount(tokens: Sequence[_Token], marked: bool) -> Amount:
-    # For each open bracket: its finished members, and the items of the member being read.
-    members: list[list[tuple[Amount, bool]]] = [[]]
-    items: list[list[Amount | str]] = [[]]
-    struck = [False]
-    outer = [False]
-
-    def finish_member() -> None:
-        members[-1].append((combine(items[-1]), struck[-1] and not outer[-1]))
-        items[-1] = []
-
+    pieces: list[Amount | str] = []
+    brackets: list[tuple[int, bool]] = []  # where each open one starts, and whether it is a set
     for token in tokens:
-        if not items[-1]:
-            struck[-1] = token.struck
         if token.kind == "dice":
-            items[-1].append(_dice(token.match, marked, hidden=token.struck))
+            pieces.append(_dice(token.match, marked, hidden=token.struck))
         elif token.kind == "number":
-            items[-1].append(Amount(float(token.match[0])))
+            pieces.append(Amount(float(token.match[0])))
         elif token.kind == "sign":
-            items[-1].append(token.match[0])
+            pieces.append(token.match[0])
         elif token.kind == "open":
-            if len(items) > MOST_DEPTH:
+            if len(brackets) == MOST_DEPTH:
                 raise BadRoll(f"brackets more than {MOST_DEPTH} deep")
-            members.append([])
-            items.append([])
-            struck.append(False)
-            outer.append(token.struck)
-        elif len(items) == 1:
+            brackets.append((len(pieces), False))
+        elif not brackets:
             raise BadRoll("its brackets do not pair")
         elif token.kind == "comma":
-            finish_member()
+            brackets[-1] = brackets[-1][0], True
+            pieces.append(",")
         else:
-            is_set = bool(members[-1])
-            if items[-1]:
-                finish_member()
-            items.pop()
-            struck.pop()
-            choice = token.match["choice"].lower()
-            items[-1].append(_group(members.pop(), choice, is_set, marked, hidden=outer.pop()))
-    if len(items) > 1:
+            start, is_set = brackets.pop()
+            pieces[start:] = [_bracket(pieces[start:], token.match["choice"], is_set, marked)]
+    if brackets:
         raise BadRoll("its brackets do not pair")
-    return combine(items[0])
+    return checks.arithmetic(pieces, "avrae", marked=marked)
 
 
-def _group(
-    members: list[tuple[Amount, bool]], choice: str, is_set: bool, marked: bool, *, hidden: bool
-) -> Amount:
+def _bracket(inside: list[Amount | str], choice: str, is_set: bool, marked: bool) -> Amount:
     """A bracket, which may keep or drop whole members: (1d20 + 2, 10)kh1."""
-    if choice and not marked and not is_set:
+    if is_set or not choice:
+        return checks.arithmetic(["(", *inside, f"){choice}"], "avrae", marked=marked)
+    if not marked:
         raise BadRoll("its strike-outs are lost")
-    out = {at for at, (_, struck) in enumerate(members) if struck}
-    values = {at: part.value for at, (part, _) in enumerate(members) if part.value is not None}
-    faults: tuple[str, ...] = ()
-    if choice and is_set and not hidden and len(values) == len(members):
-        left = survivors(values, _steps(choice))
-        if not marked:
-            out = set(values) - set(left)
-        elif sorted(left.values()) != sorted(v for at, v in values.items() if at not in out):
-            faults = (f"(…){excerpt(choice)} kept the wrong members.",)
-    amount = add_up([part.dropped() if at in out else part for at, (part, _) in enumerate(members)])
-    if choice and not is_set:
-        reason = f"What (…){excerpt(choice)} kept is not checked: it chooses from within a bracket."
-        # Its strike-outs fall on the dice inside, and look like those of their own modifiers.
-        return evolve(amount, faults=(), unchecked=(*amount.unchecked, reason))
-    return evolve(amount, faults=amount.faults + faults)
+    # Its strike-outs fall on the dice inside, and look like those of their own modifiers.
+    amount = checks.arithmetic(inside, "avrae")
+    reason = f"What (…){excerpt(choice)} kept is not checked: it chooses from within a bracket."
+    value = amount.value if any(die.kept for die in amount.dice) else 0
+    return evolve(amount, value=value, unchecked=(*amount.unchecked, reason), doubt=reason)
 
 
 def _dice(match: re.Match[str], marked: bool, *, hidden: bool) -> Amount:
     """One term. Inside a struck member (`hidden`) Avrae does not mark single dice."""
-    text = f"{match['count']}d{match['sides']}{match['steps']}".lower()
+    text = f"{match['count']}d{match['sides'].replace('?', '1')}{match['steps']}".lower()
     cells = match["faces"].split(",") if match["faces"].strip() else []
     if len(cells) > MOST_DICE:
         raise BadRoll(f"more than {MOST_DICE:,} dice")
@@ -244,32 +235,14 @@ def _dice(match: re.Match[str], marked: bool, *, hidden: bool) -> Amount:
             raise BadRoll("a face is not a number")
         die = Die(int(face[1]), sides, kept, thrown=match["set"] is None)
         dice.append(die if face[2] is None else counting(die, int(face[2])))
-    steps = _steps(match["steps"].lower())
-    if steps and (hidden or not marked):
-        worked_out = work_out_kept(dice, steps)
-        if worked_out is None:
-            if not hidden:
-                raise BadRoll("its strike-outs are lost")
-            return Amount(None, tuple(dice))
-        dice = worked_out
-    amount = term(text, dice, int(match["count"] or 1), steps, by_face=False)
-    if hidden:
-        amount = evolve(amount, faults=(), unchecked=())
+    if match["steps"] and (hidden or not marked):
+        due = checks.worked_dice(text, "avrae", dice)
+        if due is None and not hidden:
+            raise BadRoll("its strike-outs are lost")
+        reason = "the dice in a member that was not kept are not marked"
+        amount = checks.of_dice(due) if due else checks.unknown([checks.of_dice(dice)], reason)
+    else:
+        amount = checks.term(text, "avrae", dice)
     if match["sides"] == "%":
-        amount = evolve(amount, dice=tuple(map(_tens, amount.dice)))
-    return amount
-
-
-def _tens(die: Die) -> Die:
-    """Avrae's d% is the d10 that is marked 00 to 90."""
-    if die.face % 10 or not 0 <= die.face <= 90:
-        return Die(die.face, 100, die.kept, die.value)
-    return counting(Die(die.face // 10 or 10, 10, die.kept), die.counts_for)
-
-
-def _steps(text: str) -> list[Step]:
-    # Avrae joins neighbouring modifiers of one name: kh1kl1 keeps two dice.
-    return [
-        Step(_KINDS[name], tuple(Pick(how or "=", int(number)) for _, how, number in same))
-        for name, same in groupby(_STEPS.findall(text), lambda step: step[0])
-    ]
+        amount = evolve(amount, dice=tuple(map(tens_die, amount.dice)))
+    return amount.struck() if hidden else amount
