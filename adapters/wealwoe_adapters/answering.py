@@ -10,6 +10,7 @@ from wealwoe.log.records import Record
 from wealwoe.questions import AskOdds
 from wealwoe.slow_questions import SlowQuestion
 from wealwoe.state import State
+from wealwoe.systems.plain import PLAIN
 from wealwoe.table import Table
 from wealwoe.views import to_json
 
@@ -48,7 +49,7 @@ class _WithFormulas(SlowQuestion):
 
 def odds_for(state: State, question: AskOdds) -> "Odds | ContestOdds":
     # Each is loaded when first asked for, and icepool only for a formula.
-    if question.system == "plain" or (question.system is None and question.formula is not None):
+    if question.system == PLAIN.id or (question.system is None and question.formula is not None):
         from wealwoe_adapters.cli.odds_tables.formulas import formula_odds
 
         return formula_odds(question)

@@ -56,7 +56,13 @@ def _verdict(found: Audit) -> str:
         return f"The audit found {faults}."
     if not found.records:
         return "The audit is clean, but this log has no records."
-    return f"The audit is clean: {counted(found.records, 'record')}, unbroken and by the rules."
+    text = f"The audit is clean: {counted(found.records, 'record')}, unbroken and by the rules"
+    unchecked = {n for notice in found.notices if notice.code == "unchecked" for n in notice.rolls}
+    return (
+        f"{text}, apart from {counted(len(unchecked), 'unchecked roll')}."
+        if unchecked
+        else f"{text}."
+    )
 
 
 def _remarks(painter: Painter, remarks: Sequence[Remark], kind: str, colour: str) -> None:

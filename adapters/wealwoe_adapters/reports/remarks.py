@@ -40,6 +40,7 @@ _NOTICES = {
     "abandoned": ("Abandoned throws", "A throw was given up, and its dice were never shown."),
     "abandoned-after-nonce": ("Abandoned after the witness answered", ""),
     "unrevealed": ("Secrets not revealed", "A secret is locked in, but unchecked until shown."),
+    "unchecked": ("Rolls that could not be checked", "Their rule system is not at hand."),
     "secret-lost": ("Lost secrets", ""),
     "pending-throw": ("Unfinished throws", ""),
     "acted-for": ("Moves made for a player", "The GM may stand in for a player."),
@@ -92,6 +93,8 @@ def first_fault(found: Audit) -> str:
 def followed_the_rules(subject: str, notices: Sequence[Kind], *lines: str | None) -> Element:
     """The verdict where there is no finding."""
     headline = f"{subject} followed the rules"
+    if any(kind.code == "unchecked" for kind in notices):
+        headline = f"{subject} followed the rules as far as can be checked"
     if count := sum(kind.total for kind in notices):
         headline += f", but {counted(count, 'thing')} {'is' if count == 1 else 'are'} worth a look"
     links = [

@@ -87,13 +87,17 @@ def dice_claims(bases: Mapping[Basis, int], one: str, many: str) -> Iterator[Cla
 def log_claims(found: Audit, last: int) -> Iterator[Claim]:
     """On the log itself, where the records up to `last` are those that matter."""
     if found.checked:
+        unchecked = any(notice.code == "unchecked" for notice in found.notices)
         whole = found.checked == found.records and found.ok
         which = "this log" if whole else f"the first {counted(found.checked, 'record')}, as written"
         yield (
             True,
             f"The rules were followed in {which}. Every action was played again, and gave the "
-            "same sums, pools and results.",
+            "same sums, pools and results"
+            + (", apart from the unchecked rolls." if unchecked else "."),
         )
+        if unchecked:
+            yield False, "That the unchecked rolls threw the right dice, and were read rightly."
     if found.pinned:
         yield (
             True,

@@ -15,7 +15,7 @@ from wealwoe.narration import phrases as say
 from wealwoe.play.revealing import with_secrets
 from wealwoe.state import OpenRoll, Result, State
 from wealwoe.systems.dice_chain import check_die, target_die
-from wealwoe.systems.registry import SYSTEMS
+from wealwoe.systems.outside import SystemFault
 from wealwoe.table import Table
 
 _OF_SECRETS = (e.RollCalled, e.RollSettled, e.RollAmended)
@@ -32,7 +32,7 @@ def answer(table: Table, question: Json, pen: Pen, *, at_prompt: bool = False) -
             moves = [pen.text(line) for line in _moves(table, question)]
             return moves or ["There is no move to make on a roll or a vote."]
         case "help":
-            return manual(question["topic"], pen, at_prompt)
+            return manual(question["topic"], pen, at_prompt, table.state)
     return None
 
 
@@ -88,12 +88,16 @@ def _secret(roll: OpenRoll | Result) -> str:
 
 
 def _dice_to_throw(state: State, roll: OpenRoll) -> Iterator[str]:
-    terms = roll.terms
-    sides = SYSTEMS[terms.system].sides(terms, state.options)
+    terms, system = roll.terms, state.system(roll)
+    try:
+        sides = system.sides(terms, state.options)
+    except SystemFault as fault:
+        yield f"#{roll.roll} cannot be played. {fault}"
+        return
     if roll.phase != "called" or sides == (10, 10):
         return
     check, target = check_die(terms.modifier, state.options.chain), target_die(terms)
-    if terms.system == "dice-chain" and target is not None:
+    if system.target_dice and target is not None:
         dice = [f"the target d{target}", f"the check d{check}"]
         yield f"#{roll.roll} throws {', then '.join(dice[::-1] if check < target else dice)}."
     else:

@@ -8,6 +8,7 @@ from wealwoe.lines import fields as f
 from wealwoe.lines.fields import ON_A_ROLL, Fields, read_fields
 from wealwoe.lines.line import Line, Unclear
 from wealwoe.lines.readers import TIE, VERSUS, dice, on_a_roll, starts_plain_dice
+from wealwoe.lines.systems import OUR_WORDS
 from wealwoe.log.json_form import Json, to_json
 from wealwoe.state import State
 from wealwoe.systems.registry import system_of, uses_pools
@@ -50,12 +51,18 @@ def _shift(state: State, system: str | None) -> int:
 
 def _starts_a_rival(line: Line, at: int) -> bool:
     """`vs +2` is a rival's roll, where `vs 13` and `vs d8` are a DC and a target die."""
-    if line.peek(at) != "d20":
-        return not re.fullmatch(r"(d|dc|td|ac)?[0-9]*", line.peek(at))
-    before = "-".join(word.key for word in line.words[:at])
-    if "dice-chain" in before or "target-dice" in before:
+    word = line.peek(at)
+    if not re.fullmatch(r"(d|dc|td|ac)?[0-9]*", word):
+        return True
+    if word not in OUR_WORDS:
         return False
-    return "d20" in before or system_of(line.state.rules) != "dice-chain"
+    # It is a system's name and a die: the die, where the roll is one of target dice.
+    before = "-".join(word.key for word in line.words[:at])
+    named = [system for name, system in OUR_WORDS.items() if name in before]
+    table = OUR_WORDS.get(line.state.rules)
+    if any(system.target_dice for system in named):
+        return False
+    return OUR_WORDS[word] in named or not (table and table.target_dice)
 
 
 def _odds_of_open_roll(state: State, number: int | None) -> Json:

@@ -11,7 +11,8 @@ from wealwoe.narration import narrate_events
 from wealwoe.narration import phrases as say
 from wealwoe.play.legal import legal
 from wealwoe.state import State
-from wealwoe.systems.registry import SYSTEMS, system_of
+from wealwoe.systems import registry
+from wealwoe.systems.wording import own_values
 
 MARGIN = " " * 6
 _AWAITED: dict[Phase, str] = {
@@ -47,9 +48,9 @@ def opens_a_paragraph(record: Record, before: State) -> bool:
 
 
 def uses_pools(state: State) -> bool:
-    systems = [system_of(state.rules), *(roll.terms.system for roll in state.open)]
+    systems = [registry.system_of(state.rules), *(roll.terms.system for roll in state.open)]
     systems += [result.terms.system for result in state.results]
-    return state.weal != state.woe or any(SYSTEMS[system].pools for system in systems)
+    return state.weal != state.woe or any(map(registry.uses_pools, systems))
 
 
 def awaited(state: State) -> dict[int, str]:
@@ -82,6 +83,7 @@ def waiting(pen: Pen, state: State) -> list[str]:
         facts += ["" if terms.kind == "check" else terms.kind]
         facts += [terms.formula or (say.signed(terms.modifier) if terms.modifier else "")]
         facts += [f"DC {terms.dc}" if terms.dc is not None else "DC ?" if terms.dc_seal else ""]
+        facts += own_values(terms)
         parts = [pen.text(" ".join(filter(None, facts)), bold=True), pen.roll(roll)]
         parts.append(pen.text(f"waiting on {waits[roll.roll]}", fg="yellow"))
         lines.append("  ".join(filter(None, parts)))

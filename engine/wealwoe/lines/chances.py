@@ -32,17 +32,23 @@ def answer(
         raise Unclear(str(error)) from None
     if isinstance(odds, ContestOdds):
         names = {"first": "first wins", "second": "second wins", "draw": "draw"}
-        return _bars({names[winner]: p for winner, p in odds.winner.items() if p}, pen)
+        chances = {names[winner]: p for winner, p in odds.winner.items() if p}
+        for side, own in (("first", odds.first), ("second", odds.second)):
+            chances |= {f"{side}'s {name}": p for name, p in _crits(own.crits).items() if p}
+        return _bars(chances, pen)
     if odds.success is None:
         mean = f"With no DC, the total is {float(odds.expected_total):.2f} on average."
         return [mean, *_totals(odds.totals, pen)]
     by_degree = len(odds.degrees) > len(odds.outcomes)
     spread = {f"degree {n}": p for n, p in odds.degrees.items()} if by_degree else odds.outcomes
-    crits = {crit if "-" in crit else f"{crit} crit": p for crit, p in odds.crits.items()}
     headline = pen.text(f"Success: {_chance(odds.success)}", bold=True)
     if not question.get("adds") and any(question.get(ground) for ground in _GROUNDS):
         headline += pen.text(", if nobody adds. To count added dice: `adds woe weal`", dim=True)
-    return [headline, *_bars({**spread, **crits}, pen)]
+    return [headline, *_bars({**spread, **_crits(odds.crits)}, pen)]
+
+
+def _crits(crits: Mapping[Any, Fraction]) -> dict[str, Fraction]:
+    return {crit if "-" in crit else f"{crit} crit": p for crit, p in crits.items()}
 
 
 def _percent(chance: Fraction) -> str:
@@ -79,7 +85,7 @@ def _bars(
     longest, most = max(len(str(name)) for name in chances), max(chances.values())
     bars = {name: f"{'█' * round(_BAR * p / most):<{_BAR}}" for name, p in chances.items()}
     return [
-        f"{name!s:>{longest}}  {pen.text(bars[name], fg='cyan')} {shown(p)}"
+        f"{pen.text(f'{name!s:>{longest}}')}  {pen.text(bars[name], fg='cyan')} {shown(p)}"
         for name, p in chances.items()
     ]
 

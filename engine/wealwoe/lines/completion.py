@@ -4,6 +4,7 @@ import re
 
 from wealwoe.commands.base import GM_ONLY
 from wealwoe.lines.line import Line, Unclear, fold, written
+from wealwoe.lines.systems import fields_for, outside_words
 from wealwoe.lines.verbs import SPELLINGS, VERBS, Verb
 from wealwoe.log.tags import NAME_OF
 from wealwoe.play.legal import legal
@@ -47,6 +48,14 @@ def _offered(line: Line, sender: str | None) -> dict[str, str]:
     if last in _BEFORE_A_SEAT or (verb.name in _ABOUT_SEATS and not line):
         return seats
     rolls = {f"#{roll.roll}": roll.character for roll in state.open if len(state.open) > 1}
+    if verb.name in ("start", "set"):
+        rolls |= {name: system.title for name, system in outside_words(state).items()}
+    elif "dc" in verb.words:
+        fields = fields_for(line)
+        if last in fields and fields[last].choices:
+            return dict.fromkeys(map(written, fields[last].choices), fields[last].label)
+        rolls |= {name: system.title for name, system in outside_words(state).items()}
+        rolls |= {word: field.label for word, field in fields.items()}
     return _own_words(verb, state) | dict.fromkeys(verb.words, "") | rolls
 
 

@@ -1,11 +1,14 @@
 """A roll's fields, in any order: `"climb" +3 dc 13 unfavorable helpers fighter = 6 6`."""
 
+import re
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, get_args
 
-from wealwoe.field_types import Crit, Kind, SystemName
+from wealwoe.field_types import Crit, Kind
 from wealwoe.lines.line import Line, Unclear, brief, nearest
+from wealwoe.lines.systems import OUR_WORDS, fields_for, outside_words
 from wealwoe.log.json_form import Json
+from wealwoe.systems import fields as declared
 
 Field = Callable[[Line, Json], None]
 Fields = Mapping[str, Field]
@@ -82,12 +85,33 @@ def _effect(line: Line, fields: Json) -> None:
     put(fields.setdefault("effects", {}), crit, line.name("the effect"))
 
 
+def _own(field: declared.Field) -> Field:
+    def read(line: Line, fields: Json) -> None:
+        value: object
+        if field.type == "number":
+            value = line.number(f"a number for `{field.name}`")
+        else:
+            value = (
+                line.choice(field.choices, f"a choice of `{field.name}`")
+                if field.choices
+                else on_or_off(line)
+            )
+        put(fields.setdefault("values", {}), field.name, value)
+
+    return read
+
+
+def outside_terms(line: Line) -> Fields:
+    """The outside systems' names, and the fields of the one that a line is about."""
+    names = {name: flag("system", name) for name in outside_words(line.state)}
+    return names | {word: _own(field) for word, field in fields_for(line).items()} if names else {}
+
+
 THROWN: Fields = {"=": faces, "faces": faces, "witness": seat("witness")}
 ON_A_ROLL: Fields = {"roll": number("roll", "a roll's number")}
 TERMS: Fields = {
     **{kind: flag("kind", kind) for kind in get_args(Kind)},
-    **{system: flag("system", system) for system in get_args(SystemName) if system != "plain"},
-    "target-dice": flag("system", "dice-chain"),
+    **{word: flag("system", system.id) for word, system in OUR_WORDS.items()},
     "dc": number("dc", "the DC"),
     "ac": number("dc", "the AC"),
     "vs": _against,
@@ -151,6 +175,9 @@ def read_fields(line: Line, known: Fields, fields: Json | None = None) -> Json:
 def read_terms(line: Line, more: Fields, until: Collection[str] = ()) -> Json:
     """A roll's fields and `more`. Quoted text, or words that mean nothing else, are its label."""
     known, fields, label = {**TERMS, **more}, Json(), list[str]()
+    strange = (word.key for word in line.words if word.key and word.key not in known)
+    if line.state.rules not in OUR_WORDS or any(re.search("[a-z]", key) for key in strange):
+        known |= outside_terms(line)
     joints: list[str] | None = None  # the fillers since a label's last word: `jump in a barrel`
     while line and line.peek() not in until:
         word = line.words[0]

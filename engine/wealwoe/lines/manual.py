@@ -3,7 +3,9 @@
 from wealwoe.lines.line import Unclear, brief, fold, nearest
 from wealwoe.lines.pen import Pen
 from wealwoe.lines.readers import SWITCHES
+from wealwoe.lines.systems import described
 from wealwoe.lines.verbs import SPELLINGS, TOPICS
+from wealwoe.state import State
 
 _BASICS = """\
 A line is who, what, and the faces thrown. With none, the engine throws.
@@ -43,7 +45,7 @@ _MORE = dict.fromkeys(("roll", "call", "contest", "odds"), _FIELDS) | {
 }
 
 
-def manual(topic: str, pen: Pen, at_prompt: bool) -> list[str]:
+def manual(topic: str, pen: Pen, at_prompt: bool, state: State) -> list[str]:
     if not topic:
         lines = (_BASICS if at_prompt else _SEATS_BASICS).split("\n")
         for title, verbs in TOPICS.items():
@@ -56,7 +58,12 @@ def manual(topic: str, pen: Pen, at_prompt: bool) -> list[str]:
         if not verb.summary:
             verb = SPELLINGS[verb.sends["do"]]
         lines = [pen.text(verb.usage, bold=True), f"  {verb.summary}"]
-        return lines + _MORE.get(verb.name, "").splitlines()
+        more = _MORE.get(verb.name, "")
+        return (
+            lines
+            + more.splitlines()
+            + [*map(pen.text, described(state) if more is _FIELDS else ())]
+        )
     titles = {fold(title).replace(" ", "-"): title for title in TOPICS}
     if key != "all" and key not in titles:
         close = nearest(topic, [*SPELLINGS, *titles])

@@ -21,8 +21,10 @@ from wealwoe.field_types import (
 from wealwoe.lines import fields as f
 from wealwoe.lines.fields import ON_A_ROLL, THROWN, Fields, read_field, read_fields
 from wealwoe.lines.line import Line, Unclear, same_name
+from wealwoe.lines.systems import OUR_WORDS, outside_words
 from wealwoe.log.json_form import Json
 from wealwoe.state import POOL_DICE
+from wealwoe.systems.registry import is_free
 from wealwoe.terms import Options
 
 Reader = Callable[[Line], Json | list[Json]]
@@ -96,10 +98,20 @@ _PENDING: Fields = {"throw": f.number("throw", "the number of the record that as
 
 
 def settings(line: Line) -> Json:
-    fields = read_fields(line, {**START, "rules": lambda *_: None})
+    fields = read_fields(line, {**_starting(line), "rules": lambda *_: None})
     if not fields:
         line.missing("an option, or `rules` and their name")
     return fields
+
+
+def start(line: Line) -> Json:
+    return read_fields(line, _starting(line))
+
+
+def _starting(line: Line) -> Fields:
+    if all(word.key in START for word in line.words):
+        return START
+    return {**START, **_choices("rules", tuple(outside_words(line.state)))}
 
 
 def join(line: Line) -> list[Json]:
@@ -148,8 +160,11 @@ def starts_formula(line: Line) -> bool:
 
 
 def starts_plain_dice(line: Line) -> bool:
-    """Where a roll's fields may come, `2d10` and `d20` name systems."""
-    return starts_formula(line) and not re.match(r"(2d10|d20)($|[-+])", line.peek())
+    """Among a roll's fields, a word such as `2d10`, `d20+3` or `2d6-stat` names a system."""
+    word = line.peek()
+    if not starts_formula(line) or re.split("[-+]", word)[0] in OUR_WORDS:
+        return False
+    return not (is_free(word) and word in outside_words(line.state))
 
 
 def roll(line: Line) -> Json:

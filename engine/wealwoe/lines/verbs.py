@@ -45,7 +45,7 @@ _ON_ROLL = r.plain(ON_A_ROLL)
 TOPICS: dict[str, tuple[Verb, ...]] = {
     "Seats": (
         _verb("start [RULES] [OPTION...]", "as a first line, choose the rules",
-              r.plain(r.START), r.START),
+              r.start, r.START),
         _verb("set OPTION [on|off]...|rules RULES", "change the table's options or rules",
               r.settings, [*r.START, "rules"], "set-options", do="set-options"),
         _verb("join NAME...", "seat players", r.join),

@@ -49,6 +49,10 @@ class Systems:
         if self._given and (faults := self.faults):
             raise ValueError(" ".join(faults.values()))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker process looks for the installed ones itself."""
+        return systems_from, (self._given,)
+
     @cached_property
     def _found(self) -> _Found:
         if self._given is None:
