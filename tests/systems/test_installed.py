@@ -49,7 +49,7 @@ def test_a_game_is_played_with_them_and_audited_without(installed, tmp_path):
     code, text = run(None, "audit", log)
     assert code == 0 and "apart from 2 unchecked rolls" in text
     assert "makes 9: a weak hit" in run(None, "replay", log)[1]
-    assert run(None, "report", log, "-o", tmp_path / "game.html")[0] == 0
+    assert run(None, "audit", log, "--html", tmp_path / "game.html")[0] == 0
     assert "as far as can be checked" in (tmp_path / "game.html").read_text("utf-8")
 
 
@@ -85,4 +85,4 @@ def test_the_server_and_its_workers_have_them(installed, tmp_path, monkeypatch):
         table = server.table("ann", rules="2d6-stat")
         assert table.send("ann", do="roll", values={"stat": 1})["state"]["last"]["version"] == 1
         assert table.send("ann", ask="odds")["odds"]["success"] == "7/12"
-        assert table.get("ann", "/audit").json()["notices"] == []
+        assert table.get("ann", "audit").json()["audit"]["notices"] == []

@@ -15,6 +15,7 @@ from support.browser import chromium
 from support.games import fixed_table
 from support.node import node, run_node
 from support.scenarios import SCENARIOS, steps
+from support.systems import game_with
 from wealwoe import MemoryStore, answer
 from wealwoe import events as e
 from wealwoe.auditing.audit import audit
@@ -89,6 +90,16 @@ def verifying(file, **evidence):
 def found(verdict):
     assert verdict["ok"] == (not verdict["findings"])
     return [(finding["seq"], finding["code"]) for finding in verdict["findings"]]
+
+
+def test_it_reads_the_rolls_of_an_outside_system(js):
+    game = game_with(rules="d6-pool")
+    game.do("ann", "roll", values={"pool": 3, "push": True, "risk": "low"}, witness="ann")
+    game.do("ann", "nonce", nonce="07" * 32)
+    game.do("gm", "roll", system="duel", hidden=True, hidden_dc=9)
+    game.do("gm", "reveal")
+    (verdict,) = js(verifying(file_of(game.table.records)))
+    assert (found(verdict), verdict["records"]) == ([], 6)
 
 
 class Played:
