@@ -85,4 +85,6 @@ def test_the_server_and_its_workers_have_them(installed, tmp_path, monkeypatch):
         table = server.table("ann", rules="2d6-stat")
         assert table.send("ann", do="roll", values={"stat": 1})["state"]["last"]["version"] == 1
         assert table.send("ann", ask="odds")["odds"]["success"] == "7/12"
-        assert table.get("ann", "audit").json()["audit"]["notices"] == []
+        report = table.get("ann", "report").text
+        assert "followed the rules" in report
+        assert "as far as can be checked" not in report
