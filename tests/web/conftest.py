@@ -4,16 +4,18 @@ import sys
 
 import pytest
 
-from support.browser import DESKTOP, chromium, watch_errors
+from support.browser import BROWSER, DESKTOP, chosen_browser, watch_errors
 from support.server import PATIENCE, serving
 from wealwoe_adapters.server import Limits
 
 WEALWOE = [sys.executable, "-c", "from wealwoe_adapters.cli.main import main; main()"]
 
+collect_ignore = [] if BROWSER == "webkit" else ["test_webkit.py"]
+
 
 @pytest.fixture(scope="module")
 def browser():
-    with chromium() as launched:
+    with chosen_browser() as launched:
         yield launched
 
 

@@ -7,7 +7,7 @@ from starlette.applications import Starlette
 from starlette.responses import HTMLResponse
 from starlette.routing import Mount, Route
 
-from support.page import card, pools, state
+from support.page import accepted, card, pools, press, state
 from support.server import serving
 from wealwoe_adapters.server import create_app
 
@@ -83,3 +83,58 @@ def test_the_page_works_where_the_app_is_mounted(visit, expect):
         page.get_by_role("button", name="Link for spectators").click()
         link = page.get_by_role("textbox", name="Link for spectators").input_value()
         assert link.startswith(f"{outer.url}/dice/#table=")
+
+
+def test_the_element_fits_any_parent_takes_styles_and_marks_old_records(site, visit, expect):
+    with serving(origins=[site]) as server:
+        table = server.table("rogue", rules="d20")
+        accepted(table, "rogue", do="roll")
+        listen = """window.heard = [];
+            addEventListener("wealwoe-record", e => heard.push([e.detail.record.seq, e.detail.old]))"""
+        page = visit(embedded(site, table, "rogue"), prepare=lambda p: p.add_init_script(listen))
+        card(page, 1).wait_for()
+        accepted(table, "gm", do="note", text="new")
+        expect(page.get_by_role("log")).to_contain_text("new")
+        assert page.evaluate("heard") == [[1, True], [2, True], [3, True], [4, False]]
+
+        element = page.locator("wealwoe-table")
+        element.evaluate("table => table.style.width = 'auto'")
+        for parent in (
+            "display: flex",
+            "display: flex; flex-direction: column; align-items: center",
+            "display: grid; grid-template-columns: auto 1fr; justify-items: start",
+            "display: inline-block",
+            "display: flex; width: 330px",
+        ):
+            page.evaluate("style => document.body.style = style", parent)
+            assert 330 <= element.bounding_box()["width"] <= 1280, parent
+        assert element.bounding_box()["width"] == 330
+
+        for theme in ("light", "dark"):
+            element.evaluate("(table, theme) => table.setAttribute('theme', theme)", theme)
+            expect(page.locator(".table")).to_have_css("color-scheme", theme)
+        red = "rgb(200, 0, 0)"
+        for name, where, effect in [
+            ("background", ".table", "background-color"),
+            ("panel", ".story", "background-color"),
+            ("felt", ".felt", "background-color"),
+            ("text", ".table", "color"),
+            ("accent", "button.primary", "background-color"),
+        ]:
+            page.add_style_tag(content=f"body {{ --wealwoe-{name}: {red} }}")
+            expect(page.locator(where).first).to_have_css(effect, red)
+        page.add_style_tag(content="body { --wealwoe-font: monospace }")
+        expect(page.locator(".table")).to_have_css("font-family", "monospace")
+        for part in ("table", "bar", "felt", "card", "panel", "story"):
+            page.add_style_tag(content=f"wealwoe-table::part({part}) {{ padding-top: 7px }}")
+            expect(page.locator(f"[part={part}]").first).to_have_css("padding-top", "7px")
+
+
+def test_a_roll_by_the_site_ends_a_replay(site, visit, expect):
+    with serving(origins=[site]) as server:
+        page = visit(embedded(site, server.table("rogue", rules="d20"), "rogue"))
+        press(page, "Previous record")
+        expect(page.get_by_text("Record 1 of 2.")).to_be_visible()
+        press(page, "Swing the sword")
+        expect(card(page, 1)).to_be_visible()
+        expect(page.get_by_role("slider")).to_have_attribute("aria-valuetext", "Live")

@@ -1,0 +1,92 @@
+"""How a page reaches its server: over plain HTTP, by a secret link, or by another transport."""
+
+import pytest
+
+from support.browser import PHONE, WIFI_NAME
+from support.page import card, events, fill, form, press
+from support.server import serving
+
+pytestmark = pytest.mark.browser
+
+
+def test_phones_on_plain_http_play_with_no_clipboard_or_webcrypto(visit, expect, audit):
+    with serving(key="ses&ame") as server:
+        address = server.url.replace("127.0.0.1", WIFI_NAME)
+        gm = visit(f"{address}/#key=ses%26ame")
+        missing = "[isSecureContext, !!navigator.clipboard, !!crypto.subtle, !!crypto.randomUUID]"
+        assert gm.evaluate(missing) == [False] * 4
+        press(gm, "Open the table")
+        fill(gm, **{"Player's name": "Ann"})
+        press(gm, "Make a link")
+        share = gm.locator(".link", has_text="Link for Ann")
+        press(share, "Copy")
+        expect(gm.get_by_text("Copied.")).to_be_visible()
+        note = gm.get_by_label("A note for the log")
+        note.press("ControlOrMeta+V")
+        expect(note).to_have_value(share.get_by_role("textbox").input_value())
+        assert note.input_value().startswith(f"{address}/#table=")
+
+        ann = visit(note.input_value(), viewport=PHONE)
+        press(form(ann, "A roll", "Roll"), "Roll")
+        for page in (ann, gm):
+            expect(card(page, 1)).to_contain_text("✓ witnessed, checked here")
+        verdict, kept = audit(ann)
+        assert verdict["ok"] and "nonce" in kept[0]
+
+
+def test_the_secret_link_is_kept_out_of_sight_until_it_is_refused(visit, expect):
+    with serving(key="sesame") as server:
+        gm = visit(f"{server.url}/#key=barley")
+        gm.get_by_label("Rules").wait_for()
+        assert gm.evaluate("location.hash") == ""
+        gm.reload()
+        press(gm, "Open the table")
+        expect(gm.get_by_role("alert")).to_contain_text("no longer works")
+        expect(gm.get_by_label("The server's key")).to_be_visible()
+        gm.goto(f"{server.url}/#key=sesame")
+        expect(gm.get_by_label("The server's key")).to_have_count(0)
+        press(gm, "Open the table")
+        expect(gm.get_by_role("tab", name="GM")).to_be_visible()
+
+
+# A client whose sockets are counted, and may be given a lower limit, as a proxy might have.
+SEND_TOO_MUCH = """async ({ table, token, limit, text }) => {
+    const { TableClient } = await import("/static/client.js");
+    let sockets = 0, fetches = 0;
+    const transport = {
+        fetch: (url, init) => (fetches++, fetch(url, init)),
+        socket(url) {
+            const real = new WebSocket(url);
+            const send = real.send.bind(real);
+            real.send = text => text.length > limit ? real.onclose({ code: 1009 }) : send(text);
+            return sockets++, real;
+        },
+    };
+    const client = new TableClient({ server: "/", table, token, transport });
+    const refused = await client.send({ do: "note", text });
+    const later = await client.send({ do: "note", text: "short" });
+    client.close();
+    return [refused.error.code, later.ok, sockets, fetches];
+}"""
+
+
+@pytest.mark.parametrize(
+    ("limit", "text", "sockets"),
+    [(10**6, "é" * 140_000, 1), (999, "e" * 999, 2)],
+    ids=["ours", "a proxy's"],
+)
+def test_a_message_over_the_limit_is_refused_once(server, visit, limit, text, sockets):
+    table = server.table()
+    given = {"table": table.id, "token": table.tokens["gm"], "limit": limit, "text": text}
+    assert visit(server.url).evaluate(SEND_TOO_MUCH, given) == ["too-large", True, sockets, 1]
+    assert [note["text"] for note in events(table, "note-written")] == ["short"]
+
+
+def test_a_seat_is_told_that_its_table_was_deleted(server, sit, expect):
+    table = server.table("rogue")
+    rogue = sit(table, "rogue")
+    deleted = server.http.delete(
+        f"/tables/{table.id}", headers={"authorization": f"Bearer {table.tokens['gm']}"}
+    )
+    assert deleted.is_success
+    expect(rogue.get_by_role("alert")).to_contain_text("This table was deleted.")
