@@ -90,7 +90,8 @@ def test_the_element_fits_any_parent_takes_styles_and_marks_old_records(site, vi
         table = server.table("rogue", rules="d20")
         accepted(table, "rogue", do="roll")
         listen = """window.heard = [];
-            addEventListener("wealwoe-record", e => heard.push([e.detail.record.seq, e.detail.old]))"""
+            const hear = ({ detail }) => heard.push([detail.record.seq, detail.old]);
+            addEventListener("wealwoe-record", hear);"""
         page = visit(embedded(site, table, "rogue"), prepare=lambda p: p.add_init_script(listen))
         card(page, 1).wait_for()
         accepted(table, "gm", do="note", text="new")

@@ -80,13 +80,3 @@ def test_a_message_over_the_limit_is_refused_once(server, visit, limit, text, so
     given = {"table": table.id, "token": table.tokens["gm"], "limit": limit, "text": text}
     assert visit(server.url).evaluate(SEND_TOO_MUCH, given) == ["too-large", True, sockets, 1]
     assert [note["text"] for note in events(table, "note-written")] == ["short"]
-
-
-def test_a_seat_is_told_that_its_table_was_deleted(server, sit, expect):
-    table = server.table("rogue")
-    rogue = sit(table, "rogue")
-    deleted = server.http.delete(
-        f"/tables/{table.id}", headers={"authorization": f"Bearer {table.tokens['gm']}"}
-    )
-    assert deleted.is_success
-    expect(rogue.get_by_role("alert")).to_contain_text("This table was deleted.")

@@ -16,8 +16,8 @@ pytestmark = pytest.mark.browser
 
 FIND = """const [selector, words] = arguments;
     const root = document.querySelector("wealwoe-table")?.shadowRoot ?? document;
-    return [...root.querySelectorAll(selector)].find(
-        found => found.getClientRects().length && (found.ariaLabel + found.textContent).includes(words));"""
+    const says = found => (found.getAttribute("aria-label") + found.textContent).includes(words);
+    return [...root.querySelectorAll(selector)].find(found => found.offsetWidth && says(found));"""
 
 
 @pytest.fixture
@@ -38,15 +38,15 @@ def test_a_witnessed_roll_is_played_replayed_and_remembered(webkit):
         accepted(table, "gm", do="call", seat="rogue", favorable=True)
         webkit.get(table.link("rogue"))
         for move in ("Throw", "Add a Weal die", "Discard"):
-            shown(".card button", move).send_keys("\n")
+            shown(".card button", move).click()
         shown(".card.settled", "✓ witnessed, checked here")
         assert [event["grade"] for event in events(table, "dice-thrown")] == ["witnessed"] * 2
 
         assert table.tokens["rogue"] not in webkit.current_url
         webkit.refresh()
         assert shown(".card.settled", "✓ witnessed, checked here").size["width"] > 250
-        shown("button", "Previous record").send_keys("\n")
+        shown("button", "Previous record").click()
         shown(".replay", "Record ")
-        shown("button", "Back to live").send_keys("\n")
-        shown("button", "Dispute this roll").send_keys("\n")
+        shown("button", "Back to live").click()
+        shown("button", "Dispute this roll").click()
         shown("dialog li", "rogue")

@@ -70,6 +70,12 @@ class RecordsQuery:
 
 
 @frozen(kw_only=True)
+class StoryQuery:
+    after: Count = 0
+    limit: Annotated[int, Between(1, 200)] = 200
+
+
+@frozen(kw_only=True)
 class StateQuery:
     to: Count | None = None
 
@@ -133,6 +139,13 @@ class PastState(Done):
     seq: Count
     state: StateView
     lines: tuple[str, ...]
+
+
+@frozen(kw_only=True)
+class StoryReply(Done):
+    """Each record's sentences, in order."""
+
+    lines: tuple[tuple[str, ...], ...]
 
 
 @frozen(kw_only=True)

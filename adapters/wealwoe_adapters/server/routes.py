@@ -176,6 +176,19 @@ async def read_state(visit: Visit) -> Response:
     return respond(await messages.read_past(visit.rooms, visit.room, read))
 
 
+async def read_story(visit: Visit) -> Response:
+    """The sentences of the records that follow record `after`."""
+    after = visit.query.after
+    to = min(after + visit.query.limit, (await _state(visit)).seq)
+
+    def read() -> bodies.StoryReply:
+        steps = visit.room.history.steps(after, to) if after < to else ()
+        lines = tuple(tuple(narrate_record(record, before)) for before, record, _ in steps)
+        return bodies.StoryReply(lines=lines)
+
+    return respond(await messages.read_past(visit.rooms, visit.room, read))
+
+
 async def download_log(visit: Visit) -> Response:
     """The whole log, as a .wwlog file or as JSON Lines. It holds no token and no secret."""
     state, form = await _state(visit), visit.query.format
@@ -220,6 +233,7 @@ ENDPOINTS = (
     Endpoint("POST", "qr", draw_qr_code, "QrCode", body="Link", cost=_SLOW),
     Endpoint("GET", "records", read_records, "RecordsReply", query=bodies.RecordsQuery),
     Endpoint("GET", "state", read_state, "PastState", query=bodies.StateQuery),
+    Endpoint("GET", "story", read_story, "StoryReply", query=bodies.StoryQuery, cost=_SLOW),
     Endpoint("GET", "log", download_log, "log", query=bodies.LogQuery, cost=_SLOW),
     Endpoint("GET", "receipt", get_receipt, "ReceiptReply"),
     Endpoint("GET", "report", get_report, "page", query=bodies.ReportQuery, cost=_SLOW),

@@ -1914,6 +1914,12 @@ export interface PastState {
   lines: Array<string>;
 }
 
+/** Each record's sentences, in order. */
+export interface StoryReply {
+  ok: true;
+  lines: Array<Array<string>>;
+}
+
 export interface ReceiptReply {
   ok: true;
   receipt: string;

@@ -9,15 +9,13 @@ export const RECORDS_SHOWN = 100;
 
 /** @param {Viewer} viewer */
 export function story(viewer) {
-  const told = viewer.client.story.filter(({ record }) => record.seq <= (viewer.past?.seq ?? Infinity));
-  const entries = told
-    .slice(-RECORDS_SHOWN)
+  const entries = told(viewer)
     .filter(({ lines }) => lines.length)
-    .map(({ record, lines }) =>
+    .map(({ seq, lines }) =>
       h(
         "li",
-        { key: record.seq },
-        h("small.muted", {}, record.seq),
+        { key: seq },
+        h("small.muted", {}, seq),
         h(
           "div",
           {},
@@ -46,6 +44,38 @@ export function story(viewer) {
       ),
     ),
   );
+}
+
+/**
+ * The records up to the one on show. Those from before the client's own are fetched as needed.
+ * @param {Viewer} viewer
+ * @returns {{ seq: number, lines: string[] }[]}
+ */
+function told(viewer) {
+  const { client, past } = viewer;
+  const held = client.story.map(({ record, lines }) => ({ seq: record.seq, lines }));
+  if (!past) return held.slice(-RECORDS_SHOWN);
+  const after = Math.max(0, past.seq - RECORDS_SHOWN);
+  const shown = (/** @type {{ seq: number }} */ { seq }) => after < seq && seq <= past.seq;
+  if (held[0]?.seq <= after + 1) return held.filter(shown);
+  const earlier = (viewer.view.earlier ?? []).filter(shown);
+  // A fetch that failed is tried again only at another record.
+  if (earlier.length < past.seq - after && viewer.view.sought !== past && !viewer.isBusy("story")) {
+    viewer.view.sought = past;
+    // With some to spare on either side, so that a step needs no fetch.
+    void viewer.attempt("story", () => fetchStory(viewer, Math.max(0, after - RECORDS_SHOWN / 2)));
+  }
+  return earlier;
+}
+
+/**
+ * @param {Viewer} viewer
+ * @param {number} after
+ */
+async function fetchStory(viewer, after) {
+  /** @type {import("../types.js").StoryReply} */
+  const reply = await (await viewer.client.fetch(`story?after=${after}&limit=${2 * RECORDS_SHOWN}`)).json();
+  viewer.view.earlier = reply.lines.map((lines, place) => ({ seq: after + place + 1, lines }));
 }
 
 /**
