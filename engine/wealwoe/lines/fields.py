@@ -14,6 +14,7 @@ Field = Callable[[Line, Json], None]
 Fields = Mapping[str, Field]
 
 _ON_OR_OFF = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
+_CHECKED_WORDS = 100  # of a label with no quotes, for slips: each costs a search
 _FILLERS = ("a", "an", "and", "at", "by", "for", "in", "to", "with")
 
 
@@ -186,7 +187,7 @@ def read_terms(line: Line, more: Fields, until: Collection[str] = ()) -> Json:
         elif line.take(*_FILLERS):
             joints = None if joints is None else [*joints, word.text]
         elif not line.unglue():
-            if word.key:
+            if word.key and len(label) < _CHECKED_WORDS:
                 _check_label(line, known)
             label += [*(joints or ()), line.words.pop(0).text]
             joints = []

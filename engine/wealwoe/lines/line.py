@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import NamedTuple, NoReturn, TypeVar
 
 from wealwoe import limits
@@ -258,12 +259,19 @@ class Line:
 
     def known(self, names: list[str]) -> str | None:
         """A known name needs no quotes, though it has several words."""
-        longest = max((len(name.split()) for name in names), default=0)
+        longest, keys = _index(tuple(names))
         for size in range(min(longest, len(self.words)), 0, -1):
-            if found := same_name(" ".join(word.text for word in self.words[:size]), names):
+            said = " ".join(word.text for word in self.words[:size])
+            if fold(said) in keys:
                 del self.words[:size]
-                return found
+                return same_name(said, names)
         return None
+
+
+@lru_cache(maxsize=16)
+def _index(names: tuple[str, ...]) -> tuple[int, frozenset[str]]:
+    """The most words in a name, and the names folded. Each word of a line is looked up here."""
+    return max((len(name.split()) for name in names), default=0), frozenset(map(fold, names))
 
 
 def no_seat(name: str, state: State) -> str:

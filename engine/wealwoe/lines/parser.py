@@ -54,7 +54,7 @@ def _as_sender(message: Json, sender: str, state: State) -> Json:
     if named != sender and sender != SPECTATOR:
         advice = "Leave out the name."
         if sender == state.gm and "do" in message and message["do"] != "join":
-            advice = f"`call {written(named)}`, or end a move with `for {written(named)}`."
+            advice = f"Say `call {written(named)}`, or end a move with `for {written(named)}`."
         raise Refused("not-allowed", f"You are {sender}, and cannot speak for {named}. {advice}")
     return signed(message | {"by": None}, sender)
 
