@@ -1,12 +1,14 @@
 """Replies as text, and the refusals that the server adds to the protocol's."""
 
-import json
 import logging
 from typing import Literal
 
 from wealwoe.errors import LogError, Refused, StoreError, WealwoeError
 from wealwoe.log.json_form import Json
 from wealwoe.log.shapes import Malformed
+from wealwoe.views.encoding import dumps as dumps
+from wealwoe.views.encoding import to_json
+from wealwoe.views.replies import Refusal
 
 log = logging.getLogger("wealwoe.server")
 
@@ -22,9 +24,6 @@ _STATUS = {
     "unavailable": 503,
 }
 _REFUSED_BY_THE_GAME = 409
-
-# ASCII, since an error may quote half of a surrogate pair, which UTF-8 cannot carry.
-dumps = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class Denied(WealwoeError):
@@ -65,7 +64,7 @@ def failure(error: Exception) -> Json:
             if isinstance(error, StoreError)
             else "The server cannot read this table's log. Its output says why."
         )
-    return {"ok": False, "error": {"code": code, "message": message}}
+    return to_json(Refusal.of(code, message))
 
 
 def status_of(reply: Json) -> int:
