@@ -287,7 +287,7 @@ def test_a_formula_against_every_throw_as_a_table_reads_it(parts, constant):
     plain, options = SYSTEMS["plain"], Options()
 
     def total(dice):
-        (kept,) = plain.keepable(terms, options, dice, 0)
+        (kept,) = plain.keepable(terms, options, dice)
         return plain.read(terms, options, tuple(dice[die] for die in kept)).total
 
     faces = [range(min(1, n), n + 1) for n in plain.sides(terms, options)]

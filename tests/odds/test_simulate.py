@@ -145,5 +145,5 @@ def test_a_bad_plan_is_refused(bad):
 
 
 def test_a_plan_names_rules_that_it_does_not_know():
-    with pytest.raises(Refused, match="`rules` must be one of weal-woe"):
-        Plan(rolls=1, rules="d12")
+    with pytest.raises(Refused, match="There is no system 'd12' here"):
+        simulate(Table(), Plan(rolls=1, rules="d12"), Random(1))

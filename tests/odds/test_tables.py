@@ -14,6 +14,7 @@ from wealwoe.odds.chances import crits_on_offer
 from wealwoe.odds.pools import long_run_pools
 from wealwoe.odds.reader import Reader, mean
 from wealwoe.systems import clock
+from wealwoe.systems.actlite import Actlite
 from wealwoe.systems.dice_chain import check_die
 from wealwoe_adapters.cli.odds_tables import views
 from wealwoe_adapters.cli.odds_tables.one_roll import at_least
@@ -92,7 +93,7 @@ def test_actlite(row):
         return Terms(system="actlite", dc=dc, advantage=max(0, edge), disadvantage=max(0, -edge))
 
     odds, sure = roll_odds(terms(dc)), roll_odds(terms(2))
-    reader = Reader(terms(dc), Options())
+    reader = Reader(Actlite(), terms(dc), Options())
     found = {
         "total_rolls": 6 ** len(reader.system.sides(reader.terms, reader.options)),
         "pass": odds.success,

@@ -17,11 +17,11 @@ from wealwoe_adapters.cli.main import main
 from wealwoe_adapters.server import openapi, schemas
 
 PINNED = Path(__file__).with_name("pinned.txt")
-ENGINE = ("", ".events", ".narration", ".odds", ".odds.simulation")
+ENGINE = ("", ".events", ".narration", ".odds", ".odds.simulation", ".systems")
 ADAPTERS = ("answering", "bridges", "fairness", "receipts", "reports", "server", "stores")
 MODULES = [f"wealwoe{name}" for name in ENGINE] + [f"wealwoe_adapters.{name}" for name in ADAPTERS]
 # The reducer's own bookkeeping, in the state and its rolls.
-INTERNAL = {"earlier", "characters", "next_roll", "changed", "sealed"}
+INTERNAL = {"earlier", "characters", "next_roll", "changed", "sealed", "system", "systems"}
 SCRIPTS = ("client.js", "verify.js", "wealwoe-table.js")
 
 

@@ -10,7 +10,7 @@ from attrs import evolve
 from support.games import Game, fixed_table
 from support.hosts import changed, event_of, rehashed, replaced
 from support.systems import ALL, D6Pool, Duel, TwoD6Stat, game_with
-from wealwoe import MemoryStore, Refused, Roll, Table, Terms, answer, audit, replay
+from wealwoe import MemoryStore, Refused, Roll, Start, Table, Terms, answer, audit, replay
 from wealwoe import events as e
 from wealwoe.log import wire
 from wealwoe.log.json_lines import entries_from_lines, record_to_line
@@ -102,6 +102,11 @@ def test_one_of_our_names_has_one_encoding():
     assert wire.dump(Terms(system="d20")) == [2]
     with pytest.raises(Malformed):
         wire.load(("d20",), Terms)
+
+
+def test_a_name_as_text_makes_a_command_too_long_for_release_1():
+    assert wire.dump(Start(by="gm", rules="d20")) == [1, "gm", 3]
+    assert wire.dump(Start(by="gm", rules="duel")) == [1, "gm", "duel", None, None, None, None]
 
 
 def test_an_audit_checks_what_it_has_and_lists_the_rest(records):

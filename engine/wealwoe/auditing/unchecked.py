@@ -57,8 +57,8 @@ class AuditedSystems(Systems):
         for (name, version, why), seqs in self._unchecked.items():
             if rolls := sorted(roll for roll, seq in seqs.items() if seq <= checked):
                 message = (
-                    f"Unchecked: which dice version {version} of the system {name} throws and how "
-                    f"it reads them, in roll{'s' * (len(rolls) > 1)} {listed(rolls)}. {why}"
+                    f"For roll{'s' * (len(rolls) > 1)} {listed(rolls)}, only version {version} "
+                    f"of the system {name} can check which dice were due and how they read. {why}"
                 )
                 seq = min(seqs.values())
                 yield Remark(seq=seq, code="unchecked", message=message, rolls=tuple(rolls))

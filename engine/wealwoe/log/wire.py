@@ -18,6 +18,7 @@ from wealwoe.events import Event
 from wealwoe.frozen import compiled, twin
 from wealwoe.log.shapes import Malformed, Shape, Unknown, fields_of, is_unicode
 from wealwoe.log.tags import COMMANDS, EVENTS, TAG_OF
+from wealwoe.terms import Terms
 
 T = TypeVar("T")
 Raw = tuple[Any, ...]
@@ -228,6 +229,12 @@ def _make_dumper(cls: type) -> Callable[..., Any]:
         source.convert(depth, "v", field.shape, field.key)
         source.add(depth, f"raw[{slot}] = v")
         source.add(depth, f"used = {slot + 1}")
+    if cls in _COMMAND_CLASSES or issubclass(cls, Terms):
+        # Release 1.0 takes a choice's text for damage, but a longer array for a newer version's.
+        longer = len(tag) + sum(field.since == 1 for field in fields) + 1
+        for slot, field in enumerate(fields, len(tag)):
+            if field.shape.open:
+                source.add(1, f"if type(raw[{slot}]) is str: used = max(used, {longer})")
     source.add(1, "del raw[used:]")
     source.add(1, "return raw")
     return source.hook()
