@@ -11,6 +11,7 @@ from wealwoe.frozen import evolve
 from wealwoe.host import defaults
 from wealwoe.host.dice import DiceSource, SeededDice, SystemDice
 from wealwoe.host.live import LiveHost, without_hidden_faces
+from wealwoe.host.spelling import respelt
 from wealwoe.log import json_form, snapshot, wire
 from wealwoe.log.records import GENESIS, Record, make_record, open_records
 from wealwoe.log.replay import follow
@@ -97,6 +98,8 @@ class Table:
         """
         command, raw = _checked(command)
         while True:
+            if not str(raw).isascii():
+                command, raw = _checked(respelt(self._state, command))
             if command.id is not None and (first := self._retried(command, command.id)):
                 return first
             try:

@@ -10,6 +10,8 @@ import d20
 from measuring import race, save, show, simulated
 
 from wealwoe import Join, Options, Roll, Table
+from wealwoe.events import DiceThrown
+from wealwoe.frozen import maker
 from wealwoe.log.frames import frame
 from wealwoe.log.store import read_records
 from wealwoe_adapters.stores import FileStore
@@ -17,6 +19,7 @@ from wealwoe_adapters.stores import FileStore
 
 def main(folder, rolls=20_000):
     plain_check(rolls)
+    quick_values(rolls)
     durable_append(folder, rolls // 10)
     start_up(folder)
 
@@ -37,6 +40,25 @@ def plain_check(rolls):
     we, peer = race(ours, theirs)
     measure = "A 2d10 + 3 check through `Table`, per second"
     show(measure, f"{rolls / we:,.0f}", f"`d20.roll` {rolls / peer:,.0f}", peer / we, "0.3×")
+
+
+def quick_values(times):
+    """What the two constructors of frozen.py save over attrs' own."""
+    command = {"by": "rogue", "modifier": 3, "dc": 13}
+    event = {"by": "rogue", "purpose": "base", "sides": (10, 10), "faces": (2, 6), "grade": "host"}
+    usual_roll = type("Roll", (Roll,), {"__slots__": (), "__init__": Roll.__init__.__wrapped__})
+
+    def building(make, fields):
+        return lambda: [make(**fields) and None for _ in range(times)]
+
+    for name, quick, usual, fields in (
+        ("A `Roll` by `quick_init`", Roll, usual_roll, command),
+        ("A `DiceThrown` by `maker`", maker(DiceThrown), DiceThrown, event),
+    ):
+        we, peer = race(building(quick, fields), building(usual, fields))
+        show(
+            f"{name}, per second", f"{times / we:,.0f}", f"attrs {times / peer:,.0f}", peer / we, ""
+        )
 
 
 def durable_append(folder, appends):

@@ -194,3 +194,8 @@ def test_no_token_or_key_reaches_the_store_the_output_or_an_export(tmp_path):
     for token in table.tokens.values():
         assert token.encode() not in everything
         assert bytes.fromhex(token) not in everything
+
+
+def test_a_link_for_a_name_in_another_unicode_form_is_for_the_same_seat(server):
+    table = server.table("Jos\u00e9")
+    assert table.invite("Jose\u0301")["seat"] == "Jos\u00e9"

@@ -11,6 +11,7 @@ from starlette.responses import HTMLResponse, Response, StreamingResponse
 from wealwoe import limits
 from wealwoe.commands import Join, Start
 from wealwoe.errors import Refused
+from wealwoe.host.spelling import spelling
 from wealwoe.log import json_form
 from wealwoe.log.json_form import Json
 from wealwoe.log.json_lines import record_to_line
@@ -111,14 +112,15 @@ async def create_token(visit: Visit) -> Response:
     tokens, limit = visit.room.tokens, visit.rooms.limits.tokens_per_table
 
     def job(table: Table) -> Holder:
-        require_room(tokens.holders(), new.seat, hashed, limit)  # before a seat is joined in vain
-        if new.seat is not None and not table.state.seat(new.seat):
+        seat = new.seat and spelling(table.state, new.seat)
+        require_room(tokens.holders(), seat, hashed, limit)  # before a seat is joined in vain
+        if seat is not None and not table.state.seat(seat):
             try:
-                table.send(Join(by=new.seat))
+                table.send(Join(by=seat))
             except Refused:
-                if not table.state.seat(new.seat):  # else another process has just joined it
+                if not table.state.seat(seat):  # else another process has just joined it
                     raise
-        return tokens.add(new.seat, hashed, limit)
+        return tokens.add(seat, hashed, limit)
 
     made = await _as_gm(visit, job)
     return respond(bodies.TokenMade(id=made.id, seat=made.seat, token=token), 201)
