@@ -20,7 +20,8 @@ says how they are encoded. `python tests/support/layouts.py` writes this page fr
 
 Fields are listed in their stored order, each with its index in the array. A command or an event
 has its tag at index 0, and a value has no tag. A field with `= x` is optional: it is stored as
-nil, or left off the end, when it is `x`. Every other field is required.
+nil, or left off the end, when it is `x`. Every other field is required. One marked † came after
+release 1.0, and JSON leaves it out too.
 
 | Type | Stored as | In JSON |
 |---|---|---|
@@ -87,6 +88,7 @@ class _Page:
             if not field.required:
                 default = {} if field.shape.as_object else field.default
                 cell += f" = `{json.dumps(default, default=json_form.to_json)}`"
+                cell += " †" * (field.since > 1)
             elif field.shape.optional:
                 cell += " or nil"
             cells.append(cell)

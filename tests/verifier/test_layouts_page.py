@@ -34,10 +34,11 @@ class PageReader:
 
     def fields(self, raw, cell, defaults):
         shown = {}
-        for index, key, kind, default in re.findall(r"(\d+) `(\w+)`: ([^<=]+)(?:= `(.*?)`)?", cell):
+        found = re.findall(r"(\d+) `(\w+)`: ([^<=]+)(?:= `(.*?)`( †)?)?", cell)
+        for index, key, kind, default, later in found:
             if int(index) < len(raw) and raw[int(index)] is not None:
                 shown[key] = self.value(raw[int(index)], kind.strip())
-            elif defaults:
+            elif defaults and not later:
                 shown[key] = json.loads(default)
         return shown
 
@@ -47,6 +48,8 @@ class PageReader:
         if kind.startswith("object"):
             keys, values = kind.split(" of ", 1)[1].split(" → ")
             return {self.value(key, keys): self.value(item, values) for key, item in raw}
+        if " or text" in kind:
+            return raw if isinstance(raw, str) else self.value(raw, kind.split(" or ")[0])
         if kind in self.rows["Choices"]:
             return re.search(rf"\b{raw} `(.*?)`", self.rows["Choices"][kind][0])[1]
         if kind in self.rows["Values"]:
