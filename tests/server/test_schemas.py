@@ -96,6 +96,7 @@ def test_schemathesis_finds_no_server_error(tmp_path):
             [
                 *(sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/openapi.json"),
                 *("--header", f"Authorization: Bearer {table.tokens['gm']}", "--checks", checks),
+                *("--exclude-operation-id", "delete_table"),  # or the rest would find no table
                 *("--phases", "fuzzing", "--max-examples", "25", "--seed", "1"),
                 *("--suppress-health-check", "all", "--no-color", "--request-timeout", "60"),
             ],

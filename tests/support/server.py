@@ -41,9 +41,9 @@ def wait_for(condition):
 
 
 class Server:
-    def __init__(self, url, key=None):
+    def __init__(self, url, key=None, trust=False):
         self.url, self.key = url.rstrip("/"), key
-        self.http = httpx.Client(base_url=self.url, timeout=PATIENCE, trust_env=False, verify=False)
+        self.http = httpx.Client(base_url=self.url, timeout=PATIENCE, trust_env=False, verify=trust)
 
     def table(self, *players, gm="gm", rules="weal-woe", **options):
         body = {"gm": gm, "rules": rules, "options": options}
@@ -157,7 +157,7 @@ def serving(store="memory:", *, port=0, app=None, **settings):
 
 
 @contextmanager
-def serve_command(folder, *arguments, key=None):
+def serve_command(folder, *arguments, key=None, trust=False):
     """`wealwoe serve`, run in a folder. It also has `process`, and `output()` so far."""
     path = folder / f"output-{time.monotonic_ns()}.txt"
     settings = {name: value for name, value in os.environ.items() if "WEALWOE" not in name}
@@ -172,7 +172,7 @@ def serve_command(folder, *arguments, key=None):
     try:
         wait_for(lambda: "Ctrl+C" in path.read_text() or process.poll() is not None)
         assert process.poll() is None, path.read_text()
-        server = Server(re.search(r"http://\S+", path.read_text())[0], key)
+        server = Server(re.search(r"https?://\S+", path.read_text())[0], key, trust)
         server.process, server.output = process, path.read_text
         with server.http:
             assert server.http.get("/health").is_success

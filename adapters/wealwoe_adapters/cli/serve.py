@@ -1,9 +1,13 @@
 """`wealwoe serve`: tables over HTTP and WebSocket, and the page that plays them."""
 
+import os
 import secrets
 import socket
 
 import click
+
+from wealwoe.errors import StoreError
+from wealwoe_adapters.cli.store_options import one_table, store_option
 
 _EVERY_ADDRESS = ("0.0.0.0", "::", "")
 
@@ -16,15 +20,7 @@ _EVERY_ADDRESS = ("0.0.0.0", "::", "")
     show_default=True,
     help="0 takes a free one.",
 )
-@click.option(
-    "--store",
-    metavar="URL",
-    default="sqlite:wealwoe.db",
-    show_default=True,
-    envvar="WEALWOE_STORE",
-    show_envvar=True,
-    help="sqlite:PATH, file:FOLDER, memory: or postgresql://USER@HOST/DATABASE.",
-)
+@store_option
 @click.option(
     "--host",
     metavar="ADDRESS",
@@ -36,7 +32,29 @@ _EVERY_ADDRESS = ("0.0.0.0", "::", "")
     "--key",
     envvar="WEALWOE_KEY",
     show_envvar=True,
-    help="Creating a table needs this key. Off loopback, one is made if you give none.",
+    help="Creating a table needs this key. If you give none, one is made for the secret link.",
+)
+@click.option("--tls-cert", metavar="FILE", help="Serve HTTPS, with this certificate chain (PEM).")
+@click.option("--tls-key", metavar="FILE", help="The certificate's private key (PEM).")
+@click.option(
+    "--public-url",
+    metavar="URL",
+    envvar="WEALWOE_PUBLIC_URL",
+    show_envvar=True,
+    help="Where players reach the server, such as https://example.org/dice.",
+)
+@click.option(
+    "--trusted-proxy",
+    "proxies",
+    metavar="ADDRESS",
+    multiple=True,
+    help="Believe the X-Forwarded headers from this address or network. Repeatable.",
+)
+@click.option(
+    "--metrics-key",
+    envvar="WEALWOE_METRICS_KEY",
+    show_envvar=True,
+    help="GET /metrics needs this key, and not the one for creating tables.",
 )
 @click.option(
     "--origin",
@@ -67,55 +85,96 @@ def command(
     store: str,
     host: str,
     key: str | None,
+    tls_cert: str | None,
+    tls_key: str | None,
+    public_url: str | None,
+    proxies: tuple[str, ...],
+    metrics_key: str | None,
     origins: tuple[str, ...],
     limits: tuple[str, ...],
     owlbear_sdk: str | None,
     gm_link: str | None,
 ) -> None:
-    """Serve tables until Ctrl+C. Open the address that it prints, start a table, and send each
-    player the link that the page gives you.
+    """Serve tables until Ctrl+C. Open the secret link that it prints, start a table, and send
+    each player the link that the page gives you.
     """
-    from wealwoe_adapters.server import create_app, running
-    from wealwoe_adapters.server.access import is_loopback
+    from wealwoe_adapters.server import running
+    from wealwoe_adapters.server.access import Access, is_loopback
+    from wealwoe_adapters.server.app import App
     from wealwoe_adapters.server.limits import parse_limits
-    from wealwoe_adapters.server.recovery import new_gm_token
+    from wealwoe_adapters.server.proxies import Forwarded, parse_proxies
 
-    if gm_link is not None:
-        table, token = new_gm_token(store, gm_link)
-        click.echo(f"{_url(host, port)}#table={table.hex()}&token={token}")
-        return
-    made_key = None if key or is_loopback(host) else secrets.token_hex(12)
-    # The port first, so that a busy one leaves no new database behind.
-    with running.listen(host, port) as listener:
-        try:
-            allowed = parse_limits(limits)
-            app = create_app(
-                store, key=key or made_key, origins=origins, limits=allowed, owlbear_sdk=owlbear_sdk
-            )
-        except ValueError as error:
-            raise click.UsageError(str(error)) from None
-        url = _url(host, listener.getsockname()[1])
-        click.echo(f"Serving at {url}")
-        click.echo(_where_kept(store))
+    if tls_key and not tls_cert:
+        raise click.UsageError("--tls-key needs --tls-cert.")
+    made_key = None if key else secrets.token_hex(12)
+    keyless = not (key or public_url or proxies) and is_loopback(host)
+    try:
+        access = Access(
+            None if keyless else key or made_key,
+            origins,
+            link_key=made_key,
+            metrics_key=metrics_key or None,
+            public_url=public_url or None,
+        )
+        if gm_link is not None:
+            click.echo(f"{access.public or _url(host, port, tls_cert)}{_gm_seat(store, gm_link)}")
+            return
+        allowed, trusted = parse_limits(limits), parse_proxies(proxies)
+        tls = running.load_tls(tls_cert, tls_key) if tls_cert else None
+        # The port first, so that a busy one leaves no new database behind.
+        listener = click.get_current_context().with_resource(running.listen(host, port))
+        app = App(store, access, allowed, owlbear_sdk)
+    except ValueError as error:
+        raise click.UsageError(str(error)) from None
+    direct = _url(host, listener.getsockname()[1], tls_cert)
+    url = access.public or direct
+    click.echo(f"Serving at {direct}")
+    if access.public:
+        click.echo(f"Players reach it at {url}")
+    click.echo(_where_kept(store))
+    if made_key:
+        click.echo(f"To start tables, open this secret link: {url}#key={made_key}")
+    else:
         click.echo("Open that address, start a table, and send each player their link.")
-        if is_loopback(host):
-            click.echo("Only this machine can reach it. For players elsewhere, add --host 0.0.0.0.")
-        if owlbear_sdk:
-            click.echo(f"In Owlbear Rodeo, add the extension {url}owlbear/manifest.json")
-        if made_key:
-            click.echo(f"Starting a table needs this key, until the server stops: {made_key}")
-        click.echo("Ctrl+C stops the server.")
-        running.run(app, listener, allowed.sockets)
+    if keyless:
+        click.echo(
+            "It listens on this machine alone, where programs can start tables with no key.\n"
+            "For players elsewhere, add --host 0.0.0.0. Behind a proxy or a tunnel, add "
+            "--public-url URL."
+        )
+    elif made_key:
+        click.echo(f"Starting a table needs this key, until the server stops: {made_key}")
+    if owlbear_sdk:
+        click.echo(f"In Owlbear Rodeo, add the extension {url}owlbear/manifest.json")
+    click.echo("Ctrl+C stops the server.")
+    running.run(Forwarded(app, trusted), listener, allowed.sockets, tls)
 
 
-def _url(host: str, port: int) -> str:
+def _gm_seat(url: str, table: str) -> str:
+    """A way back in for whoever holds the store: a GM's link was lost, or a log was copied in."""
+    from wealwoe_adapters.server.tokens import Tokens, hash_of, new_token
+    from wealwoe_adapters.stores import open_shelf, state_at
+
+    with open_shelf(url, readonly=True) as shelf:  # so that a mistyped path makes no new store
+        table_id = one_table(shelf.tables(), table)
+    with open_shelf(url) as shelf:
+        store, token = shelf.store(table_id), new_token()
+        if store is None or not (gm := state_at(store).gm):
+            raise StoreError("That table was never started.")
+        Tokens(store).add(gm, hash_of(token))
+    return f"#table={table_id.hex()}&token={token}"
+
+
+def _url(host: str, port: int, certificate: str | None) -> str:
     name = socket.gethostname() if host in _EVERY_ADDRESS else host
-    return f"http://[{name}]:{port}/" if ":" in name else f"http://{name}:{port}/"
+    return f"{'https' if certificate else 'http'}://{f'[{name}]' if ':' in name else name}:{port}/"
 
 
 def _where_kept(store: str) -> str:
-    scheme, _, place = store.partition(":")
-    if scheme.lower() == "memory":
+    from wealwoe_adapters.stores.places import place_of
+
+    kind, where = place_of(store)
+    if kind == "memory":
         return "Tables are kept in memory, and are lost when the server stops."
     # A database's URL may hold a password.
-    return f"Tables are kept in {'PostgreSQL' if scheme.lower().startswith('postgres') else place}."
+    return f"Tables are kept in {'PostgreSQL' if kind == 'postgresql' else os.path.abspath(where)}."

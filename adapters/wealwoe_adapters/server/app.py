@@ -2,15 +2,17 @@
 
 import asyncio
 import os
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import asynccontextmanager
 from functools import partial
+from urllib.parse import urlsplit
 
 from starlette.applications import Starlette
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
-from starlette.requests import Request
+from starlette.requests import HTTPConnection, Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
 from starlette.types import Message, Receive, Scope, Send
@@ -18,8 +20,11 @@ from starlette.websockets import WebSocket
 
 from wealwoe.errors import Refused
 from wealwoe.log.shapes import Malformed
+from wealwoe.systems.registry import INSTALLED
 from wealwoe.views import PROTOCOL
-from wealwoe_adapters.server import live, owlbear, routes
+from wealwoe.views.replies import Done
+from wealwoe.views.systems import systems_reply
+from wealwoe_adapters.server import live, metrics, owlbear, routes
 from wealwoe_adapters.server.access import Access
 from wealwoe_adapters.server.bodies import Health
 from wealwoe_adapters.server.limits import Limits
@@ -28,6 +33,7 @@ from wealwoe_adapters.server.replies import EXPECTED, Denied, failure
 from wealwoe_adapters.server.rooms import Rooms
 from wealwoe_adapters.server.routes import respond
 from wealwoe_adapters.stores import open_shelf
+from wealwoe_adapters.stores.places import place_of
 
 _HEADERS = {
     "x-content-type-options": "nosniff",
@@ -44,25 +50,28 @@ def create_app(
     origins: Iterable[str] = (),
     limits: Limits | None = None,
     owlbear_sdk: str | os.PathLike[str] | None = None,
+    public_url: str | None = None,
+    metrics_key: str | None = None,
 ) -> "App":
     """An ASGI app that serves the tables of the store at a URL.
 
     Creating a table needs `key`; without one, it works only from this machine. `origins` are the
     other sites whose pages may call the app. `owlbear_sdk` is the file that the Owlbear Rodeo
-    extension needs.
+    extension needs. `public_url` is where players reach the app, if a proxy hides that from it.
+    `/metrics` needs `metrics_key`, or else `key`.
     """
-    access = Access(key, origins)
-    return App(store, access, limits or Limits(), owlbear.routes(access, owlbear_sdk))
+    access = Access(key, origins, metrics_key=metrics_key, public_url=public_url)
+    return App(store, access, limits or Limits(), owlbear_sdk)
 
 
 class App:
     """An app that mounts this one passes `lifespan` on, so that it closes cleanly."""
 
     def __init__(
-        self, store: str, access: Access, limits: Limits, extension: list[BaseRoute]
+        self, store: str, access: Access, limits: Limits, sdk: str | os.PathLike[str] | None
     ) -> None:
-        self._access, self._limits, self._extension = access, limits, extension
-        self._shared = store.startswith("postgres")
+        self._access, self._limits, self._extension = access, limits, owlbear.routes(access, sdk)
+        self._shared = place_of(store).kind == "postgresql"
         self._rooms: Rooms | None = None
         self._url, self._shelf = store, open_shelf(store)
         self._shelf.watch(self._written_elsewhere)
@@ -87,8 +96,13 @@ class App:
                 headers = MutableHeaders(scope=message)
                 for name, value in _HEADERS.items():
                     headers.setdefault(name, value)
+                if moved := headers.get("location"):  # A proxy may have hidden our scheme and host.
+                    headers["location"] = urlsplit(moved)._replace(scheme="", netloc="").geturl()
             await send(message)
 
+        if scope["type"] != "lifespan":
+            self._access.watch_for_proxy(HTTPConnection(scope))
+            scope = self._access.public.place(scope) if self._access.public else scope
         await self._inner(scope, receive, send_with_headers if scope["type"] == "http" else send)
 
     @asynccontextmanager
@@ -123,13 +137,16 @@ class App:
             paths.setdefault(f"/tables/{{table}}/{endpoint.path}", {})[endpoint.method] = endpoint
         return [
             *(
-                Route(path, self._guarded(partial(self._at_table, found)), methods=list(found))
+                self._guarded(path, partial(self._at_table, found), *found)
                 for path, found in paths.items()
             ),
             WebSocketRoute("/tables/{table}/live", self._live),
             WebSocketRoute("/{path:path}", _no_such_socket),
-            Route("/tables", self._guarded(self._create_table), methods=["POST"]),
+            self._guarded("/tables", self._create_table, "POST"),
+            self._guarded("/ready", self._ready, "GET"),
+            self._guarded("/metrics", self._metrics, "GET"),
             Route("/health", self._health),
+            Route("/systems", _systems),
             Route("/openapi.json", _openapi),
             Route("/schemas/{name}.json", _schema),
             Route("/", self._index),
@@ -138,21 +155,26 @@ class App:
         ]
 
     def _guarded(
-        self, handler: Callable[[Request], Awaitable[Response]]
-    ) -> Callable[[Request], Awaitable[Response]]:
+        self, path: str, handler: Callable[[Request], Awaitable[Response]], *methods: str
+    ) -> Route:
         async def endpoint(request: Request) -> Response:
+            began = time.perf_counter()
             try:
                 self._access.check_origin(request)
-                return await handler(request)
+                response = await handler(request)
             except EXPECTED as error:
                 response = respond(failure(error))
                 if response.status_code == 401:
                     response.headers["www-authenticate"] = "Bearer"
                 if isinstance(error, Denied) and error.wait:
                     response.headers["retry-after"] = str(error.wait)
-                return response
+            except Exception:
+                self._open_rooms().metrics.answered(path, 500, began)
+                raise
+            self._open_rooms().metrics.answered(path, response.status_code, began)
+            return response
 
-        return endpoint
+        return Route(path, endpoint, methods=methods)
 
     async def _at_table(self, endpoints: dict[str, routes.Endpoint], request: Request) -> Response:
         endpoint = endpoints["GET" if request.method == "HEAD" else request.method]
@@ -175,7 +197,19 @@ class App:
             await live.serve(self._open_rooms(), socket)
 
     async def _health(self, request: Request) -> Response:
-        return respond(Health(protocol=PROTOCOL, needs_key=self._access.needs_key))
+        needs_key, public = self._access.needs_key(request), self._access.public
+        url = str(public) if public else None
+        return respond(Health(protocol=PROTOCOL, needs_key=needs_key, public_url=url))
+
+    async def _ready(self, request: Request) -> Response:
+        await self._open_rooms().check_store()
+        return respond(Done())
+
+    async def _metrics(self, request: Request) -> Response:
+        rooms = self._open_rooms()
+        rooms.scrapes.spend(request.client and request.client.host)  # so that guesses are slowed
+        self._access.check_operator(routes.bearer(request))
+        return Response(rooms.metrics.text(), media_type=metrics.MEDIA_TYPE)
 
     async def _index(self, request: Request) -> Response:
         return await self._pages.get_response("index.html", request.scope)
@@ -186,6 +220,10 @@ def _openapi(request: Request) -> Response:
 
     mounted_at = request.scope.get("root_path") or "/"
     return _public(respond({**document(), "servers": [{"url": mounted_at}]}, 200))
+
+
+def _systems(request: Request) -> Response:
+    return _public(respond(systems_reply(INSTALLED)))
 
 
 def _schema(request: Request) -> Response:

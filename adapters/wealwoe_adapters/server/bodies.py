@@ -94,6 +94,7 @@ class ReportQuery:
 class Health(Done):
     protocol: Count
     needs_key: bool
+    public_url: str | None = None
 
 
 @frozen(kw_only=True)

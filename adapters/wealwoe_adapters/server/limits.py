@@ -1,8 +1,9 @@
 """What one server process allows, and the allowances that keep a caller to a rate."""
 
+import asyncio
 import math
 import time
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 from collections.abc import Hashable, Iterable
 from typing import Any
 
@@ -12,6 +13,8 @@ from wealwoe.log.json_form import suggest
 from wealwoe_adapters.server.replies import Denied
 
 _CALLERS = 20_000  # allowances remembered; the one unused for longest is forgotten
+_WAITERS = 4  # requests of one caller that may wait off its debt together
+_DEBT_SECONDS = 10  # well within a witness's time
 
 
 def _positive(_: object, limit: "Attribute[Any]", value: object) -> None:
@@ -25,6 +28,7 @@ class Limits:
 
     requests_per_second: float = field(default=50, validator=_positive)
     burst: int = field(default=500, validator=_positive)
+    bytes_per_request: int = field(default=16_384, validator=_positive)
     new_tables_per_minute: int = field(default=60, validator=_positive)
     sockets: int = field(default=5000, validator=_positive)
     sockets_per_token: int = field(default=50, validator=_positive)
@@ -57,20 +61,74 @@ def parse_limits(settings: Iterable[str]) -> Limits:
     return Limits(**changes)
 
 
-class Allowances:
+class _Buckets:
     """A leaky bucket for each caller: `burst` at once, and `per_second` from then on."""
 
+    def __init__(self, per_second: float, burst: int) -> None:
+        self._per_second, self._burst = per_second, burst
+        self._kept: OrderedDict[Hashable, tuple[float, float]] = OrderedDict()
+
+    def _left(self, caller: Hashable) -> float:
+        left, then = self._kept.get(caller) or (self._burst, time.monotonic())
+        return min(self._burst, left + (time.monotonic() - then) * self._per_second)
+
+    def _keep(self, caller: Hashable, left: float) -> None:
+        self._kept[caller] = (left, time.monotonic())
+        self._kept.move_to_end(caller)
+        if len(self._kept) > _CALLERS:
+            self._kept.popitem(last=False)
+
+
+class Allowances(_Buckets):
+    """For costs that are known beforehand. A caller who cannot pay is refused."""
+
     def __init__(self, per_second: float, burst: int, what: str) -> None:
-        self._per_second, self._burst, self._what = per_second, burst, what
-        self._left: OrderedDict[Hashable, tuple[float, float]] = OrderedDict()
+        super().__init__(per_second, burst)
+        self._what = what
 
     def spend(self, caller: Hashable, cost: int = 1) -> None:
-        now, cost = time.monotonic(), min(cost, self._burst)
-        left, then = self._left.pop(caller, (self._burst, now))
-        left = min(self._burst, left + (now - then) * self._per_second)
-        self._left[caller] = (left - cost if left >= cost else left, now)
-        if len(self._left) > _CALLERS:
-            self._left.popitem(last=False)
+        left, cost = self._left(caller), min(cost, self._burst)
+        self._keep(caller, left - cost if left >= cost else left)
         if left < cost:
-            wait = math.ceil((cost - left) / self._per_second)
-            raise Denied("rate-limited", f"Too many {self._what}. Try again in {wait} s.", wait)
+            raise _too_many(self._what, (cost - left) / self._per_second)
+
+
+class Sizes(_Buckets):
+    """For the size of replies, which is known only afterwards. A caller in debt is slowed, not
+    refused, so a program that pages through a long log still gets all of it."""
+
+    def __init__(self, limits: Limits) -> None:
+        super().__init__(limits.requests_per_second, limits.burst)
+        self._unit = limits.bytes_per_request
+        self._waiting: Counter[Hashable] = Counter()
+
+    def charge(self, caller: Hashable, size: int) -> None:
+        if size > self._unit:
+            left = self._left(caller) - (size / self._unit - 1)
+            self._keep(caller, max(left, -_DEBT_SECONDS * self._per_second))
+
+    def debt(self, caller: Hashable) -> float:
+        """In seconds."""
+        return max(0, -self._left(caller)) / self._per_second
+
+    async def admit(self, caller: Hashable) -> None:
+        """Wait off the debt. Few may, since all who wait would then set to work at once."""
+        if not (seconds := self.debt(caller)):
+            return
+        if self._waiting[caller] >= _WAITERS:
+            raise _too_many("large replies", seconds)
+        self._waiting[caller] += 1
+        try:
+            await asyncio.sleep(seconds)
+        finally:
+            self._waiting -= Counter([caller])
+
+    async def pace(self, caller: Hashable, size: int) -> None:
+        """For a part of a download, which it is too late to refuse."""
+        self.charge(caller, size)
+        await asyncio.sleep(self.debt(caller))
+
+
+def _too_many(what: str, seconds: float) -> Denied:
+    wait = math.ceil(seconds)
+    return Denied("rate-limited", f"Too many {what}. Try again in {wait} s.", wait)

@@ -1,6 +1,7 @@
 """The WebSocket: one client that follows a table, and may send it messages."""
 
 import asyncio
+import time
 from collections.abc import Awaitable
 from contextlib import suppress
 from typing import TypeVar
@@ -45,6 +46,7 @@ async def serve(rooms: Rooms, socket: WebSocket) -> None:
         greeting = await _greeting(rooms, socket)
         async with rooms.visit(socket.path_params["table"], greeting.token) as (room, holder):
             rooms.requests.spend(holder.id, messages.SLOW_COST)
+            await rooms.sizes.admit(holder.id)
             if sum(f.holder == holder for f in room.followers) >= rooms.limits.sockets_per_token:
                 raise Denied("rate-limited", "This token has as many sockets open as it may.")
             await _Client(rooms, room, holder, socket).run(greeting.after)
@@ -94,6 +96,7 @@ class _Client:
         self._asking = asyncio.Semaphore(_UNSENT_REPLIES)
         self._sent = 0  # the last record sent
         self._shown, self._presence = 0, ""
+        self._state_size = 0
 
     async def run(self, after: int | None) -> None:
         room, holder = self._room, self._holder
@@ -117,14 +120,17 @@ class _Client:
     async def _read(self, tasks: asyncio.TaskGroup) -> None:
         while True:
             text, ref = await _receive(self._socket), None
+            began = time.perf_counter()
             try:
                 try:
                     message = parse_message(text)
                     ref = _take_ref(message)
                 finally:
                     self._rooms.requests.spend(self._holder.id)
+                if not _answers_a_throw(message):
+                    await self._rooms.sizes.admit(self._holder.id)
             except EXPECTED as error:
-                await self._reply(ref, failure(error))
+                await self._reply(ref, failure(error), began)
                 if isinstance(error, Denied):
                     await asyncio.sleep(_FLOOD_PAUSE)
                 continue
@@ -132,17 +138,21 @@ class _Client:
             if isinstance(begun, SlowQuestion):
                 # Aside, so that a nonce never waits behind a question about odds.
                 await self._asking.acquire()
-                task = tasks.create_task(self._finish(ref, begun))
+                task = tasks.create_task(self._finish(ref, begun, began))
                 task.add_done_callback(lambda _: self._asking.release())
             else:
-                await self._reply(ref, begun)
+                await self._reply(ref, begun, began)
 
-    async def _finish(self, ref: object, question: SlowQuestion) -> None:
+    async def _finish(self, ref: object, question: SlowQuestion, began: float) -> None:
         work = messages.finish(self._rooms, self._room, self._holder, question)
-        await self._reply(ref, await _or_refusal(work))
+        await self._reply(ref, await _or_refusal(work), began)
 
-    async def _reply(self, ref: object, reply: Json) -> None:
-        await self._replies.put(dumps({"type": "reply", "ref": ref, **reply}))
+    async def _reply(self, ref: object, reply: Json, began: float) -> None:
+        text = dumps({"type": "reply", "ref": ref, **reply})
+        # Whoever makes a record pays for the state that follows it, as over HTTP.
+        self._rooms.sizes.charge(self._holder.id, len(text) + self._state_size * ("hash" in reply))
+        self._rooms.metrics.answered("live", status_of(reply), began)
+        await self._replies.put(text)
         self._follower.wake.set()
 
     async def _write(self) -> None:
@@ -170,16 +180,23 @@ class _Client:
                 await self._send(text)
                 self._sent += 1
         if self._shown != scene.seq:
-            self._shown = scene.seq
-            await self._send(scene.text(self._holder.seat))
+            text = scene.text(self._holder.seat)
+            if not self._shown:
+                self._rooms.sizes.charge(self._holder.id, len(text))
+            self._shown, self._state_size = scene.seq, len(text)
+            await self._send(text)
 
     async def _older(self, last: int) -> list[str]:
         steps = self._room.history.steps(self._sent, min(last, self._sent + _CATCH_UP_PAGE))
-        return await messages.read_past(
-            self._rooms, self._room, lambda: [to_text(Played(r, b).update()) for b, r, _ in steps]
+        texts = await self._rooms.read(
+            self._room, self._holder, lambda: [to_text(Played(r, b).update()) for b, r, _ in steps]
         )
+        await self._rooms.sizes.pace(self._holder.id, sum(map(len, texts)))
+        return texts
 
     def _check(self) -> None:
+        if self._room.deleted:
+            raise _Closing(BAD_TOKEN, "This table was deleted.")
         if self._follower.revoked:
             raise _Closing(BAD_TOKEN, "This token was revoked. Ask the GM for a new link.")
         if self._room.broken:
@@ -204,6 +221,13 @@ async def _or_refusal(work: Awaitable[T]) -> T | Json:
         if reply["error"]["code"] == "unauthorized":
             raise
         return reply
+
+
+def _answers_a_throw(message: object) -> bool:
+    """The whole table waits for these, so they never wait off a debt."""
+    return isinstance(message, dict) and (
+        message.get("do") == "nonce" or message.keys() == {"claim", "device"}
+    )
 
 
 def _take_ref(message: object) -> object:

@@ -1,7 +1,8 @@
 """The protocol's commands and questions, on behalf of a token's holder."""
 
-from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
@@ -16,12 +17,14 @@ from wealwoe_adapters.server import bodies, claims, slow
 from wealwoe_adapters.server.replies import Denied
 from wealwoe_adapters.server.room import Room
 from wealwoe_adapters.server.rooms import Rooms
+from wealwoe_adapters.server.sharing import Asker
 from wealwoe_adapters.server.tokens import Holder
 
 T = TypeVar("T")
 
 SLOW_COST = 5  # what a slow request takes from its token's allowance
 _PAGE = 1000
+_ROUTES = Holder("", None, "")  # a table's HTTP routes queue as one
 
 
 async def reply_to(rooms: Rooms, room: Room, holder: Holder, message: object) -> Json:
@@ -45,13 +48,13 @@ async def finish(rooms: Rooms, room: Room, holder: Holder, question: SlowQuestio
     rooms.requests.spend(holder.id, SLOW_COST - 1)
     after, count = question.span
     if only_reads(question):
-        return await read_past(
-            rooms, room, lambda: question.answer(read_records(room.store, after, count))
+        return await rooms.read(
+            room, holder, lambda: question.answer(read_records(room.store, after, count))
         )
     if count:
-        return await on_whole_log(rooms, room, count, slow.answer, question)
-    async with _thinking(rooms, room):
-        return await rooms.workers.run(question.answer)
+        return await on_whole_log(rooms, room, count, slow.answer, question, holder=holder)
+    with _queued(rooms, room, holder):
+        return await rooms.workers.run(Asker(room, holder.id), question.answer)
 
 
 async def current_state(room: Room, holder: Holder) -> State:
@@ -59,20 +62,25 @@ async def current_state(room: Room, holder: Holder) -> State:
 
 
 async def on_whole_log(
-    rooms: Rooms, room: Room, seq: int, job: Callable[..., T], *args: object
+    rooms: Rooms,
+    room: Room,
+    seq: int,
+    job: Callable[..., T],
+    *args: object,
+    holder: Holder = _ROUTES,
 ) -> T:
     """Have a worker run a job on a copy of the log up to `seq`, which keeps memory flat."""
-    async with _thinking(rooms, room):
-        with TemporaryDirectory(prefix="wealwoe-", ignore_cleanup_errors=True) as folder:
-            path = Path(folder, "table.wwlog")
-            await rooms.read(lambda: _write_log(path, room.store, seq))
-            return await rooms.workers.run(job, path, *args)
+    with (
+        _queued(rooms, room, holder),
+        TemporaryDirectory(prefix="wealwoe-", ignore_cleanup_errors=True) as folder,
+    ):
+        path = Path(folder, "table.wwlog")
+        await rooms.read(room, holder, lambda: _write_log(path, room.store, seq))
+        return await rooms.workers.run(Asker(room, holder.id), job, path, *args)
 
 
 async def read_past(rooms: Rooms, room: Room, job: Callable[[], T]) -> T:
-    """A table's long reads go one at a time, which leaves threads for the other tables."""
-    async with room.reading:
-        return await rooms.read(job)
+    return await rooms.read(room, _ROUTES, job)
 
 
 def pages(store: Store, seq: int) -> Iterator[list[Entry]]:
@@ -101,14 +109,14 @@ async def _begin(room: Room, holder: Holder, message: object, brief: bool) -> Js
     )
 
 
-@asynccontextmanager
-async def _thinking(rooms: Rooms, room: Room) -> AsyncIterator[None]:
-    """A table has one worker at a time, which leaves the rest to the other tables."""
-    if room.questions >= rooms.limits.questions_per_table:
-        raise Denied("rate-limited", "Too many questions are waiting at this table.", 1)
-    room.questions += 1
+@contextmanager
+def _queued(rooms: Rooms, room: Room, holder: Holder) -> Iterator[None]:
+    """A full queue turns away only those who have their share of it."""
+    most, own = rooms.limits.questions_per_table, room.questions[holder.id]
+    if room.questions.total() >= most and own * len(room.questions) >= most:
+        raise Denied("rate-limited", "Too many of your questions are waiting.", 1)
+    room.questions[holder.id] += 1
     try:
-        async with room.thinking:
-            yield
+        yield
     finally:
-        room.questions -= 1
+        room.questions -= Counter([holder.id])

@@ -30,6 +30,7 @@ _REFUSALS = {
 _NOT_JSON: dict[str, Json] = {
     "log": {"application/octet-stream": {}, "application/jsonl": {}},
     "page": {"text/html": {}},
+    "text": {"text/plain": {}},
 }
 
 
@@ -41,9 +42,30 @@ def document() -> Json:
         "security": [],
         "responses": {"200": _response("It is.", "Health")},
     }
+    systems = {
+        "operationId": "systems",
+        "summary": "The systems that are installed, and the rules that a table can start with.",
+        "security": [],
+        "responses": {"200": _response("Here.", "SystemsReply")},
+    }
+    ready = {
+        "operationId": "ready",
+        "summary": "Whether the server can use its store.",
+        "security": [],
+        "responses": {"200": _response("It can.", "Done"), **_refusals(403, 503)},
+    }
+    metrics = {
+        "operationId": "metrics",
+        "summary": "This process's figures, for Prometheus. A metrics key, if set, is the key.",
+        "security": [{"key": []}],
+        "responses": {"200": _response("Here.", "text"), **_refusals(401, 403, 429)},
+    }
     create = _operation(routes.create_table, "TableMade", "NewTable", 201)
     paths: dict[str, Json] = {
         "/health": {"get": health},
+        "/systems": {"get": systems},
+        "/ready": {"get": ready},
+        "/metrics": {"get": metrics},
         "/tables": {"post": create | {"security": [{"key": []}, {}]}},
     }
     for route in routes.ENDPOINTS:
@@ -71,16 +93,19 @@ def document() -> Json:
 
 def _operation(handler: object, reply: str, body: str | None, status: int) -> Json:
     assert inspect.isfunction(handler)
-    refusals = {str(n): {"$ref": f"#/components/responses/{n}"} for n in _REFUSALS}
     operation: Json = {
         "operationId": handler.__name__,
         "summary": inspect.getdoc(handler) or "",
-        "responses": {str(status): _response("Done.", reply), **refusals},
+        "responses": {str(status): _response("Done.", reply), **_refusals(*_REFUSALS)},
     }
     if body:
         may_be_empty = definitions()[body].get("required") == []
         operation["requestBody"] = {"required": not may_be_empty, "content": _content(body)}
     return operation
+
+
+def _refusals(*statuses: int) -> Json:
+    return {str(n): {"$ref": f"#/components/responses/{n}"} for n in statuses}
 
 
 def _parameters(route: routes.Endpoint) -> list[Json]:

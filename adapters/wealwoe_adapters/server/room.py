@@ -6,7 +6,7 @@ each at its own pace: nothing is queued for a client, and nothing waits for one.
 """
 
 import asyncio
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Executor
 from contextlib import suppress
@@ -78,9 +78,8 @@ class Room:
         self.state = State()
         self.scene: Scene | None = None
         self.presence = ""
-        self.questions = 0
-        self.thinking, self.reading = asyncio.Lock(), asyncio.Lock()
-        self.broken = False
+        self.questions: Counter[str] = Counter()  # those for the workers, by token
+        self.broken = self.deleted = False
         self._threads, self._limits = threads, limits
         self._table: Table | None = None
         self._lock = asyncio.Lock()
@@ -132,6 +131,13 @@ class Room:
             self._stale = True
             self._start(self._catch_up())
 
+    def read_tokens(self) -> dict[str, Holder]:
+        """For turns only. The GM's last token cannot be revoked, so a table with none is gone."""
+        holders = self.tokens.holders()
+        if not holders:
+            self.broken = self.deleted = True
+        return holders
+
     def stop(self) -> None:
         for task in self._tasks:
             task.cancel()
@@ -149,8 +155,8 @@ class Room:
     ) -> tuple[T | Exception, News | None]:
         table = self._table
         if table is None or not known:
-            holders = self.tokens.holders()
-            if token_hash is not None and token_hash not in holders:
+            holders = self.read_tokens()
+            if self.deleted or (token_hash is not None and token_hash not in holders):
                 return unauthorized(), None
             table = self._fresh_table()
         outcome: T | Exception
@@ -161,7 +167,7 @@ class Room:
             return error, None
         except EXPECTED as error:
             outcome = error
-        return outcome, self._news(table, seats)
+        return outcome, None if self.deleted else self._news(table, seats)
 
     def _fresh_table(self) -> Table:
         if self._table is None:
@@ -189,6 +195,8 @@ class Room:
             follower.revoked = follower.holder.hash not in self.tokens.last_read
             if follower.revoked or self.broken:
                 follower.wake.set()
+        if self.deleted:
+            self.stop()
         if news := work.result()[1]:
             self._publish(news)
 

@@ -9,11 +9,14 @@ from contextlib import asynccontextmanager, suppress
 from typing import TypeVar
 
 from wealwoe.commands import Start
+from wealwoe.errors import StoreError
 from wealwoe.table import Table
 from wealwoe_adapters.receipts import host_key
-from wealwoe_adapters.server.limits import Allowances, Limits
-from wealwoe_adapters.server.replies import Denied, unauthorized
+from wealwoe_adapters.server.limits import Allowances, Limits, Sizes
+from wealwoe_adapters.server.metrics import Metrics
+from wealwoe_adapters.server.replies import Denied, log, unauthorized
 from wealwoe_adapters.server.room import Room
+from wealwoe_adapters.server.sharing import Asker, FairThreads
 from wealwoe_adapters.server.tokens import Holder, Tokens, hash_of, new_token
 from wealwoe_adapters.server.workers import Workers
 from wealwoe_adapters.stores import FullStore, Shelf
@@ -33,15 +36,26 @@ class Rooms:
         self.sockets = 0
         self.workers = Workers(limits.workers, limits.question_seconds)
         self.requests = Allowances(limits.requests_per_second, limits.burst, "requests")
+        self.sizes = Sizes(limits)
         per_minute = limits.new_tables_per_minute
         self.new_tables = Allowances(per_minute / 60, per_minute, "new tables")
+        self.scrapes = Allowances(1, 60, "requests for metrics")
         self._shelf, self._shared = shelf, shared
         self._rooms: OrderedDict[bytes, Room] = OrderedDict()
         # Apart, so that neither long reads nor a flood of bad tokens can keep a command waiting.
         self._turns = ThreadPoolExecutor(_TURN_THREADS, "wealwoe-turn")
-        self._reading = ThreadPoolExecutor(_READING_THREADS, "wealwoe-read")
+        self._reading = FairThreads(_READING_THREADS, "wealwoe-read")
         self._access = ThreadPoolExecutor(_ACCESS_THREADS, "wealwoe-access")
         self._polling = asyncio.create_task(self._poll())
+        self._checking: asyncio.Future[None] | None = None
+        self.metrics = Metrics()
+        self.metrics.gauge("sockets", "Open WebSockets.", lambda: self.sockets)
+        self.metrics.gauge("tables_in_memory", "Tables that are loaded.", lambda: len(self._rooms))
+        self.metrics.gauge(
+            "questions",
+            "Questions that a worker has, or that wait for one.",
+            lambda: sum(room.questions.total() for room in self._rooms.values()),
+        )
 
     async def create(self, start: Start) -> tuple[bytes, str]:
         """A new table's id, and its GM's token."""
@@ -63,10 +77,29 @@ class Rooms:
             yield room, holder
         finally:
             room.visitors -= 1
+            if room.deleted and self._rooms.get(table_id) is room:
+                del self._rooms[table_id]
 
-    async def read(self, job: Callable[[], T]) -> T:
+    async def read(self, room: Room, holder: Holder, job: Callable[[], T]) -> T:
         """Run a read of the log, which needs no turn at its table."""
-        return await self.loop.run_in_executor(self._reading, job)
+        return await self._reading.run(Asker(room, holder.id), job)
+
+    async def check_store(self) -> None:
+        """Anyone may ask, so those who ask together share one check."""
+        if self._checking is None or self._checking.done():
+            self._checking = self.loop.run_in_executor(self._access, self._shelf.check)
+        try:
+            await asyncio.shield(self._checking)
+        except StoreError as error:
+            log.warning("The store is not ready: %s", error)
+            raise Denied(
+                "unavailable", "The server cannot use its store. Its output says why."
+            ) from None
+
+    def delete(self, table: str, room: Room) -> None:
+        """For a turn in that room to call, whose end then tells the room's clients."""
+        self._shelf.delete(bytes.fromhex(table))
+        room.read_tokens()
 
     def written_elsewhere(self, table_id: bytes | None) -> None:
         """The shelf's wake-up, from any thread. None stands for any table."""
@@ -82,15 +115,21 @@ class Rooms:
     def release(self) -> None:
         """End the threads and the workers."""
         self.workers.close()
-        for threads in (self._turns, self._reading, self._access):
+        self._reading.close()
+        for threads in (self._turns, self._access):
             threads.shutdown(cancel_futures=True)
 
     def _create(self, start: Start) -> tuple[bytes, str]:
         Table().send(start)  # a trial in memory, so that a refusal leaves nothing on the shelf
         table_id, token = secrets.token_bytes(16), new_token()
         store = self._shelf.create(table_id)
-        Table(store, table_id=table_id, key=host_key(store)).send(start)
-        Tokens(store).add(start.by, hash_of(token))
+        try:
+            Table(store, table_id=table_id, key=host_key(store)).send(start)
+            Tokens(store).add(start.by, hash_of(token))
+        except StoreError:
+            with suppress(StoreError):  # With no token, nobody could ever use or delete it.
+                self._shelf.delete(table_id)
+            raise
         return table_id, token
 
     def _admit(self, table_id: bytes, token: str) -> tuple[FullStore, Holder]:

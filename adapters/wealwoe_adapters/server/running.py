@@ -3,6 +3,7 @@
 import gc
 import os
 import socket
+import ssl
 from contextlib import suppress
 
 from starlette.types import ASGIApp
@@ -39,7 +40,29 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def server_for(app: ASGIApp, connections: int | None = None) -> uvicorn.Server:
+def load_tls(certificate: str, key: str | None) -> ssl.SSLContext:
+    """With no `key`, the certificate's file must hold it too."""
+
+    def no_password() -> str:
+        raise ValueError("The TLS key is locked with a password. Give one that is not.")
+
+    for path in filter(None, (certificate, key)):
+        open(path).close()  # OpenSSL would not say which file it is that cannot be read.
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    try:
+        context.load_cert_chain(certificate, key, no_password)
+    except ssl.SSLError as error:
+        if "MISMATCH" in (error.reason or "") or error.reason == "NO_CERTIFICATE_ASSIGNED":
+            raise ValueError(f"The TLS key is not the key of {certificate}.") from None
+        raise ValueError(
+            "--tls-cert must be a certificate and --tls-key its private key, both as PEM files."
+        ) from None
+    return context
+
+
+def server_for(
+    app: ASGIApp, connections: int | None = None, tls: ssl.SSLContext | None = None
+) -> uvicorn.Server:
     return uvicorn.Server(
         uvicorn.Config(
             app,
@@ -51,6 +74,8 @@ def server_for(app: ASGIApp, connections: int | None = None) -> uvicorn.Server:
             access_log=False,
             log_level="warning",
             server_header=False,
+            proxy_headers=False,  # uvicorn would believe anything on this machine
+            ssl_context_factory=(lambda *_: tls) if tls else None,
             ws_max_size=limits.MESSAGE_BYTES,
             # Compression would be done again for each client, and costs memory for each.
             ws_per_message_deflate=False,
@@ -59,14 +84,14 @@ def server_for(app: ASGIApp, connections: int | None = None) -> uvicorn.Server:
     )
 
 
-def run(app: ASGIApp, listener: socket.socket, sockets: int) -> None:
+def run(app: ASGIApp, listener: socket.socket, sockets: int, tls: ssl.SSLContext | None) -> None:
     allow_many_files()
     # A full collection stops every table while it walks every socket's objects. Play makes few
     # cycles, so collections can be rare, and what is loaded by now need not be walked at all.
     gc.freeze()
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
     with suppress(KeyboardInterrupt):  # uvicorn raises it again, once it has shut down
-        server_for(app, sockets + _HTTP_CONNECTIONS).run([listener])
+        server_for(app, sockets + _HTTP_CONNECTIONS, tls).run([listener])
 
 
 def allow_many_files() -> None:

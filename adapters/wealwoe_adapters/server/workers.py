@@ -1,47 +1,69 @@
 """Processes for slow questions. A thread would not do: it holds the interpreter's lock.
 
+Nobody knows what a question costs until it has run. So each starts in a lane that gives it a
+moment, and starts again in a longer lane if that was not enough: cheap ones pass dear ones.
+
 They are plain subprocesses, since multiprocessing would import a mounting app's main module again.
 """
 
-import asyncio
 import os
 import pickle
-import signal
 import subprocess
 import sys
 import threading
-import traceback
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar
 
-from wealwoe.errors import LogError, Refused
+from wealwoe_adapters.server import worker
 from wealwoe_adapters.server.replies import Denied
+from wealwoe_adapters.server.sharing import Asker, FairThreads
 
 T = TypeVar("T")
 _Process = subprocess.Popen[bytes]
 
+_MOMENTS = (0.1, 1.0)  # seconds of a processor's time, in the lanes before the last
+
 
 class Workers:
-    """Each starts when it is first needed, and is killed if a job runs past `seconds`."""
+    """`count` is for the last lane, and each other lane has one. No job runs past `seconds`."""
 
     def __init__(self, count: int, seconds: float) -> None:
-        self._seconds = seconds
-        self._threads = ThreadPoolExecutor(count, "wealwoe-worker")
-        self._idle: list[_Process] = []
-        self._all: set[_Process] = set()
+        self._short = [_Lane(1, seconds, moment) for moment in _MOMENTS if moment < seconds]
+        self._last = _Lane(count, seconds, None)
 
-    async def run(self, job: Callable[..., T], *args: object) -> T:
-        loop = asyncio.get_running_loop()
-        result: T = await loop.run_in_executor(self._threads, self._run, job, args)
+    async def run(self, asker: Asker, job: Callable[..., T], *args: object) -> T:
+        result: T
+        for lane in self._short:
+            with suppress(worker.OutOfTime):
+                result = await lane.run(asker, job, args)
+                return result
+        result = await self._last.run(asker, job, args)
         return result
 
     def close(self) -> None:
-        self._threads.shutdown(wait=False, cancel_futures=True)
+        for lane in (*self._short, self._last):
+            lane.close()
+
+
+class _Lane:
+    """A process starts when it is first needed, and is killed if a job runs past `seconds`."""
+
+    def __init__(self, count: int, seconds: float, moment: float | None) -> None:
+        self._seconds, self._moment = seconds, moment
+        self._threads = FairThreads(count, "wealwoe-worker")
+        self._idle: list[_Process] = []
+        self._all: set[_Process] = set()
+
+    async def run(self, asker: Asker, job: Callable[..., Any], args: tuple[object, ...]) -> Any:
+        return await self._threads.run(asker, partial(self._run, job, args))
+
+    def close(self) -> None:
+        self._threads.close(wait=False)
         for process in list(self._all):
             process.kill()
-        self._threads.shutdown()
+        self._threads.close()
         for process in list(self._all):
             self._bury(process)
 
@@ -72,7 +94,7 @@ class Workers:
                 self._bury(process)
             return process
         process = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"from {__name__} import work; work()"],
+            [sys.executable, "-P", "-c", f"import {worker.__name__} as w; w.work({self._moment})"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
@@ -84,23 +106,3 @@ class Workers:
         self._all.discard(process)
         with suppress(OSError), process:
             process.kill()
-
-
-def work() -> None:
-    """A worker's whole life. It ends when the server closes its input, or dies."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    jobs, results, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
-    with suppress(EOFError, BrokenPipeError):
-        while True:
-            job, args = pickle.load(jobs)
-            outcome: tuple[object, Exception | None]
-            try:
-                outcome = job(*args), None
-            except Refused as error:
-                outcome = None, error
-            except LogError as error:
-                outcome = None, LogError(str(error))
-            except Exception:
-                outcome = None, RuntimeError(traceback.format_exc())
-            results.write(pickle.dumps(outcome))
-            results.flush()

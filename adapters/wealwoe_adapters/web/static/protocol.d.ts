@@ -1875,6 +1875,7 @@ export interface Health {
   ok: true;
   protocol: number;
   needs_key: boolean;
+  public_url?: string;
 }
 
 export interface TableMade {
