@@ -14,6 +14,7 @@ from wealwoe.log.records import Record
 from wealwoe.log.replay import follow, replay
 from wealwoe.log.shapes import Malformed
 from wealwoe.narration import narrate_record
+from wealwoe.play.sides import sides_of
 from wealwoe.play.step import named_seat
 from wealwoe.protocol import read_message, refusal
 from wealwoe.senders import SPECTATOR
@@ -144,6 +145,8 @@ class Dispatcher:
                 legal = self._table.legal(question.by)
                 moves = views.moves_of(state, legal)
                 return replies.LegalReply(seq=state.seq, commands=legal, moves=moves)
+            case q.AskSides():
+                return replies.SidesReply(sides=sides_of(state, question.command))
             case q.AskSystems():
                 from wealwoe.views.systems import systems_reply
 

@@ -5,6 +5,7 @@ from typing import Annotated
 from attrs import frozen
 
 from wealwoe import limits
+from wealwoe.commands import Command
 from wealwoe.field_types import Between, Count, Meta, Name, Number, Pool, Side, Tie
 from wealwoe.terms import OptionChanges, Terms
 
@@ -41,6 +42,14 @@ class AskLegal:
     """The ready-to-send moves that a seat has on open rolls and votes."""
 
     by: Name
+
+
+@frozen(kw_only=True)
+class AskSides:
+    """The dice that a command would throw, in the order that its `faces` gives them."""
+
+    command: Command
+    by: Name | None = None
 
 
 @frozen(kw_only=True)
@@ -117,4 +126,5 @@ QUESTIONS: dict[str, type] = {
     "line": AskLine,
     "completions": AskCompletions,
     "systems": AskSystems,
+    "sides": AskSides,
 }

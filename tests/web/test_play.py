@@ -27,6 +27,7 @@ def test_the_other_rule_sets(server, sit, expect):
     fill(card(rogue, 1), Your_own_dice=7)
     rogue.keyboard.press("Enter")  # which spends the luck point, and must not keep a pair
     rogue.get_by_role("button", name="Pick the 7").nth(1).click()
+    expect(rogue.get_by_role("button", name="Pick the 7", pressed=True)).to_have_count(1)
     rogue.get_by_role("button", name="Pick the 7", pressed=False).click()
     expect(verdict(rogue, 1)).to_have_text("14 ✓ Success")
     expect(card(rogue, 1)).to_contain_text("High double")
@@ -79,7 +80,8 @@ def test_odds_and_advice_come_on_request(server, sit, expect):
     expect(card(rogue, 1)).not_to_contain_text("to succeed")
     press(card(rogue, 1), "Odds")
     expect(rogue.get_by_role("row", name="Add a Weal die")).to_contain_text("10%")
-    expect(rogue.get_by_role("row", name="Pass")).to_contain_text("0%5 : 5")
+    passing = rogue.get_by_role("row", name="Pass").get_by_role("cell")
+    expect(passing).to_have_text(["0%", "−1.0", "5 : 5"])
 
 
 def test_the_party_votes_on_its_ten_dice(server, sit, expect):
@@ -155,7 +157,7 @@ def test_the_gm_runs_the_clock_and_the_scene(server, sit, expect):
     send(gm, "GM", "Cross a hex", Terrain="Forest", By_road=True, Your_own_dice=2)
     expect(clock).to_contain_text("Travelled3 h")
     send(gm, "GM", "Check for an encounter", Population="Dense", Your_own_dice=11)
-    expect(clock).to_contain_text("An encounter! The check: 11 (+9).")
+    expect(clock).to_contain_text("An encounter! The check: 11, where 11 or more brings one.")
     gm.get_by_label("Encounters, one a line").fill("Bats\n\nA ghoul\n")
     press(gm, "Set the encounter table")
     send(gm, "GM", "Roll on the encounter table", Your_own_dice=2)

@@ -27,6 +27,7 @@ ANSWERS: dict[str, type] = {
     "line": lines.LineReply,
     "completions": lines.CompletionsReply,
     "systems": SystemsReply,
+    "sides": replies.SidesReply,
 }
 PUBLISHED = {
     "command": "Command",

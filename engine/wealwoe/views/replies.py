@@ -73,6 +73,11 @@ class LegalReply(Done):
 
 
 @frozen(kw_only=True)
+class SidesReply(Done):
+    sides: t.Faces
+
+
+@frozen(kw_only=True)
 class RecordUpdate(View):
     """A record, with its sentences."""
 

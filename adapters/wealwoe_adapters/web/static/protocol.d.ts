@@ -840,6 +840,13 @@ export interface AskSystems {
   by?: string | null;
 }
 
+/** The dice that a command would throw, in the order that its `faces` gives them. */
+export interface AskSides {
+  ask: "sides";
+  command: Command;
+  by?: string | null;
+}
+
 export type Question =
   | AskState
   | AskRecords
@@ -849,7 +856,8 @@ export type Question =
   | AskAdvice
   | AskLine
   | AskCompletions
-  | AskSystems;
+  | AskSystems
+  | AskSides;
 
 /** The table opened, with `by` as its GM. */
 export interface TableStarted {
@@ -1808,6 +1816,11 @@ export interface SystemsReply {
   options: Array<Switch>;
 }
 
+export interface SidesReply {
+  ok: true;
+  sides: Array<number>;
+}
+
 /** A message was refused, and changed nothing. */
 export interface Refusal {
   ok: false;
@@ -1827,6 +1840,7 @@ export type Reply =
   | LineReply
   | CompletionsReply
   | SystemsReply
+  | SidesReply
   | Refusal;
 
 /** What a server sends on a WebSocket. */
@@ -2195,4 +2209,5 @@ export interface Answers {
   line: LineReply;
   completions: CompletionsReply;
   systems: SystemsReply;
+  sides: SidesReply;
 }

@@ -27,15 +27,6 @@ const MARKS = {
   flight: "M0-6A6 6 0 1 0 0 6 6 6 0 1 0 0-6Z",
 };
 
-/**
- * Under other rules the bowls come out only once a Weal and Woe roll is made.
- * @param {State} state
- */
-export function usesPools(state) {
-  const rolls = [...state.open, ...state.results];
-  return state.rules === "weal-woe" || state.weal !== state.woe || rolls.some((r) => r.system === "weal-woe");
-}
-
 /** @param {State} state */
 export function bowls(state) {
   const flying = state.in_flight ? `, ${state.in_flight} in flight` : "";

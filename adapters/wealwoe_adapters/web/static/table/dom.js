@@ -90,6 +90,10 @@ function update(element, { props, children }) {
     if (value === before[name] || name === "key") continue;
     // A half-typed number, such as "-", reads as empty: writing that back would erase it.
     if (LIVE.has(name) && Reflect.get(element, name) === value) continue;
+    // Some events, such as focusin, have no property of their own.
+    if (name.startsWith("on") && !(name in element)) {
+      element.addEventListener(name.slice(2), (event) => Reflect.get(element, name)?.(event));
+    }
     if (name.startsWith("on") || LIVE.has(name)) Object.assign(element, { [name]: value ?? null });
     else if (name === "style") element.style.cssText = value ?? "";
     else if (name.startsWith("aria-") && typeof value === "boolean") element.setAttribute(name, `${value}`);

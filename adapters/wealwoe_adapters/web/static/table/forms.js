@@ -9,7 +9,7 @@ import { title } from "./words.js";
 
 /**
  * @param {string} label
- * @param {string} name dots nest it: `first.seat`
+ * @param {string} name dots nest it: `first.seat`. A field with an empty name is not read.
  * @param {Props} [props]
  */
 export function text(label, name, props = {}) {
@@ -48,15 +48,6 @@ export function select(label, name, choices, props = {}) {
  */
 export function named(names) {
   return names.map((name) => [name, name]);
-}
-
-/**
- * Where the table allows it, the faces of physical dice.
- * @param {Viewer} viewer
- */
-export function typedDice(viewer) {
-  const props = { "data-kind": "numbers", placeholder: "Optional, such as 6 6" };
-  return viewer.state.options.typed_dice && text("Your own dice", "faces", props);
 }
 
 /**
@@ -103,7 +94,10 @@ export function form(viewer, label, work, ...children) {
     } catch (error) {
       return viewer.tell(/** @type {Error} */ (error).message, true);
     }
-    if (!(await work(fields, event.submitter?.dataset.does ?? ""))) return;
+    viewer.labels = labelsOf(element);
+    const done = await work(fields, event.submitter?.dataset.does ?? "");
+    viewer.labels = {};
+    if (!done) return;
     for (const input of element.querySelectorAll("input")) {
       if (input.name !== "faces" && !("once" in input.dataset)) continue;
       if (input.type === "checkbox") input.checked = false;
@@ -125,7 +119,7 @@ export function commandForm(viewer, label, command, ...children) {
 }
 
 /**
- * @param {string} summary
+ * @param {Child} summary
  * @param {...Child} children
  */
 export function fold(summary, ...children) {
@@ -133,24 +127,38 @@ export function fold(summary, ...children) {
 }
 
 /**
- * What is empty or unticked is left out. A checkbox with a `data-item` adds it to a list.
+ * What is empty or unticked is left out, unless its `data-kind` is `flag`.
+ * A checkbox with a `data-item` adds it to a list.
  * @param {HTMLFormElement} element
+ * @param {string} [skipped] a field not to read
  */
-export function read(element) {
+export function read(element, skipped) {
   /** @type {Props} */
   const fields = {};
   for (const input of /** @type {NodeListOf<HTMLInputElement>} */ (element.querySelectorAll("[name]"))) {
+    if (!input.name || input.name === skipped) continue;
+    const { item, entry, kind } = input.dataset;
     const typed = input.localName === "select" ? input.value : input.value.trim();
-    if (input.type === "checkbox" ? !input.checked : !typed) continue;
+    if (input.type === "checkbox" ? !input.checked && kind !== "flag" : !typed) continue;
     const path = input.name.split(".");
     const last = path.pop() ?? "";
     const owner = path.reduce((outer, name) => (outer[name] ??= {}), fields);
-    const { item, entry, kind } = input.dataset;
     if (item !== undefined) (owner[last] ??= []).push(item);
     else if (entry !== undefined) owner[last] = { ...owner[last], [entry]: typed };
-    else owner[last] = input.type === "checkbox" || parse(typed, kind);
+    else owner[last] = input.type === "checkbox" ? input.checked : parse(typed, kind);
   }
   return fields;
+}
+
+/**
+ * What the form calls each of its fields.
+ * @param {HTMLFormElement} element
+ * @returns {Record<string, string>}
+ */
+function labelsOf(element) {
+  const inputs = /** @type {NodeListOf<HTMLInputElement>} */ (element.querySelectorAll("[name]:not([data-item])"));
+  const labelOf = (/** @type {Element} */ input) => input.closest("label")?.querySelector("span")?.textContent;
+  return Object.fromEntries([...inputs].map((input) => [input.name, labelOf(input) ?? input.name]));
 }
 
 /**

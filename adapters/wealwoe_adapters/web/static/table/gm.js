@@ -1,26 +1,17 @@
 // The GM's panel: the scene, the clock, and mending mistakes.
 
 import { CHOICES } from "../vocabulary.js";
+import { corrections } from "./corrections.js";
 import { h } from "./dom.js";
-import {
-  button,
-  check,
-  commandForm,
-  fold,
-  form,
-  named,
-  number,
-  select,
-  submit,
-  text,
-  typedDice,
-} from "./forms.js";
+import { button, check, commandForm, fold, named, number, select, text } from "./forms.js";
+import { optionsForm } from "./options.js";
+import { typedDice } from "./typed.js";
+import { listed } from "./words.js";
 
 /** @import { Viewer } from "./viewer.js" */
 
 /** @param {Viewer} viewer */
 export function gmPanel(viewer) {
-  const { secrets = [] } = viewer.state;
   return [
     h(
       "div.row",
@@ -28,12 +19,13 @@ export function gmPanel(viewer) {
       button("Short rest", () => viewer.send({ do: "rest" })),
       button("Long rest", () => viewer.send({ do: "rest", long: true })),
       button("End the encounter", () => viewer.send({ do: "end-encounter" })),
-      secrets.length > 0 && button("Reveal all", () => viewer.send({ do: "reveal" })),
     ),
+    revealAll(viewer),
     fold("Turns and inspiration", characters(viewer)),
     fold("Clock and timers", clock(viewer)),
     fold("Travel and encounters", encounters(viewer)),
     fold("Features", features(viewer)),
+    fold("Rules and options", optionsForm(viewer)),
     fold("Corrections", corrections(viewer)),
   ];
 }
@@ -58,7 +50,7 @@ function characters(viewer) {
 function clock(viewer) {
   const timers = Object.keys(viewer.state.clock.timers);
   return [
-    commandForm(viewer, "Pass a turn", { do: "tick" }, typedDice(viewer), check("Resting", "resting")),
+    throwing(viewer, "Pass a turn", "tick", check("Resting", "resting", { "data-once": true })),
     commandForm(
       viewer,
       "Set the timer",
@@ -69,7 +61,7 @@ function clock(viewer) {
     h(
       "div.row",
       {},
-      timers.map((name) => button(`End ${name}`, () => viewer.send({ do: "timer", name, turns: 0 }))),
+      timers.map((name) => dropping(viewer, `End ${name}`, { do: "timer", name, turns: 0 }, timers)),
     ),
   ];
 }
@@ -84,19 +76,18 @@ function encounters(viewer) {
     value: table?.entries.join("\n") ?? "",
   });
   return [
-    commandForm(
+    throwing(
       viewer,
       "Cross a hex",
-      { do: "travel" },
+      "travel",
       select("Terrain", "terrain", CHOICES.Terrain),
       check("By road", "road"),
-      typedDice(viewer),
     ),
     h("p.muted", {}, "A check is 1 on a d6, or a d20 with any one of these."),
-    commandForm(
+    throwing(
       viewer,
       "Check for an encounter",
-      { do: "encounter-check" },
+      "encounter-check",
       select("Population", "population", [["", "None"], ...CHOICES.Population]),
       select(
         "Bands",
@@ -109,17 +100,16 @@ function encounters(viewer) {
       ),
       number("Modifier", "modifier"),
       number("People", "people", { min: 0 }),
-      check("Roll the hex's size", "hex"),
-      typedDice(viewer),
+      check("Roll the hex's size", "hex", { "data-once": true }),
     ),
     commandForm(
       viewer,
       "Set the encounter table",
       { do: "encounter-table", entries: [] },
       h("label.field.whole", {}, h("span", {}, "Encounters, one a line. Every seat can read them."), entries),
-      number("Die", "die", { min: 1 }),
+      number("Die", "die", { min: 1, value: table && table.die !== table.entries.length ? `${table.die}` : "" }),
     ),
-    table && commandForm(viewer, "Roll on the encounter table", { do: "encounter" }, typedDice(viewer)),
+    table && throwing(viewer, "Roll on the encounter table", "encounter"),
   ];
 }
 
@@ -127,7 +117,7 @@ function encounters(viewer) {
 function features(viewer) {
   const { seats, grants } = viewer.state;
   const revoke = (/** @type {{ seat: string, feature: string }} */ { seat, feature }) =>
-    button(`Revoke ${seat}'s ${feature}`, () => viewer.send({ do: "revoke", seat, feature }));
+    dropping(viewer, `Revoke ${seat}'s ${feature}`, { do: "revoke", seat, feature }, grants);
   return [
     commandForm(
       viewer,
@@ -146,81 +136,44 @@ function features(viewer) {
 }
 
 /** @param {Viewer} viewer */
-function corrections(viewer) {
-  const { open, results, undos, weal } = viewer.state;
-  const reason = () => text("Reason", "reason", { required: true, "data-once": true });
-  const choices = (/** @type {{ roll: number, as: string, label: string }[]} */ rolls) =>
-    rolls.map(
-      (roll) => /** @type {[string, string]} */ ([`${roll.roll}`, `#${roll.roll} ${roll.as} ${roll.label}`]),
-    );
-  const numbered = { "data-kind": "number" };
-  const amendable = choices([...open, ...[...results].reverse()]);
-  const waits = open.flatMap(({ roll, phase, waiting_on: on }) => {
-    const move = phase === "called" ? "throw" : phase === "adding" ? "pass" : null;
-    return move ? on.filter((seat) => seat !== viewer.seat).map((seat) => ({ do: move, roll, for: seat })) : [];
-  });
+function revealAll(viewer) {
+  const rolls = (viewer.state.secrets ?? []).map(({ roll }) => roll);
+  // Just those that were asked about: a secret made since stays one.
+  const asked = /** @type {number[] | undefined} */ (viewer.view.revealing)?.filter((roll) => rolls.includes(roll));
+  const reveal = async () => {
+    await viewer.send(...(asked ?? []).map((roll) => ({ do: "reveal", roll })));
+    viewer.show("revealing", null);
+  };
+  const toggle = () => viewer.show("revealing", asked?.length ? null : rolls);
   return [
-    h("p.muted", {}, "Each correction stays in the log, with its reason."),
-    undos > 0 &&
-      form(
-        viewer,
-        "Undo",
-        (fields) => viewer.send({ do: "undo", at: viewer.client.seq, ...fields }),
-        reason(),
-        submit("Undo the last command"),
+    rolls.length > 0 && h("div.row", {}, button("Reveal all", toggle, { "aria-expanded": !!asked?.length })),
+    !!asked?.length &&
+      h(
+        "div.banner.stack",
+        { role: "status" },
+        h("p", {}, `Show everyone the secrets of ${listed(asked.map((roll) => `#${roll}`))}? They cannot be unseen.`),
+        h("div.row", {}, button("Reveal them", reveal, { class: "fresh" }), button("Keep them", toggle)),
       ),
-    commandForm(
-      viewer,
-      "Set the pools",
-      { do: "adjust" },
-      number("Weal", "weal", { required: true, min: 0, max: 10, placeholder: weal }),
-      reason(),
-    ),
-    amendable.length > 0 &&
-      commandForm(
-        viewer,
-        "Amend the roll",
-        { do: "amend" },
-        select("Roll", "roll", amendable, numbered),
-        number("New DC", "dc", { "data-once": true }),
-        number("New modifier", "modifier", { "data-once": true }),
-        reason(),
-      ),
-    open
-      .filter((roll) => roll.phase === "called" && roll.helpers?.length)
-      .map((roll) =>
-        h(
-          "div",
-          { key: `${roll.roll} ${roll.helpers}` },
-          commandForm(
-            viewer,
-            `Amend the helpers of #${roll.roll}`,
-            { do: "amend", roll: roll.roll, helpers: [] },
-            h(
-              "div.row",
-              {},
-              roll.helpers?.map((seat) => check(seat, "helpers", { "data-item": seat, checked: true })),
-            ),
-            reason(),
-          ),
-        ),
-      ),
-    open.length > 0 &&
-      commandForm(
-        viewer,
-        "Cancel the roll",
-        { do: "cancel" },
-        select("Roll", "roll", choices(open), numbered),
-        reason(),
-      ),
-    h(
-      "div.row",
-      {},
-      waits.map((move) =>
-        button(`#${move.roll}: ${move.do} for ${move.for}`, () => viewer.send(move), {
-          key: JSON.stringify(move),
-        }),
-      ),
-    ),
   ];
+}
+
+/**
+ * @param {Viewer} viewer
+ * @param {string} label
+ * @param {string} command
+ * @param {...import("./dom.js").Child} fields
+ */
+function throwing(viewer, label, command, ...fields) {
+  return commandForm(viewer, label, { do: command }, fields, typedDice(viewer, { do: command }));
+}
+
+/**
+ * A button that removes one of a row. Its neighbour then slides into its place, so all are drawn anew.
+ * @param {Viewer} viewer
+ * @param {string} label
+ * @param {import("./draft.js").Order} order
+ * @param {readonly unknown[]} row
+ */
+function dropping(viewer, label, order, row) {
+  return button(label, () => viewer.send(order), { key: `${label} of ${row.length}`, class: "fresh" });
 }

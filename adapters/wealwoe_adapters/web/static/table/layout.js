@@ -1,6 +1,6 @@
 // The whole table, put together from its parts.
 
-import { bowls, usesPools } from "./bowls.js";
+import { bowls } from "./bowls.js";
 import { disputeDialog } from "./dispute.js";
 import { h } from "./dom.js";
 import { button } from "./forms.js";
@@ -12,7 +12,7 @@ import { awaited, clock, effects, looseThrows, seats, tenDice } from "./status.j
 import { storageWarning } from "./storage.js";
 import { replay, story } from "./story.js";
 import { rollPanel } from "./terms.js";
-import { listed, title } from "./words.js";
+import { listed } from "./words.js";
 
 /** @import { Viewer } from "./viewer.js" */
 /** @import { Child } from "./dom.js" */
@@ -27,7 +27,7 @@ export function message(text) {
 /** @param {Viewer} viewer */
 export function layout(viewer) {
   const { client } = viewer;
-  if (!client.state) return message(client.trouble || "Taking your seat…");
+  if (!client.state || !viewer.systems.length) return message(client.trouble || "Taking your seat…");
   const { shown } = viewer;
   const { state } = shown;
   const away = viewer.state.seats.some((seat) => seat.seat === viewer.seat && seat.away);
@@ -35,22 +35,14 @@ export function layout(viewer) {
     h(
       "header.top",
       { part: "bar" },
-      h("h2", {}, title(state.rules)),
+      h("h2", {}, state.title),
       client.role === "spectator" && h("span.tag", {}, "Watching"),
       concern(viewer),
       headline(viewer),
     ),
     client.status !== "live" &&
       h("p.banner", { role: "alert" }, client.trouble, client.status === "reconnecting" && " Trying again…"),
-    client.alarms.length > 0 &&
-      h(
-        "div.banner.alarm",
-        { role: "alert" },
-        h("strong", {}, "⚠ Something needs a look. Download your notes and the log, under Proof."),
-        client.alarms
-          .slice(0, ALARMS_SHOWN)
-          .map(({ seq, message }) => h("p", {}, `Record ${seq}: ${message}`)),
-      ),
+    alarms(viewer),
     otherDevice(viewer),
     storageWarning(viewer),
     away &&
@@ -68,7 +60,7 @@ export function layout(viewer) {
         { tabindex: -1, part: "felt" },
         // First, so that nothing that a replay changes can move its controls.
         replay(viewer),
-        usesPools(state) && bowls(state),
+        state.uses_pools && bowls(state),
         seats(shown),
         effects(shown),
         clock(shown),
@@ -76,10 +68,11 @@ export function layout(viewer) {
         h("div.stack", { hidden: !!viewer.past }, play(viewer)),
         viewer.past && h("div.stack", {}, play(shown)),
       ),
-      h("div.side.stack", {}, panels(viewer), story(viewer)),
+      h("div.side.stack", {}, viewer.line.sketch(), panels(viewer), story(viewer)),
     ),
     disputeDialog(viewer, notice(viewer)),
-    !viewer.view.dispute && notice(viewer),
+    h("div.foot", {}, viewer.news.shown(), sending(viewer), !viewer.view.dispute && notice(viewer)),
+    viewer.news.spoken(),
   ];
 }
 
@@ -110,11 +103,33 @@ function headline(viewer) {
  * The banners scroll out of sight, so the bar that stays leads back to them.
  * @param {Viewer} viewer
  */
-function concern({ client }) {
-  const word = client.alarms.length ? "Warning" : client.status !== "live" && "Offline";
+function concern({ client, view }) {
+  const word = client.alarms.length > (view.dismissed ?? 0) ? "Warning" : client.status !== "live" && "Offline";
   const onclick = (/** @type {Event} */ { target }) =>
     /** @type {Element} */ (target).closest(".table")?.scrollIntoView({ block: "start" });
   return word && h("button.concern", { type: "button", onclick }, `⚠ ${word}`);
+}
+
+/** @param {Viewer} viewer */
+function alarms(viewer) {
+  const unseen = viewer.client.alarms.slice(viewer.view.dismissed ?? 0).slice(0, ALARMS_SHOWN);
+  const dismiss = () => viewer.show("dismissed", (viewer.view.dismissed ?? 0) + unseen.length);
+  return (
+    unseen.length > 0 &&
+    h(
+      "div.banner.alarm.stack",
+      { role: "alert" },
+      h("strong", {}, "⚠ Something needs a look. Download your notes and the log, under Proof."),
+      unseen.map(({ seq, message }) => h("p", {}, `Record ${seq}: ${message}`)),
+      h("div.row", {}, button("Dismiss", dismiss)),
+    )
+  );
+}
+
+/** @param {Viewer} viewer */
+function sending({ isSending, client }) {
+  const text = client.status === "live" ? "Sending your move…" : "Your move will be sent once you are back online.";
+  return isSending && h("p.notice.sending", { role: "status" }, text);
 }
 
 /** @param {Viewer} viewer */

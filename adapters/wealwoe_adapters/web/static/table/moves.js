@@ -1,12 +1,14 @@
 // Buttons for the moves that the server lists as legal. No rule is decided here.
 
 import { THROWING } from "../vocabulary.js";
+import { standIn } from "./corrections.js";
 import { h } from "./dom.js";
-import { form, once, submit, typedDice } from "./forms.js";
-import { listed, title } from "./words.js";
+import { button, form, once, submit } from "./forms.js";
+import { typedDice } from "./typed.js";
+import { title } from "./words.js";
 
 /** @import { Viewer } from "./viewer.js" */
-/** @import { Command, OpenRoll, State } from "../types.js" */
+/** @import { Move, OpenRoll } from "../types.js" */
 /** @typedef {{ name: string, run: (event: MouseEvent) => unknown, pressed?: boolean }} DieAction */
 
 /** These mean something else if the roll or vote has changed since it was drawn. */
@@ -19,40 +21,41 @@ const PAIRS_LISTED = 3;
  * @param {number} roll
  */
 export function movesOn(viewer, roll) {
-  const isOn = (/** @type {Command} */ move) =>
-    move.do === "abandon"
-      ? viewer.state.throws.some((pending) => pending.throw === move.throw && pending.roll === roll)
-      : "roll" in move && move.roll === roll;
-  return viewer.legal.filter(isOn);
+  return viewer.moves.filter((move) => move.roll === roll);
 }
 
 /**
+ * What plays a move, as of the record that is being drawn.
  * @param {Viewer} viewer
- * @param {Command} move
- * @param {number[]} [faces]
+ * @returns {(move: Move, faces?: number[]) => unknown}
  */
-function play(viewer, move, faces) {
-  return viewer.send({
-    ...move,
-    ...(AS_SEEN.includes(move.do) && { at: viewer.client.seq }),
-    ...(faces && THROWING.includes(move.do) && { faces }),
-  });
+function player(viewer) {
+  const at = viewer.client.seq;
+  return ({ command }, faces) =>
+    viewer.send({
+      ...command,
+      ...(AS_SEEN.includes(command.do) && { at }),
+      ...(faces && THROWING.includes(command.do) && { faces }),
+    });
 }
 
 /**
  * What pressing one of a roll's dice does: discard it, or pick it as one of two to keep.
  * @param {Viewer} viewer
  * @param {OpenRoll} roll
- * @param {Command[]} moves
+ * @param {Move[]} moves
  * @param {number} place
  * @returns {DieAction | undefined}
  */
 export function dieAction(viewer, roll, moves, place) {
-  const discard = moves.find((move) => move.do === "discard" && move.die === place);
-  if (discard) return { name: moveName(viewer.state, discard, roll), run: once(() => play(viewer, discard)) };
-  const keeps = moves.filter((move) => move.do === "keep");
-  const faces = (/** @type {number[]} */ dice) => dice.map((die) => roll.dice[die]).sort();
-  const keepable = keeps.some((move) => faces(move.dice ?? []).includes(roll.dice[place]));
+  const play = player(viewer);
+  const discard = moves.find(({ command }) => command.do === "discard" && command.die === place);
+  if (discard) return { name: discard.label, run: once(() => play(discard)) };
+  const faces = (/** @type {readonly number[]} */ dice) => dice.map((die) => roll.dice[die]).sort();
+  const keeps = moves.flatMap((move) =>
+    move.command.do === "keep" ? [{ move, pair: faces(move.command.dice ?? []) }] : [],
+  );
+  const keepable = keeps.some(({ pair }) => pair.includes(roll.dice[place]));
   if (keeps.length < 2 || !keepable || roll.discarded.includes(place)) return undefined;
   // A pick outlives dice that are added later, but not an undo that changes its own.
   const name = `picked ${roll.roll}`;
@@ -63,8 +66,8 @@ export function dieAction(viewer, roll, moves, place) {
     viewer.show(name, picked === null ? { die: place, face: roll.dice[place] } : null);
     if (picked === null || picked === place) return;
     // Pairs of equal faces are listed once, so the listed one may name other dice.
-    const keep = keeps.find((move) => `${faces(move.dice ?? [])}` === `${faces([picked, place])}`);
-    if (keep) void play(viewer, keep);
+    const keep = keeps.find(({ pair }) => `${pair}` === `${faces([picked, place])}`);
+    if (keep) void play(keep.move);
     else viewer.tell("Those two cannot be kept together.", true);
   };
   return { name: `Pick the ${roll.dice[place]}`, run, pressed: picked === place };
@@ -72,77 +75,63 @@ export function dieAction(viewer, roll, moves, place) {
 
 /**
  * The moves that need a button. Discards, and a long list of pairs, are left to the dice.
- * @param {Command[]} moves
- * @returns {Command[]}
+ * @param {Move[]} moves
+ * @returns {Move[]}
  */
 export function forButtons(moves) {
-  const keeps = moves.filter((move) => move.do === "keep");
-  const others = moves.filter((move) => move.do !== "keep" && move.do !== "discard");
+  const keeps = moves.filter(({ command }) => command.do === "keep");
+  const others = moves.filter(({ command }) => command.do !== "keep" && command.do !== "discard");
+  const best = keeps
+    .slice(0, 1)
+    .map((move) => ({ ...move, command: { ...move.command, dice: null }, label: "Keep the best" }));
   // Enter in the field for typed dice presses the first button, so those that throw lead.
-  return [...others, ...(keeps.length > PAIRS_LISTED ? [{ ...keeps[0], dice: null }] : keeps)];
+  return [...others, ...(keeps.length > PAIRS_LISTED ? best : keeps)];
 }
 
 /**
  * @param {Viewer} viewer
- * @param {Command[]} moves
- * @param {OpenRoll} [roll]
+ * @param {Move[]} moves
  */
-export function moveButtons(viewer, moves, roll) {
+export function moveButtons(viewer, moves) {
   if (!moves.length) return null;
-  const buttons = moves.map((move) => {
-    const does = JSON.stringify(move);
-    const leads = LEADING.includes(move.do) || (move.do === "vote" && move.agree);
-    const classes = [leads && "primary", move.do === "abandon" && "late"];
-    return submit(moveName(viewer.state, move, roll), { key: does, "data-does": does, class: classes });
+  const play = player(viewer);
+  const buttons = moves.map(({ command, label }, place) => {
+    const leads = LEADING.includes(command.do) || (command.do === "vote" && command.agree);
+    const classes = [leads && "primary", command.do === "abandon" ? "late" : "fresh"];
+    // A button that takes another's place is a new one, and so is deaf to a finger for a moment.
+    return submit(label, { key: `${place} ${JSON.stringify(command)}`, "data-does": place, class: classes });
   });
-  const throws = moves.some((move) => THROWING.includes(move.do) && move.do !== "abandon");
+  const throws = moves.find(({ command }) => THROWING.includes(command.do) && command.do !== "abandon");
   return form(
     viewer,
     "Your moves",
-    ({ faces }, pressed) => play(viewer, JSON.parse(pressed), faces),
-    throws && typedDice(viewer),
+    ({ faces }, pressed) => play(moves[Number(pressed)], faces),
+    throws && typedDice(viewer, throws.command),
     h("div.row", {}, buttons),
   );
 }
 
 /**
- * @param {State} state
- * @param {Command} move
- * @param {OpenRoll} [roll]
+ * What the GM can do about awaited players who are offline.
+ * @param {Viewer} viewer
+ * @param {readonly string[]} awaited
+ * @param {OpenRoll} [roll] none for a vote
  */
-export function moveName(state, move, roll) {
-  const name = ownName(state, move, roll?.dice ?? []);
-  return "for" in move && move.for ? `${name} for ${move.for}` : name;
-}
-
-/**
- * @param {State} state
- * @param {Command} move
- * @param {number[]} dice
- */
-function ownName(state, move, dice) {
-  switch (move.do) {
-    case "add":
-      return `Add a ${move.by === state.gm ? "Woe" : "Weal"} die${move.ground ? ` (${move.ground})` : ""}`;
-    case "discard":
-      return `Discard the ${move.face ?? dice[move.die ?? 0]}`;
-    case "keep":
-      return move.dice ? `Keep ${listed(move.dice.map((die) => dice[die]))}` : "Keep the best";
-    case "portent":
-      return `Use the portent ${listed(move.pair ?? [])}`;
-    case "spend":
-      return "Spend ten dice on a double 10";
-    case "vote":
-      return move.agree ? "Agree" : "Refuse";
-    case "inspire":
-      return "Spend inspiration";
-    case "luck":
-      return "Spend a luck point";
-    case "close":
-      return "Close the window";
-    case "abandon":
-      return "Abandon and throw anew";
-    default:
-      return title(move.do);
-  }
+export function forOffline(viewer, awaited, roll) {
+  const offline = viewer.state.seats.filter(
+    ({ seat, side, away }) =>
+      viewer.isGm && side === "party" && !away && awaited.includes(seat) && !viewer.client.connected.includes(seat),
+  );
+  return offline.map(({ seat }) => {
+    const move = roll && standIn(roll, seat);
+    const label = move
+      ? `${title(move.do)} for ${seat}`
+      : `Mark ${seat} away, and ${roll ? "choose for" : "vote without"} them`;
+    return h(
+      "div.row",
+      { key: `${label} of ${offline.length}` },
+      h("span.muted", {}, `${seat} is offline.`),
+      button(label, () => viewer.send(move ?? { do: "away", seat }), { class: "fresh" }),
+    );
+  });
 }

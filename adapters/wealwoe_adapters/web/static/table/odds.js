@@ -1,13 +1,12 @@
 // Odds and advice, shown only when asked for.
 
-import { SYSTEM_FIELDS } from "../vocabulary.js";
 import { h } from "./dom.js";
 import { button } from "./forms.js";
-import { moveName, movesOn } from "./moves.js";
-import { percent, title, valueOf } from "./words.js";
+import { movesOn } from "./moves.js";
+import { percent, valueOf } from "./words.js";
 
 /** @import { Viewer } from "./viewer.js" */
-/** @import { OpenRoll } from "../types.js" */
+/** @import { OpenRoll, SystemView } from "../types.js" */
 
 const MOST_BARS = 120;
 
@@ -17,21 +16,23 @@ const MOST_BARS = 120;
  * @param {Record<string, any>} terms
  * @param {string} seat who rolls
  */
-export function oddsQuestion({ state }, terms, seat) {
-  const fields = SYSTEM_FIELDS[terms.system].filter((name) => (terms[name] ?? null) !== null);
+export function oddsQuestion(viewer, terms, seat) {
+  const { state } = viewer;
+  const system = viewer.system(terms.system);
+  const fields = [...(system?.uses ?? []), "values"].filter((name) => (terms[name] ?? null) !== null);
   return {
     ask: "odds",
     system: terms.system,
     ...Object.fromEntries(fields.map((name) => [name, terms[name]])),
-    ...(terms.system === "weal-woe" && { shift: state.shift, side: seat === state.gm ? "foes" : "party" }),
+    ...(system?.pools && { shift: state.shift, side: seat === state.gm ? "foes" : "party" }),
   };
 }
 
 /**
  * @param {Record<string, any>} odds
- * @param {string} [caveat]
+ * @param {SystemView | undefined} system
  */
-export function oddsChart(odds, caveat) {
+export function oddsChart(odds, system) {
   const totals = Object.entries(odds.totals ?? {}).sort(([a], [b]) => Number(a) - Number(b));
   const tallest = totals.reduce((most, [, chance]) => Math.max(most, valueOf(chance)), 0);
   const bars = totals.slice(0, MOST_BARS).map(([total, chance]) => {
@@ -44,7 +45,7 @@ export function oddsChart(odds, caveat) {
     "div.odds",
     { role: "status" },
     odds.success && h("p", {}, h("strong", {}, percent(odds.success)), ` to succeed (${odds.success})`),
-    h("p.muted", {}, parts.map(([name, chance]) => `${title(name)} ${percent(chance)}`).join(" · ")),
+    h("p.muted", {}, parts.map(([name, chance]) => `${odds.labels[name]} ${percent(chance)}`).join(" · ")),
     totals.length <= MOST_BARS && h("div.bars", { "aria-hidden": true }, bars),
     odds.expected_total &&
       h(
@@ -52,7 +53,7 @@ export function oddsChart(odds, caveat) {
         {},
         `Totals from ${lowest} to ${highest}, ${valueOf(odds.expected_total).toFixed(1)} on average`,
       ),
-    caveat && h("p.muted", {}, caveat),
+    system?.pools && h("p.muted", {}, "Before any die is added."),
   );
 }
 
@@ -65,7 +66,9 @@ export function oddsButton(viewer, roll) {
   const name = `odds ${roll.roll}`;
   const choosing = !["called", "throwing"].includes(roll.phase) && movesOn(viewer, roll.roll).length > 0;
   const inContest = viewer.state.contests.some(({ first, second }) => [first, second].includes(roll.roll));
-  if (!choosing && (roll.phase !== "called" || (inContest && roll.system === "dice-chain"))) return null;
+  // In a contest, the other roll takes a target die's place.
+  const untargeted = inContest && viewer.system(roll.system)?.uses.includes("td");
+  if (!choosing && (roll.phase !== "called" || untargeted)) return null;
   const about = situation(viewer, roll);
   const shown = viewer.view[name]?.about === about;
   const toggle = async () => {
@@ -87,25 +90,34 @@ export function oddsButton(viewer, roll) {
 export function oddsOf(viewer, roll) {
   const { about, reply } = viewer.view[`odds ${roll.roll}`] ?? {};
   if (about !== situation(viewer, roll)) return null;
-  const pools = roll.system === "weal-woe";
-  if (reply.odds) return oddsChart(reply.odds, pools ? "Before any die is added." : undefined);
-  const hasDc = reply.choices.some((/** @type {any} */ choice) => choice.success);
-  const rows = reply.choices.map((/** @type {any} */ choice) =>
+  const system = viewer.system(roll.system);
+  if (reply.odds) return oddsChart(reply.odds, system);
+  // Equal dice lead to the same place, and have the same label.
+  const choices = [...new Map(reply.choices.map((/** @type {any} */ choice) => [choice.label, choice])).values()];
+  const hasDc = choices.some((choice) => choice.success);
+  const graded = hasDc && system?.doubles && viewer.state.options.degrees && choices[0].expected_degree;
+  const rows = choices.map((choice) =>
     h(
       "tr",
       {},
       h(
         "th",
         { scope: "row" },
-        moveName(viewer.state, choice.command, roll),
+        choice.label,
         choice.best && [" ", h("span.tag.good", {}, "best")],
         choice.warning && h("small", {}, `⚠ ${choice.warning}`),
       ),
       h("td", {}, hasDc ? choice.success && percent(choice.success) : mean(choice.expected_total)),
-      pools && h("td", {}, `${choice.weal} : ${choice.woe}`),
+      graded && h("td", {}, mean(choice.expected_degree)),
+      system?.pools && h("td", {}, `${choice.weal} : ${choice.woe}`),
     ),
   );
-  const heads = ["Move", hasDc ? "Roll succeeds" : "Mean total", ...(pools ? ["Likely Weal : Woe"] : [])];
+  const heads = [
+    "Move",
+    hasDc ? "Roll succeeds" : "Mean total",
+    graded && "Mean degree",
+    system?.pools && "Likely Weal : Woe",
+  ].filter(Boolean);
   const head = h(
     "tr",
     {},
@@ -116,7 +128,7 @@ export function oddsOf(viewer, roll) {
 
 /** @param {string | null} fraction */
 function mean(fraction) {
-  return fraction && valueOf(fraction).toFixed(1);
+  return fraction && valueOf(fraction).toFixed(1).replace("-", "−");
 }
 
 /**

@@ -10,7 +10,7 @@ const DOWNLOAD_MS = 60_000;
 
 /** @param {Viewer} viewer */
 export function proofPanel(viewer) {
-  const { notebook, role, unconfirmed } = viewer.client;
+  const { alarms, notebook, role, unconfirmed } = viewer.client;
   const onchange = (/** @type {Event} */ { target }) => {
     notebook.shared = /** @type {HTMLInputElement} */ (target).checked;
     viewer.redraw();
@@ -36,6 +36,7 @@ export function proofPanel(viewer) {
       "To check both: ",
       h("code", {}, `wealwoe audit ${logName(viewer)} --notes ${notesName(viewer)}`),
     ),
+    alarms.slice(0, viewer.view.dismissed ?? 0).map(({ seq, message }) => h("p.bad", {}, `⚠ Record ${seq}: ${message}`)),
     unconfirmed.length > 0 &&
       h(
         "p",

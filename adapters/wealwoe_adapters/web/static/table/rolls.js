@@ -4,9 +4,9 @@ import { dieFace, tint } from "./dice.js";
 import { dispute } from "./dispute.js";
 import { h } from "./dom.js";
 import { button, fold } from "./forms.js";
-import { dieAction, forButtons, moveButtons, movesOn } from "./moves.js";
+import { dieAction, forButtons, forOffline, moveButtons, movesOn } from "./moves.js";
 import { oddsButton, oddsOf } from "./odds.js";
-import { counted, listed, signed, title } from "./words.js";
+import { counted } from "./words.js";
 
 /** @import { Viewer } from "./viewer.js" */
 /** @import { OpenRoll, Origin, Result, State } from "../types.js" */
@@ -14,13 +14,6 @@ import { counted, listed, signed, title } from "./words.js";
 const RECENT = 3;
 const MOST_DICE = 60;
 
-/** @type {Record<string, string>} */
-const WAITING_TO = {
-  called: "throw",
-  adding: "add a die or pass",
-  discarding: "discard",
-  choosing: "choose",
-};
 /** @type {Record<string, string>} */
 const GRADES = { typed: "typed dice", host: "thrown by the host", seeded: "seeded dice" };
 
@@ -33,13 +26,24 @@ export function rolls(viewer) {
   const cards = [...open, ...results.slice(-recent)]
     .sort((a, b) => b.roll - a.roll)
     .map((roll) => ("phase" in roll ? openCard(viewer, roll) : resultCard(viewer, roll)));
-  const earlier = results.slice(0, -recent).reverse().map((result) => resultCard(viewer, result));
+  const earlier = results.slice(0, -recent).reverse();
+  // The state keeps few results, but every secret.
+  const secrets = (viewer.state.secrets ?? [])
+    .flatMap((secret) => ("phase" in secret || results.some(({ roll }) => roll === secret.roll) ? [] : [secret]))
+    .reverse();
+  const folded = (/** @type {readonly Result[]} */ rolls, /** @type {string} */ noun) =>
+    rolls.length > 0 &&
+    fold(
+      counted(rolls.length, noun),
+      rolls.map((result) => resultCard(viewer, result)),
+    );
   const empty = viewer.isGm && !viewer.players.length ? "Invite your players under Seats." : "No dice yet.";
   return h(
     "section.stack.rolls",
     { "aria-label": "Rolls", tabindex: -1 },
     cards.length ? cards : h("p.empty", {}, empty),
-    earlier.length > 0 && fold(counted(earlier.length, "earlier roll"), earlier),
+    folded(earlier, "earlier roll"),
+    folded(secrets, "older secret"),
   );
 }
 
@@ -55,24 +59,25 @@ function openCard(viewer, roll) {
   const dice = roll.dice.map((_, place) =>
     die(viewer.state, roll, place, roll.discarded.includes(place), dieAction(viewer, roll, moves, place)),
   );
-  const mine = !pending && roll.waiting_on.includes(viewer.seat ?? "");
-  const names = roll.waiting_on.map((seat) => (seat === viewer.seat ? "you" : seat));
-  let waiting = names.length ? `Waiting on ${listed(names)} to ${WAITING_TO[roll.phase] ?? "act"}.` : "";
-  if (moves.some((move) => move.do === "discard")) waiting += " Pick the die to remove.";
-  if (moves.filter((move) => move.do === "keep").length > 1) waiting += " Pick two dice to keep.";
-  if (pending) waiting = `The dice are in the air, until ${pending.witness} witnesses them.`;
-  if (viewer.state.proposal?.roll === roll.roll) waiting = "Waiting on the vote.";
+  const toMe = roll.waiting_on.includes(viewer.seat ?? "") ? roll.waiting_on_you : null;
+  const offered = (/** @type {string} */ name) => moves.filter(({ command }) => command.do === name).length;
+  const hint = offered("discard") ? " Pick the die to remove." : offered("keep") > 1 && " Pick two dice to keep.";
   return card(
     viewer,
     roll,
-    ["open", mine && "mine"],
+    ["open", !!toMe && "mine"],
     h(
       "div.dice",
       {},
       dice,
       coming.slice(0, MOST_DICE).map((n) => blank(viewer.state, thrower, n, !!pending)),
     ),
-    [h("p.waiting", {}, waiting), moveButtons(viewer, forButtons(moves), roll), oddsOf(viewer, roll)],
+    [
+      h("p.waiting", {}, toMe ?? roll.waiting, hint),
+      moveButtons(viewer, forButtons(moves)),
+      roll.waiting_on_you && forOffline(viewer, roll.waiting_on, roll),
+      oddsOf(viewer, roll),
+    ],
     oddsButton(viewer, roll),
   );
 }
@@ -84,7 +89,6 @@ function openCard(viewer, roll) {
 function resultCard(viewer, result) {
   const secret = /** @type {Result | undefined} */ (secretOf(viewer.state, result));
   const shown = secret ?? result;
-  const tens = !shown.sealed && !shown.counted.length && shown.double === "high";
   const dice = shown.dice
     .slice(0, MOST_DICE)
     .map((_, place) => die(viewer.state, shown, place, !shown.counted.includes(place)));
@@ -99,20 +103,11 @@ function resultCard(viewer, result) {
       {},
       dice,
       more > 0 && h("p.muted", {}, `and ${more} more`),
-      tens && shown.kept.map((face) => h("span.die.ten", {}, dieFace(10, face), h("small", {}, "ten dice"))),
+      shown.bought && shown.kept.map((face) => h("span.die.ten", {}, dieFace(10, face), h("small", {}, "ten dice"))),
       sealed ? h("p.muted", {}, "The dice are sealed until the GM reveals them.") : verdict(shown),
     ),
-    [
-      h(
-        "p.tags",
-        {},
-        readingTags(shown).map((text) => h("span.tag", {}, text)),
-      ),
-      secret && h("p.muted", {}, "Only you can see this, until you reveal it."),
-    ],
-    viewer.isGm &&
-      viewer.state.unrevealed.includes(result.roll) &&
-      button("Reveal", () => viewer.send({ do: "reveal", roll: result.roll }), { class: "quiet" }),
+    [tags(shown.reading_tags), secret && h("p.muted", {}, "Only you can see this, until you reveal it.")],
+    null,
   );
 }
 
@@ -128,6 +123,8 @@ function resultCard(viewer, result) {
 function card(viewer, roll, classes, dice, body, action) {
   const { state } = viewer;
   const thrown = roll.dice.length > 0 || "total" in roll;
+  const secret = secretOf(state, roll);
+  const reveal = () => viewer.send({ do: "reveal", roll: roll.roll });
   return h(
     "article.card",
     {
@@ -145,11 +142,7 @@ function card(viewer, roll, classes, dice, body, action) {
       h("h3", {}, h("bdi.who", {}, roll.as), roll.label && [" · ", h("bdi", {}, roll.label)]),
       h("span.muted.number", {}, `#${roll.roll}`),
     ),
-    h(
-      "p.tags",
-      {},
-      termTags(state, roll).map((text) => h("span.tag", {}, text)),
-    ),
+    tags((secret ?? roll).tags),
     dice,
     body,
     contestLine(state, roll.roll),
@@ -158,6 +151,7 @@ function card(viewer, roll, classes, dice, body, action) {
       {},
       h("span.muted.grade", {}, grade(viewer, roll)),
       action,
+      secret && viewer.isGm && button("Reveal", reveal, { key: `${classes}`, class: "quiet fresh" }),
       thrown && button("Dispute this roll", () => dispute(viewer, roll.roll), { class: "quiet" }),
     ),
   );
@@ -171,10 +165,8 @@ function card(viewer, roll, classes, dice, body, action) {
  * @param {import("./moves.js").DieAction} [action]
  */
 function die(state, roll, place, out, action) {
-  const { seat, sides, pool, purpose } = roll.origins[place];
+  const { seat, sides, label: kind } = roll.origins[place];
   const face = roll.dice[place];
-  const odd = !["weal-woe", "2d10"].includes(roll.system);
-  const kind = pool ? title(pool) : purpose !== "base" ? purpose : odd ? `d${sides}` : "";
   const label = `${action?.name ?? face}, ${seat}'s ${kind || `d${sides}`}${out ? ", out" : ""}`;
   const how = action
     ? { type: "button", onclick: action.run, "aria-pressed": action.pressed }
@@ -184,7 +176,7 @@ function die(state, roll, place, out, action) {
     { key: `${place} ${face}` },
     h(
       action ? "button.die" : "span.die",
-      { ...how, class: out && "out", style: tint(state, seat), "aria-label": label },
+      { ...how, class: [out && "out", action && action.pressed === undefined && "fresh"], style: tint(state, seat), "aria-label": label },
       dieFace(sides, face),
       h("small", {}, seat),
       kind && h("small.muted", {}, kind),
@@ -205,14 +197,14 @@ function blank(state, seat, sides, flying) {
 }
 
 /** @param {Result} result */
-function verdict({ total, degree, outcome }) {
-  const good = (degree ?? 0) >= 1;
+function verdict({ total, good, verdict, sum }) {
+  const mark = good === null ? "" : good ? "✓ " : "✗ ";
   return h(
     "p.verdict",
-    { class: outcome && (good ? "good" : "bad") },
+    { class: good !== null && (good ? "good" : "bad"), title: sum },
     h("strong", {}, total),
     " ",
-    h("span", {}, outcome ? `${good ? "✓" : "✗"} ${title(outcome)}` : "Total"),
+    h("span", {}, verdict ? mark + verdict : "Total"),
   );
 }
 
@@ -224,50 +216,13 @@ function secretOf(state, roll) {
   return state.secrets?.find((secret) => secret.roll === roll.roll);
 }
 
-/**
- * @param {State} state
- * @param {OpenRoll | Result} roll
- */
-function termTags(state, roll) {
-  const secretDc = secretOf(state, roll)?.dc ?? null;
-  const tags = [
-    roll.system !== "plain" && !state.rules.startsWith(roll.system) && title(roll.system),
-    roll.formula,
-    roll.kind !== "check" && title(roll.kind),
-    roll.dc !== null
-      ? `${roll.system === "actlite" ? "Score" : "DC"} ${roll.dc}`
-      : roll.dc_seal && `Hidden DC ${secretDc ?? ""}`,
-    typeof roll.td === "number" && `Target d${roll.td}`,
-    roll.modifier !== 0 && signed(roll.modifier),
-    roll.hidden && "Hidden",
-    roll.favorable && "Favorable",
-    roll.unfavorable && "Unfavorable",
-    roll.advantage && `Advantage ${roll.advantage}`,
-    roll.disadvantage && `Disadvantage ${roll.disadvantage}`,
-    roll.luck && `Luck ${roll.luck}`,
-    roll.halfling && "Halfling",
-    roll.evasion && "Evasion",
-    typeof roll.target === "string" && `Against ${roll.target}`,
-    roll.helpers?.length && `Aided by ${listed(roll.helpers)}`,
-    ...Object.entries(roll.features ?? {}).map(([seat, feature]) => `${seat}: ${feature}`),
-    roll.as !== roll.seat && `Rolled by ${roll.seat}`,
-  ];
-  return tags.filter((tag) => typeof tag === "string");
-}
-
-/** @param {Result} result */
-function readingTags(result) {
-  const graded = result.kind === "check" && ["weal-woe", "2d10"].includes(result.system);
-  const tags = [
-    graded && result.degree !== null && `Degree ${result.degree}`.replace("-", "−"),
-    result.double && `${title(result.double)} double`,
-    result.shift !== 0 && `Shift ${signed(result.shift)}`,
-    typeof result.target === "number" && `The target die shows ${result.target}`,
-    ...(result.crits ?? []).map((crit) => (crit === "total-failure" ? title(crit) : `${title(crit)} crit`)),
-    ...(result.effects ?? []),
-    result.crit_damage && `Crit damage ${signed(result.crit_damage)}`,
-  ];
-  return tags.filter((tag) => typeof tag === "string");
+/** @param {readonly string[]} texts */
+function tags(texts) {
+  return h(
+    "p.tags",
+    {},
+    texts.map((text) => h("span.tag", {}, text)),
+  );
 }
 
 /**
@@ -276,15 +231,7 @@ function readingTags(result) {
  */
 function contestLine(state, number) {
   const contest = state.contests.find(({ first, second }) => first === number || second === number);
-  if (!contest) return null;
-  const place = contest.first === number ? "first" : "second";
-  const other = place === "first" ? "second" : "first";
-  const rival = [...state.open, ...state.results].find(({ roll }) => roll === contest[other]);
-  const end = contest.winner === "draw" ? "a draw" : contest.winner === place ? "won" : "lost";
-  const score = contest.winner
-    ? `: ${end}, ${contest[`${place}_score`]} to ${contest[`${other}_score`]}`
-    : "";
-  return h("p.contest", {}, `Contest with ${rival?.as ?? `roll ${contest[other]}`}${score}.`);
+  return contest && h("p.contest", {}, contest.first === number ? contest.first_text : contest.second_text);
 }
 
 /**

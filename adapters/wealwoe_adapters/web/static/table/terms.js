@@ -1,13 +1,15 @@
 // The forms that make a roll: one's own, a call, a contest, and plain dice.
 
-import { CHOICES, SYSTEM_FIELDS } from "../vocabulary.js";
+import { CHOICES } from "../vocabulary.js";
 import { h } from "./dom.js";
-import { button, check, fold, form, named, number, select, submit, text, typedDice } from "./forms.js";
+import { hiddenBox, rulesField, termFields } from "./fields.js";
+import { button, check, commandForm, fold, form, named, number, select, submit, text } from "./forms.js";
 import { oddsChart, oddsQuestion } from "./odds.js";
+import { typedDice } from "./typed.js";
 import { percent, title } from "./words.js";
 
 /** @import { Viewer } from "./viewer.js" */
-/** @import { Child } from "./dom.js" */
+/** @import { Order } from "./draft.js" */
 
 const QUICK_DICE = [4, 6, 8, 10, 12, 20, 100];
 // No seat's name is blank, so this cannot be one.
@@ -15,50 +17,58 @@ const EVERYONE = " ";
 
 /** @param {Viewer} viewer */
 export function rollPanel(viewer) {
-  const mayRoll = viewer.isGm || viewer.state.options.player_rolls;
-  const { rules, portents } = viewer.state;
-  const foresight = rules.startsWith("2d10") || rules === "weal-woe" || portents.length > 0;
+  const { state } = viewer;
+  const mayRoll = viewer.isGm || state.options.player_rolls;
+  const foresee = { do: "foresee" };
   return [
     mayRoll ? rollForm(viewer) : h("p.muted", {}, "At this table the GM calls for rolls."),
     viewer.isGm && fold("Contest", contestForm(viewer)),
     fold("Plain dice", plainDice(viewer)),
-    foresight &&
+    (viewer.system(state.system)?.doubles || state.portents.length > 0) &&
       fold(
         "Portent",
-        h("p.muted", {}, "Hold a pair of d10s, to put in place of a called roll."),
-        form(
-          viewer,
-          "Foresee",
-          (fields) => viewer.send({ do: "foresee", ...fields }),
-          typedDice(viewer),
-          submit("Foresee"),
-        ),
+        h("p.muted", {}, "Hold a pair of d10s, to put in place of a called roll. Every seat sees them."),
+        commandForm(viewer, "Foresee", foresee, typedDice(viewer, foresee)),
       ),
+    fold("Alerts", viewer.attention.box()),
   ];
 }
 
 /** @param {Viewer} viewer */
 function rollForm(viewer) {
+  const { draft } = viewer;
   const me = viewer.seat ?? "";
-  const seat = viewer.view.roller ?? (viewer.isGm ? (viewer.players[0] ?? me) : me);
-  const system = systemOf(viewer, "system");
+  const seat = draft.get("roller") ?? (viewer.isGm ? (viewer.players[0] ?? me) : me);
+  const { system, control } = rulesField(viewer, "roll ");
+  const against = system.uses.includes("dc");
   /** @type {[string, string][]} */
   const rollers = [...named(viewer.players), [EVERYONE, "Every player"], [me, `${me} (the foes)`]];
-  /** @type {Parameters<typeof form>[2]} */
-  const work = async ({ seat: _, secret_dc: secret, ...terms }, pressed) => {
-    if (pressed === "odds") return askOdds(viewer, "own odds", oddsQuestion(viewer, terms, seat));
-    if (secret && terms.dc === undefined) return viewer.tell("Give the DC that is to be hidden.", true);
-    if (secret) Object.assign(terms, { hidden_dc: terms.dc, dc: undefined });
-    if (seat === me) return viewer.send({ do: "roll", ...terms });
-    const present = viewer.state.seats.filter(({ side, away }) => side === "party" && !away);
-    if (!present.length) return viewer.tell("No player is at the table. Invite one under Seats.", true);
-    for (const name of seat === EVERYONE ? present.map((player) => player.seat) : [seat]) {
-      if (!(await viewer.send({ do: "call", seat: name, ...terms }))) return false;
-    }
-    return true;
+
+  const choose = (/** @type {Event} */ { target }) => {
+    const wasHidden = draft.get("hidden");
+    draft.newRoller((key) => key.startsWith("roll ") || key === "hidden");
+    draft.set("roller", /** @type {HTMLSelectElement} */ (target).value);
+    if (wasHidden && !draft.get("hidden")) viewer.tell("The last roll was hidden. This one is in the open.");
   };
-  const { usual, rare } = termFields(viewer, system, seat, "");
-  const against = SYSTEM_FIELDS[system].includes("dc");
+  /** @type {Parameters<typeof form>[2]} */
+  const work = async (terms, pressed) => {
+    if (pressed === "odds") return askOdds(viewer, "own odds", oddsQuestion(viewer, terms, seat));
+    if (against && draft.get("hidden_dc") && terms.dc === undefined) {
+      return viewer.tell("Give the DC that is to be hidden.", true);
+    }
+    const present = viewer.state.seats.filter(({ side, away }) => side === "party" && !away);
+    if (seat !== me && !present.length) {
+      return viewer.tell("No player is at the table. Invite one under Seats.", true);
+    }
+    draft.set("roller", seat);
+    const called = seat === EVERYONE ? present.map((player) => player.seat) : [seat];
+    const orders = called.map((name) => ({ ...(name === me ? { do: "roll" } : { do: "call", seat: name }), ...terms }));
+    return roll(viewer, "roll ", ...orders);
+  };
+
+  const roller = seat === EVERYONE ? null : seat;
+  const { usual, rare, set } = termFields(viewer, { system, roller, form: "roll ", at: "" });
+  if (system.id !== viewer.state.system) set.unshift(system.title);
   const odds = viewer.view["own odds"]?.odds;
   return h(
     "div.stack",
@@ -67,57 +77,47 @@ function rollForm(viewer) {
       viewer,
       "A roll",
       work,
-      viewer.isGm && select("Who rolls", "seat", rollers, { value: seat, onchange: remember(viewer, "roller") }),
-      text("For what", "label", { placeholder: "Climb the wall", "data-once": true }),
-      against && number(system === "actlite" ? "Score" : "DC", "dc"),
+      viewer.isGm && select("Who rolls", "", rollers, { value: seat, oninput: choose }),
+      text("For what", "label", { placeholder: "Climb the wall", ...draft.bind("roll label", "roll") }),
+      against && number(system.dc_label, "dc", draft.bind("roll dc", "table")),
       usual,
-      fold(
-        "More",
-        h(
-          "div.fields",
-          {},
-          systemField(viewer, "system"),
-          rare,
-          viewer.isGm && check("Hidden roll", "hidden"),
-          viewer.isGm && against && system !== "dice-chain" && check("Hidden DC", "secret_dc"),
-        ),
-      ),
-      seat === me && typedDice(viewer),
-      h(
-        "div.row",
-        {},
-        submit(seat === me ? "Roll" : "Call for the roll", { class: "primary" }),
-        oddsSubmit(),
-      ),
+      more(set, control, rare),
+      viewer.isGm &&
+        h("div.row", {}, hiddenBox(viewer), against && check("Hidden DC", "", draft.bind("hidden_dc", "table", false))),
+      seat === me && typedDice(viewer, { do: "roll" }),
+      h("div.row", {}, submit(seat === me ? "Roll" : "Call for the roll", { class: "primary" }), oddsSubmit()),
     ),
-    odds && oddsChart(odds, system === "weal-woe" ? "Before any die is added." : undefined),
+    odds && oddsChart(odds, system),
   );
 }
 
 /** @param {Viewer} viewer */
 function contestForm(viewer) {
-  const system = systemOf(viewer, "contest system");
-  const seats = [...viewer.players, viewer.state.gm];
-  const sides = [
-    ["first", seats[0]],
-    ["second", viewer.state.gm],
-  ].map(([place, usually]) => {
-    const seat = viewer.view[place] ?? usually;
-    const { usual, rare } = termFields(viewer, system, seat, `${place}.`);
+  const { draft, state } = viewer;
+  const { system, control } = rulesField(viewer, "contest ");
+  const seats = [...viewer.players, state.gm];
+  const sides = Object.entries({ first: seats[0], second: state.gm }).map(([place, usually]) => {
+    const form = `contest ${place} `;
+    const roller = draft.get(`${form}seat`) ?? usually;
+    const choose = (/** @type {Event} */ { target }) => {
+      draft.newRoller((key) => key.startsWith(form));
+      draft.set(`${form}seat`, /** @type {HTMLSelectElement} */ (target).value);
+    };
+    const { usual, rare, set } = termFields(viewer, { system, roller, form, at: `${place}.` });
     return h(
       "fieldset.fields",
       {},
       h("legend", {}, title(place)),
-      select("Seat", `${place}.seat`, named(seats), { value: seat, onchange: remember(viewer, place) }),
-      text("For what", `${place}.label`),
+      select("Seat", `${place}.seat`, named(seats), { value: roller, oninput: choose }),
+      text("For what", `${place}.label`, draft.bind(`${form}label`, "roll")),
       usual,
-      fold("More", h("div.fields", {}, rare)),
+      more(set, rare),
     );
   });
   /** @type {Parameters<typeof form>[2]} */
   const work = ({ first, second, tie }, pressed) => {
-    [first, second] = [first, second].map((terms) => ({ ...terms, system }));
-    if (pressed !== "odds") return viewer.send({ do: "contest", first, second, tie });
+    [first, second] = [first, second].map((terms) => ({ ...terms, system: system.id }));
+    if (pressed !== "odds") return roll(viewer, "contest ", { do: "contest", first, second, tie });
     const { ask, shift, ...against } = oddsQuestion(viewer, second, second.seat);
     return askOdds(viewer, "contest odds", { ...oddsQuestion(viewer, first, first.seat), against, tie });
   };
@@ -129,124 +129,53 @@ function contestForm(viewer) {
       viewer,
       "A contest",
       work,
-      systemField(viewer, "contest system"),
+      control,
       select("A tie goes to", "tie", [["", "As the rules say"], ...CHOICES.Tie]),
       sides,
+      h("div.row", {}, hiddenBox(viewer)),
       h("div.row", {}, submit("Call the contest"), oddsSubmit()),
     ),
-    h(
-      "p",
-      { role: "status" },
-      winner.map(([side, chance]) => `${title(side)} ${percent(chance)}`).join(" · "),
-    ),
+    h("p", { role: "status" }, winner.map(([side, chance]) => `${title(side)} ${percent(chance)}`).join(" · ")),
   );
 }
 
 /** @param {Viewer} viewer */
 function plainDice(viewer) {
-  return [
-    h(
-      "div.row",
-      {},
-      QUICK_DICE.map((n) => button(`d${n}`, () => viewer.send({ do: "dice", formula: `1d${n}` }))),
-    ),
-    form(
-      viewer,
-      "Plain dice",
-      (fields) => viewer.send({ do: "dice", ...fields }),
-      text("Formula", "formula", { required: true, placeholder: "2d6 + 3", autocapitalize: "off" }),
-      text("For what", "label", { "data-once": true }),
-      typedDice(viewer),
-      viewer.isGm && check("Hidden roll", "hidden"),
-      submit("Throw the dice"),
-    ),
-  ];
-}
-
-/**
- * The fields that a system uses and that this seat may set, apart from the DC.
- * @param {Viewer} viewer
- * @param {string} system
- * @param {string} roller
- * @param {string} at what each field's name starts with
- * @returns {{ usual: Child[], rare: Child[] }}
- */
-function termFields(viewer, system, roller, at) {
-  const has = (/** @type {string} */ name) => SYSTEM_FIELDS[system].includes(name);
-  const sets = (/** @type {string} */ name) => has(name) && viewer.isGm;
-  const levels = { min: 0, max: 20 };
-  const foes = roller === viewer.state.gm;
-  const others = viewer.players.filter((seat) => seat !== roller);
-  const chain = viewer.state.options.chain.map((n) => /** @type {[string, string]} */ ([`${n}`, `d${n}`]));
-  const helpers = others.map((seat) => check(seat, `${at}helpers`, { "data-item": seat, "data-once": true }));
-  const feature = (/** @type {{ seat: string }} */ { seat }) =>
-    h(
-      "div.contents",
-      { key: seat },
-      text(`${seat}'s feature`, `${at}features`, { "data-entry": seat, "data-once": true }),
-    );
-  return {
-    usual: [
-      has("formula") && text("Formula", `${at}formula`, { required: true, placeholder: "2d6 + 3" }),
-      has("modifier") && number("Modifier", `${at}modifier`, { placeholder: "0" }),
-      has("td") &&
-        !at &&
-        select("Or target die", "td", [["", "From the DC"], ...chain], { "data-kind": "number" }),
-      has("kind") && select("Kind", `${at}kind`, CHOICES.Kind),
-      has("advantage") && number("Advantage", `${at}advantage`, levels),
-      has("disadvantage") && number("Disadvantage", `${at}disadvantage`, levels),
-      sets("favorable") &&
-        h(
-          "div.row",
-          {},
-          check("Favorable", `${at}favorable`, { "data-once": true }),
-          check("Unfavorable", `${at}unfavorable`, { "data-once": true }),
-        ),
-    ],
-    rare: [
-      roller !== EVERYONE && text("As character", `${at}as`, { maxlength: 100, placeholder: roller }),
-      has("luck") && number("Luck points", `${at}luck`, levels),
-      has("halfling") && check("Halfling", `${at}halfling`),
-      has("evasion") && check("Evasion", `${at}evasion`),
-      has("effects") && CHOICES.Crit.map((crit) => text(`Effect: ${title(crit)}`, `${at}effects.${crit}`)),
-      sets("target") && foes && select("Target", `${at}target`, [["", "Nobody"], ...named(others)]),
-      sets("helpers") &&
-        !foes &&
-        roller !== EVERYONE &&
-        others.length > 0 &&
-        h("fieldset.row", { key: roller }, h("legend", {}, "Helpers"), helpers),
-      sets("features") && viewer.state.seats.map(feature),
-    ],
-  };
+  const { draft } = viewer;
+  const dice = (/** @type {object} */ fields) => roll(viewer, "dice ", { do: "dice", formula: "", ...fields });
+  const quick = (/** @type {number} */ sides) =>
+    button(`d${sides}`, () => dice({ formula: `1d${sides}`, label: draft.get("dice label")?.trim() }));
+  return form(
+    viewer,
+    "Plain dice",
+    dice,
+    h("div.row", {}, hiddenBox(viewer)),
+    h("div.row.quick", {}, QUICK_DICE.map(quick)),
+    text("Formula", "formula", { required: true, placeholder: "2d6 + 3", autocapitalize: "off" }),
+    text("For what", "label", draft.bind("dice label", "roll")),
+    typedDice(viewer, { do: "dice" }),
+    submit("Throw the dice"),
+  );
 }
 
 /**
  * @param {Viewer} viewer
- * @param {string} name
- * @returns {string}
+ * @param {string} form
+ * @param {...Order} orders
  */
-function systemOf(viewer, name) {
-  return viewer.view[name] ?? viewer.state.rules.replace("-simple", "");
+async function roll(viewer, form, ...orders) {
+  const sent = await viewer.send(...orders);
+  if (sent) viewer.draft.rolled(form);
+  return sent;
 }
 
 /**
- * @param {Viewer} viewer
- * @param {string} name
+ * A fold that says what is set inside it.
+ * @param {string[]} set
+ * @param {...import("./dom.js").Child} fields
  */
-function systemField(viewer, name) {
-  return select("Rules", "system", CHOICES.SystemName, {
-    value: systemOf(viewer, name),
-    onchange: remember(viewer, name),
-  });
-}
-
-/**
- * @param {Viewer} viewer
- * @param {string} name
- */
-function remember(viewer, name) {
-  return (/** @type {Event} */ { target }) =>
-    viewer.show(name, /** @type {HTMLSelectElement} */ (target).value);
+function more(set, ...fields) {
+  return fold([h("span", {}, "More"), set.map((what) => [" ", h("span.tag", {}, what)])], h("div.fields", {}, fields));
 }
 
 function oddsSubmit() {

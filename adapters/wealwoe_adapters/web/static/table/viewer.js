@@ -1,9 +1,17 @@
 // What one viewer has in front of them: the table, live or replayed, and what they have opened.
 
+import { Attention } from "./attention.js";
+import { Draft } from "./draft.js";
+import { Line } from "./line.js";
+import { News } from "./news.js";
+import { inPageWords } from "./words.js";
+
+/** @import { Order } from "./draft.js" */
 /** @import { TableClient } from "../client.js" */
-/** @import { Command, Question, State } from "../types.js" */
+/** @import { Command, CommandReply, Question, RulesView, State, Switch, SystemView } from "../types.js" */
 
 const REPLAY_STEP_MS = 1100;
+const SLOW_MS = 2000;
 
 export class Viewer {
   /** The last refusal or confirmation. @type {{ text: string, bad: boolean } | null} */
@@ -20,6 +28,16 @@ export class Viewer {
    * @type {{ roll: number, seq: number, focus: boolean } | null}
    */
   spotlight = null;
+  /** What the form that is being sent calls its fields. @type {Record<string, string>} */
+  labels = {};
+  /** The systems that the server has installed. @type {readonly SystemView[]} */
+  systems = [];
+  /** What a table can play by. @type {readonly RulesView[]} */
+  rules = [];
+  /** The options that are on or off. @type {readonly Switch[]} */
+  switches = [];
+  /** When each command that has no reply yet was sent. @type {Map<string, number>} */
+  #unanswered = new Map();
   /** @type {Set<string>} */
   #busy = new Set();
   /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -32,6 +50,27 @@ export class Viewer {
   constructor(client, redraw) {
     this.client = client;
     this.redraw = redraw;
+    this.draft = new Draft(redraw);
+    this.line = new Line(this);
+    this.news = new News(client, redraw);
+    this.attention = new Attention(client);
+    void this.#fetchSystems();
+  }
+
+  async #fetchSystems() {
+    const reply = await this.client.ask({ ask: "systems" });
+    if (reply.ok) Object.assign(this, { systems: reply.systems, rules: reply.rules, switches: reply.options });
+    else this.client.addEventListener("change", () => this.#fetchSystems(), { once: true });
+    this.redraw();
+  }
+
+  /** @param {string | null | undefined} id */
+  system(id) {
+    return this.systems.find((system) => system.id === id);
+  }
+
+  get isSending() {
+    return this.#unanswered.size > 0;
   }
 
   /** The live state. Nothing is drawn from a viewer before its client has one. */
@@ -51,7 +90,7 @@ export class Viewer {
   get shown() {
     if (!this.past) return this;
     /** @type {Record<string | symbol, unknown>} */
-    const then = { __proto__: null, state: this.past.state, seat: null, isGm: false, legal: [] };
+    const then = { __proto__: null, state: this.past.state, seat: null, isGm: false, moves: [] };
     return new Proxy(this, {
       get: (viewer, name) => {
         const value = name in then ? then[name] : Reflect.get(viewer, name);
@@ -64,8 +103,8 @@ export class Viewer {
     return this.seat !== null && this.client.role === "gm";
   }
 
-  get legal() {
-    return this.client.legal;
+  get moves() {
+    return this.client.moves;
   }
 
   get players() {
@@ -115,26 +154,54 @@ export class Viewer {
   }
 
   /**
-   * Forms build commands as they run, so the server is what checks their fields.
-   * @param {Command | { do: string, [field: string]: unknown }} command
+   * Send commands in turn, until one is refused. Forms build them as they run, so the server is
+   * what checks their fields.
+   * @param {...Order} orders
    */
-  send(command) {
-    return this.attempt(JSON.stringify(command), async () => {
-      const reply = accepted(await this.client.send(/** @type {Command} */ (command)));
-      if (this.wanted !== null) void this.replay(null); // whoever acts wants to see what comes of it
-      const called = reply.events.find((event) => event.type === "roll-called");
-      if (called) this.spotlight = { roll: called.roll, seq: reply.seq, focus: command.do === "roll" };
-      return reply;
+  async send(...orders) {
+    const { client, labels } = this;
+    // Presses made while nothing answers would otherwise all land together, later.
+    const [since] = this.#unanswered.values();
+    if (since !== undefined && (client.status !== "live" || performance.now() - since > SLOW_MS)) {
+      this.tell("Your last move is still on its way, so this one was not sent.");
+      return undefined;
+    }
+    const commands = orders.map((order) => /** @type {Command} */ (this.draft.conceal(order)));
+    const name = JSON.stringify(commands);
+    return this.attempt(name, async () => {
+      this.#unanswered.set(name, performance.now());
+      try {
+        let reply;
+        for (const command of commands) reply = this.#sent(command, accepted(await client.send(command), labels));
+        return reply;
+      } finally {
+        this.#unanswered.delete(name);
+        if (!this.notice?.bad) this.tell(null);
+      }
     });
   }
 
   /**
-   * @param {string} name what `isBusy` knows this question by
-   * @param {Question | { ask: string, [field: string]: unknown }} question
+   * @param {Command} command
+   * @param {CommandReply} reply
    */
-  ask(name, question) {
+  #sent(command, reply) {
+    if (this.wanted !== null) void this.replay(null); // whoever acts wants to see what comes of it
+    const called = reply.events.find((event) => event.type === "roll-called");
+    if (called) this.spotlight = { roll: called.roll, seq: reply.seq, focus: command.do === "roll" };
+    return reply;
+  }
+
+  /**
+   * @param {string} name what `isBusy` knows this question by
+   * @param {Question | Record<string, unknown>} question
+   * @param {boolean} [typed] whether it is about a typed line, whose refusals quote words to type
+   * @returns {Promise<any>}
+   */
+  ask(name, question, typed) {
+    const labels = typed ? undefined : this.labels;
     return this.attempt(name, async () =>
-      accepted(await this.client.ask(/** @type {Question} */ (question))),
+      accepted(await this.client.ask(/** @type {Question} */ (question)), labels),
     );
   }
 
@@ -175,8 +242,9 @@ export class Viewer {
 /**
  * @template {{ ok: true }} Answer
  * @param {Answer | import("../types.js").Refusal} reply
+ * @param {Record<string, string>} [labels]
  */
-function accepted(reply) {
-  if (!reply.ok) throw new Error(reply.error.message);
+function accepted(reply, labels) {
+  if (!reply.ok) throw new Error(labels ? inPageWords(reply.error.message, labels) : reply.error.message);
   return reply;
 }

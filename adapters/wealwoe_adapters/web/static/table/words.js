@@ -6,19 +6,12 @@ const TITLES = {
   "2d10-simple": "2d10, simple",
   d20: "d20",
   "dice-chain": "Target dice",
-  plain: "Plain dice",
-  "double-ten": "Double 10",
   "when-losing": "When the roll goes against me",
 };
 
 /** @param {string} word */
 export function title(word) {
   return TITLES[word] ?? word.charAt(0).toUpperCase() + word.slice(1).replace(/[-_]/g, " ");
-}
-
-/** @param {number} n */
-export function signed(n) {
-  return n < 0 ? `−${-n}` : `+${n}`;
 }
 
 /** @param {(string | number)[]} items */
@@ -52,4 +45,23 @@ export function percent(fraction) {
   if (rounded === 0 && fraction !== "0/1") return "under 0.1%";
   if (rounded === 100 && fraction !== "1/1") return "over 99.9%";
   return `${rounded}%`;
+}
+
+/**
+ * A refusal is worded once, by the engine, with the protocol's names in backticks. Here a field's
+ * name gives way to its label, and any other to a plain word.
+ * @param {string} refusal
+ * @param {Record<string, string>} labels
+ */
+export function inPageWords(refusal, labels) {
+  const word = (/** @type {string} */ name) => {
+    const field = name.replace(/\[\d+\]$/, "");
+    if (Object.hasOwn(labels, field)) return `“${labels[field]}”`;
+    return field.replace(/[-_.]/g, " ").replace(/\bdc\b/, "DC").replace(/\btd\b/, "target die");
+  };
+  return refusal
+    .replace(/(^|\. )?`([a-z][\w.[\]-]*)`/g, (_, stop, name) =>
+      stop === undefined ? word(name) : stop + word(name).replace(/^./, (first) => first.toUpperCase()),
+    )
+    .replace(/\b(?:a|(the|'s)) nonce\b/g, (_, whose) => `${whose ?? "a witness's"} answer`);
 }

@@ -1,0 +1,39 @@
+// The GM's form for changing the table's rules and options.
+
+import { h } from "./dom.js";
+import { check, form, select, submit, text } from "./forms.js";
+
+/** @import { Viewer } from "./viewer.js" */
+
+/** @param {Viewer} viewer */
+export function optionsForm(viewer) {
+  const { rules, options } = viewer.state;
+  const choices = viewer.rules.map(({ id, title }) => /** @type {[string, string]} */ ([id, title]));
+  /** Only what differs is named, so that new rules can bring their own options. @type {Parameters<typeof form>[2]} */
+  const work = ({ rules: chosen, options: given }) => {
+    const changes = Object.entries(given).filter(([name, value]) => `${value}` !== `${Reflect.get(options, name)}`);
+    const newRules = chosen !== rules && { rules: chosen };
+    if (!changes.length && !newRules) return viewer.tell("The table already plays so.");
+    return viewer.send({ do: "set-options", ...newRules, options: Object.fromEntries(changes) });
+  };
+  return form(
+    viewer,
+    "Change the rules",
+    work,
+    select("The table's rules", "rules", choices, { value: rules }),
+    h(
+      "div.whole",
+      {},
+      viewer.switches.map(({ name, label }) =>
+        check(label, `options.${name}`, { checked: Reflect.get(options, name), "data-kind": "flag" }),
+      ),
+    ),
+    text("The chain of target dice", "options.chain", {
+      "data-kind": "numbers",
+      required: true,
+      value: options.chain.join(" "),
+    }),
+    h("p.muted", {}, "Earlier results keep the options that they were made under."),
+    submit("Change the rules"),
+  );
+}
