@@ -182,3 +182,11 @@ def test_a_damaged_line_is_skipped_and_a_cut_file_is_refused():
     assert skipped(line[:20] + "\n" + line)[0].place == "line 1"
     with pytest.raises(Unreadable, match="cut short: it ends in the middle of line 2"):
         found(line + line[:20])
+
+
+def test_a_spelling_that_another_bot_reads_otherwise_is_unchecked():
+    (roll,) = rolls("2d20k1 (~~4~~, 18) = `18`")
+    assert (roll.faults, roll.unchecked) == (
+        (),
+        ("The roll is not checked: dice rollers disagree on 2d20k1.",),
+    )

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from support.commandline import wealwoe
 from wealwoe.events import RollImported
 from wealwoe_adapters.cli.main import main
 from wealwoe_adapters.stores import read_log
@@ -143,3 +144,20 @@ def test_an_exports_name_gives_its_format_unless_one_is_named(name, form):
 def test_sides_may_be_written_as_a_die(command):
     Path("tally.txt").write_text("3\n5\n", encoding="utf-8")
     assert '"sides": 6' in run(command, "tally.txt", "--sides", "D6", "--json").stdout
+
+
+@pytest.mark.parametrize(("form", "kind"), [("foundry", None), ("foundry-11", 5)])
+def test_only_foundry_10_and_11_get_the_type_of_a_roll(tmp_path, form, kind):
+    (tmp_path / "chat.txt").write_text("1d6 (2) = `2`\n")
+    wealwoe("import", tmp_path / "chat.txt", "--log", tmp_path / "game.wwlog")
+    (message,) = json.loads(wealwoe("export", tmp_path / "game.wwlog", "--format", form).stdout)
+    assert message.get("type") == kind
+
+
+def test_the_flags_that_choose_a_reading(tmp_path):
+    (tmp_path / "rolls.csv").write_text("Roll,Value\n4,2\n1,6\n")
+    for command in "import", "fairness":
+        stopped = wealwoe(command, tmp_path / "rolls.csv", "--sides", 6)
+        assert (stopped.exit_code, "--column Value=face" in stopped.stderr) == (2, True)
+        read = wealwoe(command, tmp_path / "rolls.csv", "--sides", 6, "--column", "b=face")
+        assert "'Value': the face" in " ".join(read.stdout.split())

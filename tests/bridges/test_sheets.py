@@ -163,7 +163,7 @@ def test_a_count_as_a_spreadsheet_formats_it(delimiter, count, throws):
 
 
 @pytest.mark.parametrize(
-    "row", ["2,1,035", "2,about 35", "2,#REF!", "2,-4", "2,3.5", "2,35.000", "two,35"]
+    "row", ["2,1,035", "2,about 35", "2,#REF!", "2,-4", "2,3.5", "2,35.000", "two,35", ",35"]
 )
 def test_a_table_of_counts_is_not_read_without_one_of_its_faces(row):
     with pytest.raises(Unreadable, match="counts cannot be read at line 3"):

@@ -30,6 +30,7 @@ from wealwoe_adapters.bridges.found import (
 )
 
 _MOST_PARTS = 100
+_PLAIN_DICE = re.compile(r"^(\d*)d\d+$")
 
 
 @frozen
@@ -99,14 +100,16 @@ def worked_dice(text: str, dialect: tree.Dialect, dice: Sequence[Die]) -> list[D
     if rolled is None:
         return None
     pairs = zip(dice, rolled.dice, strict=True)
-    return [counting(evolve(die, kept=due.counts), due.value) for die, due in pairs]
+    return [
+        counting(Die(d.face, d.sides, due.counts, None, d.thrown), due.value) for d, due in pairs
+    ]
 
 
 def term(text: str, dialect: tree.Dialect, dice: Sequence[Die]) -> Amount:
     """One term: whether it has as many dice as it throws, and kept the ones that it keeps."""
     amount, name = of_dice(dice), excerpt(text)
     # The size of plain dice does not matter here, and other tools allow larger ones than we do.
-    spec = dice_term(re.sub(r"^(\d*)d\d+$", r"\1d1", text), dialect)
+    spec = dice_term(_PLAIN_DICE.sub(r"\1d1", text), dialect)
     if spec is None:
         reason = f"wealwoe cannot follow {name}"
         return evolve(amount, unchecked=(f"The dice are not checked: {reason}.",), doubt=reason)
@@ -123,8 +126,8 @@ def term(text: str, dialect: tree.Dialect, dice: Sequence[Die]) -> Amount:
         reason = f"The kept dice of {name} are not checked: the order of its throws is not clear."
         return evolve(amount, unchecked=(reason,))
     # Tools break ties in different ways, and some rank a raised die by its face.
-    kept = [evolve(each, kept=die.kept) for die, each in zip(dice, due, strict=True)]
-    if _kept_faces(kept) == _kept_faces(due) or _kept_values(kept) == _kept_values(due):
+    values = (each.counts_for for die, each in zip(dice, due, strict=True) if die.kept)
+    if _kept_faces(dice) == _kept_faces(due) or sorted(values) == _kept_values(due):
         return amount
     if kinds.isdisjoint(tree.CHOOSING):
         return doubted(amount, f"{name} marks other dice than its modifiers do")

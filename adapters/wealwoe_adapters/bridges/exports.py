@@ -20,6 +20,7 @@ _COLUMNS = (
     *("Number", "Timestamp", "Character", "Seat", "Label", "System"),
     *("Dice", "Modifier", "Total", "DC", "Outcome"),
 )
+_ROLL_TYPE = 5
 # A recap gives each roll one line, and leaves out the table's bookkeeping.
 _UNTOLD = (
     *(e.RollCalled, e.RollWaiting, e.DiceThrown, e.SeatPassed, e.WindowShut, e.DieDiscarded),
@@ -75,18 +76,23 @@ def as_csv(records: Iterable[Record]) -> Iterator[str]:
 
 
 def as_foundry(
-    records: Iterable[Record], left_out: Callable[[Played], None] = lambda played: None
+    records: Iterable[Record],
+    left_out: Callable[[Played], None] = lambda played: None,
+    *,
+    version: int = 12,
 ) -> Iterator[str]:
-    """The lines of a JSON list of chat messages, in the shape of Foundry 10 and later.
+    """The lines of a JSON list of chat messages, in the shape of this version of Foundry.
 
     Foundry cannot show an imported roll with no total or no die size: those go to `left_out`.
     """
+    # Versions 10 and 11 draw dice only for the type ROLL. From 12, a type is a system's own text.
+    kind = {"type": _ROLL_TYPE} if version < 12 else {}
     opening = "["
     for played in games.rolls(records):
         if played.roll.total is None or any(die.sides is None for die in played.roll.dice):
             left_out(played)
             continue
-        yield f"{opening}\n{json.dumps(_message(played))}"
+        yield f"{opening}\n{json.dumps(kind | _message(played))}"
         opening = ","
     yield "[]\n" if opening == "[" else "\n]\n"
 

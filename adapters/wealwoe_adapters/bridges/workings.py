@@ -243,6 +243,10 @@ def _dice(match: re.Match[str], marked: bool, *, hidden: bool) -> Amount:
         amount = checks.of_dice(due) if due else checks.unknown([checks.of_dice(dice)], reason)
     else:
         amount = checks.term(text, "avrae", dice)
+        other = checks.term(text, "roll20", dice) if amount.faults else None
+        if other and not (other.faults or other.unchecked or other.doubt):
+            # Other bots print rolls in the same way, and for them k1 keeps the highest.
+            amount = checks.doubted(amount, f"dice rollers disagree on {excerpt(text)}")
     if match["sides"] == "%":
         amount = evolve(amount, dice=tuple(map(tens_die, amount.dice)))
     return amount.struck() if hidden else amount

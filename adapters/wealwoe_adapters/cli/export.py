@@ -14,6 +14,7 @@ from wealwoe_adapters.cli.forged_logs import explaining_forgery
 if TYPE_CHECKING:
     from wealwoe.log.records import Record
 
+_FORMS = ("jsonl", "markdown", "csv", "foundry", "foundry-11", "wwlog")
 _BY_SUFFIX = {".md": "markdown", ".csv": "csv", ".wwlog": "wwlog"}
 
 
@@ -22,8 +23,9 @@ _BY_SUFFIX = {".md": "markdown", ".csv": "csv", ".wwlog": "wwlog"}
 @click.option(
     "--format",
     "form",
-    type=click.Choice(["jsonl", "markdown", "csv", "foundry", "wwlog"], case_sensitive=False),
+    type=click.Choice(_FORMS, case_sensitive=False),
     help="jsonl and wwlog hold the whole log; markdown is a recap; csv and foundry hold the rolls."
+    " foundry is for version 12 and later, and foundry-11 for 10 and 11."
     "  [default: jsonl, unless --output ends in .md, .csv or .wwlog]",
 )
 @click.option(
@@ -75,8 +77,9 @@ def _encoded(records: Iterable["Record"], form: str) -> Iterator[bytes]:
         from wealwoe_adapters.bridges import exports
 
         left_out: list[int] = []
-        if form == "foundry":
-            lines = exports.as_foundry(records, lambda _: left_out.append(1))
+        if form.startswith("foundry"):
+            version = 11 if form == "foundry-11" else 12
+            lines = exports.as_foundry(records, lambda _: left_out.append(1), version=version)
         else:
             lines = exports.as_csv(records) if form == "csv" else exports.as_markdown(records)
         yield from (line.encode() for line in lines)

@@ -1,6 +1,7 @@
 """What one cell can say: a number, several faces, a die's size or a count."""
 
 import re
+from functools import lru_cache
 
 from attrs import frozen
 
@@ -10,6 +11,7 @@ THOUSANDS = "In a count such as 1,000 or 1.000, the mark is read as setting off 
 ZERO_IS_TOP = "A 0 on a d10 or a d100 is read as its top face."
 
 _NUMBER = re.compile(r"(?P<nat>nat(?:ural)?\.?\s*)?(?P<number>[-+]?\d{1,9})(?:[.,]0{1,2})?", re.I)
+_SCIENTIFIC = re.compile(r"\d(?:[.,]\d{1,20})?e\+?0?[0-8]", re.I)
 _AMOUNT = re.compile(r"[-+]?\d{1,15}(?:[.,]\d{1,2})?")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?P<mark>[,.'’\s])\d{3}(?:(?P=mark)\d{3}){0,2}")
 _DECIMAL_MARKS = {",": ".", ";": ","}
@@ -19,6 +21,7 @@ _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 _DATES = (
     re.compile(r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)"),
     re.compile(r"(?P<month>\d\d?)[/.](?P<day>\d\d?)[/.](?P<year>\d{4})"),
+    re.compile(r"(?P<month>\d\d?)/(?P<day>\d\d?)/(?P<year>\d\d)"),
     re.compile(rf"(?P<day>\d\d?)[-. ]+(?P<month>{'|'.join(_MONTHS)})(?P<year>)", re.I),
 )
 _SIZE = re.compile(r"(?<![^\W_])(\d{0,4})[dw](\d{1,9}|%)(?![^\W_])|percentile", re.I)
@@ -33,10 +36,13 @@ def _ascii(cell: str) -> str:
     return cell.lstrip("'").replace("−", "-")
 
 
+@lru_cache(maxsize=1024)
 def whole(cell: str) -> int | None:
-    """The number of 12, 12.0 or Nat12."""
-    found = _NUMBER.fullmatch(_ascii(cell))
-    return int(found["number"]) if found else None
+    """The number of 12, 12.0, 1.2E+01 or Nat12."""
+    if found := _NUMBER.fullmatch(_ascii(cell)):
+        return int(found["number"])
+    number = float(cell.replace(",", ".")) if _SCIENTIFIC.fullmatch(cell) else 0.5
+    return int(number) if number.is_integer() else None
 
 
 def named_face(cell: str) -> int | None:
@@ -46,7 +52,11 @@ def named_face(cell: str) -> int | None:
 def amount(cell: str) -> float | None:
     """A total or a modifier. "Nat20" is neither: it names the face."""
     cell = _ascii(cell)
-    return float(cell.replace(",", ".")) if _AMOUNT.fullmatch(cell) else None
+    return (
+        float(cell.replace(",", "."))
+        if _AMOUNT.fullmatch(cell) or _SCIENTIFIC.fullmatch(cell)
+        else None
+    )
 
 
 def faces(cell: str) -> list[int]:
@@ -88,6 +98,7 @@ class Size:
     """Whatever else the text says."""
 
 
+@lru_cache(maxsize=1024)
 def size(text: str) -> Size | None:
     found = list(_SIZE.finditer(text[:200]))
     if len(found) != 1:

@@ -21,6 +21,7 @@ _SUMMARIES = (
     *("total", "totals", "grand total", "subtotal", "sum", "average", "avg", "mean", "median"),
     *("total rolls", "std dev", "stdev", "standard deviation", "variance", "expected"),
 )
+_FILLER = re.compile(r"[-:=]+|[(\[]\D*[)\]]|```\w*")
 _OPEN_DICE = re.compile(r"\d\s?\([^)]*$")
 
 
@@ -55,7 +56,7 @@ def _split(line: str, delimiter: str) -> list[str]:
 
 def find_header(rows: Iterable[list[str]], delimiter: str = "") -> Header | None:
     stripped = ((line, [cell.strip() for cell in row]) for line, row in enumerate(rows, 1))
-    filled = ((line, row) for line, row in stripped if any(row) and not _is_comment(row))
+    filled = ((line, row) for line, row in stripped if _says_something(row))
     top = list(islice(filled, MOST_TITLE_ROWS + 1))
     found = []
     for (line, row), (_, below) in zip(top, [*top[1:], (0, [])], strict=False):
@@ -77,8 +78,15 @@ def find_header(rows: Iterable[list[str]], delimiter: str = "") -> Header | None
     return best
 
 
-def _is_comment(row: Sequence[str]) -> bool:
-    return row[0].startswith("#") and row[0] != "#" and (row[0][1] == " " or not any(row[1:]))
+def _says_something(row: Sequence[str]) -> bool:
+    if row and row[0][:1] == "#" != row[0] and (row[0][1] == " " or not any(row[1:])):
+        return False
+    return any(row) and not is_filler(row)
+
+
+def is_filler(row: Sequence[str]) -> bool:
+    """A code fence, or dashes or units under the header."""
+    return all(_FILLER.fullmatch(cell) for cell in row if cell)
 
 
 def _is_data(cell: str) -> bool:
@@ -115,7 +123,7 @@ def csv_rows(lines: Iterable[str], header: Header) -> Iterator[Row]:
             raise Unreadable(
                 f"The file is cut short, or a quote is never closed, in the row at {place}."
             ) from error
-        if not any(row) or (row[0].startswith("# ") and not any(row[1:])):
+        if not any(row) or (row[0].startswith(("# ", "```")) and not any(row[1:])):
             continue
         if len(row) < width and seen and not ragged and not last.endswith("\n"):
             raise Unreadable(

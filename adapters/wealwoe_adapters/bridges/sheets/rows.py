@@ -25,7 +25,7 @@ from wealwoe_adapters.bridges.found import (
 from wealwoe_adapters.bridges.markup import unguard_cell
 from wealwoe_adapters.bridges.sheets import SPREADSHEET, cells, headings, shape
 from wealwoe_adapters.bridges.sheets.columns import Column, TwoReadings, columns_of, is_whole_roll
-from wealwoe_adapters.bridges.sheets.grid import SUMS_UP, Header, Row
+from wealwoe_adapters.bridges.sheets.grid import SUMS_UP, Header, Row, is_filler
 from wealwoe_adapters.bridges.sheets.shape import Shape, Source
 from wealwoe_adapters.bridges.where import LEFT_OUT, fold
 
@@ -61,14 +61,18 @@ class Sheet:
     choices: Choices
     title: str = ""
     """Who rolled, if no column says."""
-    _counted: int = 0
     _tens: bool | None = None
     _sums: Counter[int] = Factory(Counter)
+    """Of each column of faces or of counts, so far."""
     _seen: int = 0
 
     @classmethod
     def of(cls, header: Header, rows: Iterable[Row], choices: Choices) -> "Sheet":
-        rows = (row for row in rows if row[1] != header.names)
+        rows = (
+            (place, row)
+            for place, row in rows
+            if isinstance(row, str) or (row != header.names and not is_filler(row))
+        )
         first = list(islice(rows, SAMPLE))
         sample = [row for _, row in first if not isinstance(row, str)]
         if len(sample) > 3 and _adds_up_columns(sample[-1], sample[:-1]):
@@ -165,19 +169,28 @@ class Sheet:
                 *notes, roll = self._roll(place, row, source)
                 times, grouped = cells.count(tally, place, self.header.delimiter)
             except BadRoll as error:
-                face = row[source.faces[0].at] if source.faces else ""
-                if source.count and not cells.is_blank(face) and "1" <= tally[:1] <= "9":
+                if source.count and "1" <= tally[:1] <= "9" and self._has_face(row, source):
                     raise cells.uncounted(place, str(error)) from None
                 yield Skipped(place, str(error))
                 continue
-            self._counted += times if source.count else 0
-            if self._counted > MOST_COUNT:
-                raise Unreadable(f"The counts pass the limit of {MOST_COUNT:,} throws at {place}.")
+            if source.count:
+                self._sums[source.count.at] += times
+                if self._sums.total() > MOST_COUNT:
+                    raise Unreadable(
+                        f"The counts pass the limit of {MOST_COUNT:,} throws at {place}."
+                    )
             yield from notes
             if grouped:
                 yield Note(place, grouped)
             assert isinstance(roll, Roll)
             yield from repeat(evolve(roll, who=who, label=label), times)
+
+    def _has_face(self, row: list[str], source: Source) -> bool:
+        """Whether a count belongs to some face, and is neither of unknown ones nor their sum."""
+        assert source.count is not None
+        face = row[source.faces[0].at] if source.faces else ""
+        is_sum = not face and cells.whole(row[source.count.at]) == self._sums[source.count.at]
+        return fold(face) != "unknown" and not is_sum
 
     def _roll(self, place: str, row: list[str], source: Source) -> Iterator[Note | Roll]:
         """A row's notes, and then its roll."""

@@ -200,10 +200,13 @@ def _doubt_totals(column: Column, sides: int | None) -> None:
 def _take_unnamed(columns: list[Column], sides: int) -> None:
     """Columns that are named after their die or their player, or not at all."""
     able = [each for each in having(columns, "unknown") if each.has_faces and not each.is_sorted]
+    able = [each for each in able if each.is_numeric or each.has_lists]
     if any(each.heading for each in able):
         able = [each for each in able if each.heading]
-    for column in able if len(able) > 2 and not having(columns, "total") else ():
-        if _adds_up([each for each in able if each is not column], {"total": column}):
+    for column in able if 2 < len(able) <= 30 and not having(columns, "total") else ():
+        if len(column.numbers) > 2 and _adds_up(
+            [each for each in able if each is not column], {"total": column}
+        ):
             column.role = "total"
             break
     able = having(able, "unknown")
@@ -223,6 +226,9 @@ def _take_unnamed(columns: list[Column], sides: int) -> None:
     totals = {each.role: each for each in having(columns, "total", "modifier")}
     as_one = (len(dice) > 1 and _adds_up(dice, totals)) or having(columns, "who")
     give("face" if as_one else "die", dice)
+    texts = [each for each in having(columns, "unknown") if each.filled and not each.has_faces]
+    if len(texts) == 1 and not any(each.heading for each in columns):
+        give("who", texts)  # a row for each player
 
 
 def _settle_dice(columns: list[Column]) -> None:
