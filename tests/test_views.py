@@ -118,11 +118,13 @@ def test_the_text_of_an_update_is_its_json(path):
 
 def test_a_results_view_is_kept_for_as_long_as_the_result():
     game = Game()
-    game.do("dice", formula="1d6")["last"]["dice"].append("the caller's own")
+    own = game.do("dice", formula="1d6")["last"]
+    own["dice"].append("the caller's own")
+    own["origins"][0].clear()
     first = view_of(game.table.state).last
     game.do("dice", formula="1d6")
     assert view_of(game.table.state).results[0] is first
-    assert len(state_view(game.table.state)["results"][0]["dice"]) == 1
+    assert state_view(game.table.state)["results"][0] == json.loads(to_text(first))
     del game
     gc.collect()
     assert not any(view is first for _, view, _ in rolls._made.values())

@@ -60,7 +60,9 @@ def test_the_schema_refuses_what_the_server_calls_malformed(table, message):
 
 
 def test_live_messages_and_replies_fit(table):
-    live, reply = (Draft202012Validator(standalone(name)) for name in ("live", "reply"))
+    live, reply = (
+        Draft202012Validator(schema) for schema in (standalone("live"), closed(standalone("reply")))
+    )
     with table.live("gm", after=0) as gm:
         gm.send(do="call", seat="rogue", hidden_dc=12)
         gm.send(do="dice", formula="1d6", hidden=True)
@@ -69,13 +71,15 @@ def test_live_messages_and_replies_fit(table):
     Draft202012Validator(closed(standalone("state"))).validate(
         table.send("gm", ask="state")["state"]
     )
+    exactly = Draft202012Validator(closed(standalone("live")))
     for message in gm.seen:
-        live.validate(message)
+        (live if message["type"] == "reply" else exactly).validate(message)
     table.send("gm", do="call", seat="fighter", dc=9)
     for question in (
-        *({"ask": ask} for ask in ("state", "records", "legal")),
+        *({"ask": ask} for ask in ("state", "records", "legal", "systems")),
         {"ask": "roll", "roll": 1},
         {"ask": "odds", "dc": 10},
+        {"ask": "odds", "system": "actlite", "against": {}},
         {"ask": "advice", "roll": 3},
     ):
         reply.validate(answered := table.send("fighter", **question))

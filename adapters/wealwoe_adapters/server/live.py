@@ -15,8 +15,9 @@ from wealwoe.log.shapes import Malformed
 from wealwoe.protocol import parse_message
 from wealwoe.slow_questions import SlowQuestion
 from wealwoe.views import to_text
+from wealwoe.views.encoding import dumps
 from wealwoe_adapters.server import bodies, messages
-from wealwoe_adapters.server.replies import EXPECTED, Denied, dumps, failure, status_of
+from wealwoe_adapters.server.replies import EXPECTED, Denied, failure, status_of
 from wealwoe_adapters.server.room import Follower, Room
 from wealwoe_adapters.server.rooms import Rooms
 from wealwoe_adapters.server.tokens import Holder
@@ -107,8 +108,8 @@ class _Client:
             if after is not None and after > state.seq:
                 raise _Closing(PAST_THE_END, f"This log has only {state.seq} records.")
             self._sent = state.seq if after is None else after
-            hello = {"seat": holder.seat, "role": holder.role(state.gm), "seq": state.seq}
-            await self._send(dumps({"type": "hello", **hello}))
+            hello = bodies.Hello(seat=holder.seat, role=holder.role(state.gm), seq=state.seq)
+            await self._send(to_text(hello))
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self._write())
                 tasks.create_task(self._read(tasks))

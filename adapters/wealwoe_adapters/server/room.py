@@ -20,11 +20,12 @@ from wealwoe.state import State
 from wealwoe.table import Table
 from wealwoe.views import to_text
 from wealwoe_adapters.answering import Dispatcher
+from wealwoe_adapters.server import bodies
 from wealwoe_adapters.server.feed import Scene
 from wealwoe_adapters.server.history import History
 from wealwoe_adapters.server.limits import Limits
 from wealwoe_adapters.server.presence import Presence
-from wealwoe_adapters.server.replies import EXPECTED, dumps, log, unauthorized
+from wealwoe_adapters.server.replies import EXPECTED, log, unauthorized
 from wealwoe_adapters.server.tokens import Holder, Tokens
 from wealwoe_adapters.stores import FullStore, resume_table
 
@@ -253,7 +254,7 @@ class Room:
             self.look_again()
 
     def _show_presence(self) -> None:
-        text = dumps({"type": "presence", "connected": sorted(self._here | self._elsewhere)})
+        text = to_text(bodies.Presence(connected=tuple(sorted(self._here | self._elsewhere))))
         if text != self.presence:
             self.presence = text
             self._wake()

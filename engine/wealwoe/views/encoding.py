@@ -43,6 +43,12 @@ class Reused(View):
     def encoded(self) -> str:
         return _encode(self)
 
+    @cached_property
+    def fresh_dict(self) -> Callable[[], Json]:
+        """Copying its dict is several times quicker than making it again."""
+        cls: Any = type(self)
+        return _copier(_split(cls)[0](self))
+
 
 def to_json(view: View) -> Json:
     """A new dict each time, which the caller may change."""
@@ -79,6 +85,26 @@ def _encode(view: Any) -> str:
 def _split(cls: Any) -> tuple[Callable[[Any], Json], list[tuple[str, str, bool]]]:
     reusing = [field for field in attrs.fields(cls) if _holds_reused(field.type)]
     return _shower(cls, reusing), [(f.name, key_of(f), f.default is not None) for f in reusing]
+
+
+def _copier(value: Any) -> Callable[[], Any]:
+    items = value.items() if type(value) is dict else enumerate(value)
+    parts = [(key, _copier(item)) for key, item in items if type(item) in (dict, list)]
+
+    def copy() -> Any:
+        new = value.copy()
+        for key, copy_part in parts:
+            new[key] = copy_part()
+        return new
+
+    return copy if parts else value.copy
+
+
+def _hook(cls: Any) -> Callable[[Any], Json]:
+    innermost = issubclass(cls, Reused) and not any(
+        _holds_reused(f.type) for f in attrs.fields(cls)
+    )
+    return (lambda view: view.fresh_dict()) if innermost else _shower(cls)
 
 
 def _holds_reused(annotation: Any) -> bool:
@@ -125,7 +151,7 @@ def _shower(cls: Any, but: Iterable["attrs.Attribute[Any]"] = ()) -> Callable[[A
 
 _converter = Converter(unstruct_collection_overrides={tuple: list})
 _converter.register_unstructure_hook_func(attrs.has, json_form.to_json)
-_converter.register_unstructure_hook_factory(lambda cls: _is_a(cls, View), lambda c: _shower(c))
+_converter.register_unstructure_hook_factory(lambda cls: _is_a(cls, View), _hook)
 _converter.register_unstructure_hook_func(_is_plain, identity)
 _converter.register_unstructure_hook_func(_is_plain_list, list)
 _converter.register_unstructure_hook(Event, json_form.to_json)
