@@ -118,7 +118,7 @@ def slept(monkeypatch):
     return waits
 
 
-@pytest.mark.parametrize("how", ["socket", "catching up"])
+@pytest.mark.parametrize("how", ["download", "records", "reply", "socket", "catching up"])
 def test_large_replies_are_paid_for_by_their_size(how, slept):
     with serving(
         limits=Limits(burst=100, requests_per_second=50, bytes_per_request=1000)

@@ -16,7 +16,7 @@ from wealwoe.trust.witness import Witness
 from wealwoe_adapters.cli.main import main
 from wealwoe_adapters.receipts import Receipt, is_signed
 from wealwoe_adapters.server import Limits
-from wealwoe_adapters.stores import read_entries
+from wealwoe_adapters.stores import open_shelf, read_entries
 
 KINDS = ["file", "sqlite", pytest.param("postgres", marks=pytest.mark.postgres)]
 
@@ -35,6 +35,47 @@ def new_store(request, tmp_path):
         return "memory:" if kind == "memory" else f"{kind}:{tmp_path / name}"
 
     return make
+
+
+def delete(table, seat):
+    return table.server.http.delete(f"/tables/{table.id}", headers=bearer(table.tokens[seat]))
+
+
+def closed_as_deleted(client):
+    frame = client.closing()
+    return (frame.code, frame.reason) == (4401, "This table was deleted.")
+
+
+@pytest.mark.parametrize("kind", ["memory", *KINDS])
+def test_the_gm_deletes_a_table_and_its_clients_are_told(kind, new_store):
+    with serving(url := new_store(kind)) as server:
+        table, other = server.table("rogue", None), server.table()
+        table.send("gm", do="dice", formula="1d6", hidden=True)
+        table.send("rogue", do="dice", formula="1d6", witness="rogue")
+        assert [delete(table, seat).status_code for seat in ("rogue", None)] == [403, 403]
+        with table.live("gm") as gm, table.live(None) as spectator:
+            assert delete(table, "gm").json() == {"ok": True}
+            assert closed_as_deleted(gm) and closed_as_deleted(spectator)
+        assert table.get("rogue", "log").status_code == delete(table, "gm").status_code == 401
+        assert other.send("gm", do="rest")["ok"]
+        if kind != "memory":
+            with open_shelf(url, readonly=True) as shelf:
+                assert shelf.tables() == [bytes.fromhex(other.id)]
+
+
+@pytest.mark.postgres
+def test_other_processes_hear_of_a_deletion(postgres):
+    url, unpolled = postgres.new_database(), Limits(poll_seconds=3600)
+    with serving(url, limits=unpolled) as one, serving(url, limits=unpolled) as two:
+        first, second = one.table("rogue"), one.table()
+        with first.through(two).live("rogue") as rogue, second.live("gm") as gm:
+            assert delete(first, "gm").is_success
+            assert closed_as_deleted(rogue)
+            done = CliRunner().invoke(main, ["tables", "--store", url, "--delete", second.id])
+            assert done.exit_code == 0 and closed_as_deleted(gm)
+    with open_shelf(url) as shelf:
+        for part in "tables", "records", "secrets":
+            assert shelf.query(f"SELECT count(*) FROM wealwoe_{part}") == [(0,)]
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -134,7 +134,7 @@ class App:
     def _routes(self) -> list[BaseRoute]:
         paths: dict[str, dict[str, routes.Endpoint]] = {}
         for endpoint in routes.ENDPOINTS:
-            paths.setdefault(f"/tables/{{table}}/{endpoint.path}", {})[endpoint.method] = endpoint
+            paths.setdefault(endpoint.template, {})[endpoint.method] = endpoint
         return [
             *(
                 self._guarded(path, partial(self._at_table, found), *found)

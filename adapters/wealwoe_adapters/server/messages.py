@@ -24,7 +24,6 @@ T = TypeVar("T")
 
 SLOW_COST = 5  # what a slow request takes from its token's allowance
 _PAGE = 1000
-_ROUTES = Holder("", None, "")  # a table's HTTP routes queue as one
 
 
 async def reply_to(rooms: Rooms, room: Room, holder: Holder, message: object) -> Json:
@@ -52,7 +51,7 @@ async def finish(rooms: Rooms, room: Room, holder: Holder, question: SlowQuestio
             room, holder, lambda: question.answer(read_records(room.store, after, count))
         )
     if count:
-        return await on_whole_log(rooms, room, count, slow.answer, question, holder=holder)
+        return await on_whole_log(rooms, room, holder, count, slow.answer, question)
     with _queued(rooms, room, holder):
         return await rooms.workers.run(Asker(room, holder.id), question.answer)
 
@@ -62,12 +61,7 @@ async def current_state(room: Room, holder: Holder) -> State:
 
 
 async def on_whole_log(
-    rooms: Rooms,
-    room: Room,
-    seq: int,
-    job: Callable[..., T],
-    *args: object,
-    holder: Holder = _ROUTES,
+    rooms: Rooms, room: Room, holder: Holder, seq: int, job: Callable[..., T], *args: object
 ) -> T:
     """Have a worker run a job on a copy of the log up to `seq`, which keeps memory flat."""
     with (
@@ -77,10 +71,6 @@ async def on_whole_log(
         path = Path(folder, "table.wwlog")
         await rooms.read(room, holder, lambda: _write_log(path, room.store, seq))
         return await rooms.workers.run(Asker(room, holder.id), job, path, *args)
-
-
-async def read_past(rooms: Rooms, room: Room, job: Callable[[], T]) -> T:
-    return await rooms.read(room, _ROUTES, job)
 
 
 def pages(store: Store, seq: int) -> Iterator[list[Entry]]:

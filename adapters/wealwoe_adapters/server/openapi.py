@@ -71,7 +71,7 @@ def document() -> Json:
     for route in routes.ENDPOINTS:
         operation = _operation(route.handler, route.reply, route.body, route.status)
         operation["parameters"] = _parameters(route)
-        paths.setdefault(f"/tables/{{table}}/{route.path}", {})[route.method.lower()] = operation
+        paths.setdefault(route.template, {})[route.method.lower()] = operation
     bearer = {"type": "http", "scheme": "bearer"}
     whole = {
         "openapi": "3.1.0",

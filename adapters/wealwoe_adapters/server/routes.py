@@ -59,6 +59,10 @@ class Endpoint(NamedTuple):
     status: int = 200
     cost: int = 1
 
+    @property
+    def template(self) -> str:
+        return f"/tables/{{table}}/{self.path}".rstrip("/")
+
 
 def respond(reply: View | Json, status: int | None = None) -> Response:
     if isinstance(reply, View):
@@ -74,9 +78,13 @@ def bearer(request: Request) -> str | None:
 async def serve(rooms: Rooms, endpoint: Endpoint, request: Request) -> Response:
     async with rooms.visit(request.path_params["table"], bearer(request)) as (room, holder):
         rooms.requests.spend(holder.id, endpoint.cost)
+        await rooms.sizes.admit(holder.id)
         given = {k: int(v) if _WHOLE.fullmatch(v) else v for k, v in request.query_params.items()}
         query: Any = json_form.from_json(given, endpoint.query, "The query")
-        return await endpoint.handler(Visit(rooms, room, holder, request, query))
+        response = await endpoint.handler(Visit(rooms, room, holder, request, query))
+        if not isinstance(response, StreamingResponse):
+            rooms.sizes.charge(holder.id, len(response.body))
+        return response
 
 
 async def create_table(rooms: Rooms, request: Request) -> Response:
@@ -88,6 +96,13 @@ async def create_table(rooms: Rooms, request: Request) -> Response:
     new = json_form.from_json(given, bodies.NewTable, "A new table")
     table, token = await rooms.create(Start(by=new.gm, rules=new.rules, options=new.options))
     return respond(bodies.TableMade(table=table, seat=new.gm, token=token), 201)
+
+
+async def delete_table(visit: Visit) -> Response:
+    """GM: delete the table for good, with its log, its secrets and its tokens."""
+    table = visit.request.path_params["table"]
+    await _as_gm(visit, lambda _: visit.rooms.delete(table, visit.room), "delete this table")
+    return respond(Done())
 
 
 async def me(visit: Visit) -> Response:
@@ -145,7 +160,7 @@ async def draw_qr_code(visit: Visit) -> Response:
         code = require("segno", extra="server").make_qr(link.encode())
         return bodies.QrCode(rows=tuple("".join(map(str, row)) for row in code.matrix))
 
-    return respond(await messages.read_past(visit.rooms, visit.room, draw))
+    return respond(await visit.rooms.read(visit.room, visit.holder, draw))
 
 
 async def revoke_token(visit: Visit) -> Response:
@@ -175,7 +190,7 @@ async def read_state(visit: Visit) -> Response:
         lines = tuple(narrate_record(record, before))
         return bodies.PastState(seq=to, state=view_of(state), lines=lines)
 
-    return respond(await messages.read_past(visit.rooms, visit.room, read))
+    return respond(await visit.rooms.read(visit.room, visit.holder, read))
 
 
 async def read_story(visit: Visit) -> Response:
@@ -188,7 +203,7 @@ async def read_story(visit: Visit) -> Response:
         lines = tuple(tuple(narrate_record(record, before)) for before, record, _ in steps)
         return bodies.StoryReply(lines=lines)
 
-    return respond(await messages.read_past(visit.rooms, visit.room, read))
+    return respond(await visit.rooms.read(visit.room, visit.holder, read))
 
 
 async def download_log(visit: Visit) -> Response:
@@ -197,8 +212,9 @@ async def download_log(visit: Visit) -> Response:
     chunks = (_line_chunks if form == "jsonl" else messages.log_chunks)(visit.room.store, state.seq)
 
     async def stream() -> AsyncIterator[bytes]:
-        while chunk := await messages.read_past(visit.rooms, visit.room, lambda: next(chunks, b"")):
+        while chunk := await visit.rooms.read(visit.room, visit.holder, lambda: next(chunks, b"")):
             yield chunk
+            await visit.rooms.sizes.pace(visit.holder.id, len(chunk))
 
     return StreamingResponse(
         stream(),
@@ -220,13 +236,20 @@ async def get_report(visit: Visit) -> Response:
     """The dispute report of one roll, or of the whole log, as a page that stands alone."""
     state = await _state(visit)
     page, policy = await messages.on_whole_log(
-        visit.rooms, visit.room, state.seq, slow.report, visit.query.roll, _log_name(state, "wwlog")
+        visit.rooms,
+        visit.room,
+        visit.holder,
+        state.seq,
+        slow.report,
+        visit.query.roll,
+        _log_name(state, "wwlog"),
     )
     return HTMLResponse(page, headers={"content-security-policy": policy})
 
 
 _SLOW = messages.SLOW_COST
 ENDPOINTS = (
+    Endpoint("DELETE", "", delete_table, "Done"),
     Endpoint("GET", "me", me, "Me"),
     Endpoint("POST", "messages", send_message, "Reply", body="Message"),
     Endpoint("POST", "tokens", create_token, "TokenMade", body="NewToken", status=201),
@@ -250,10 +273,12 @@ def _log_name(state: State, form: str) -> str:
     return f"table-{state.table.hex()[:8]}.{form}"
 
 
-async def _as_gm(visit: Visit, job: Callable[[Table], T]) -> T:
+async def _as_gm(
+    visit: Visit, job: Callable[[Table], T], deed: str = "manage this table's tokens"
+) -> T:
     def checked(table: Table) -> T:
         if visit.holder.seat != table.state.gm:
-            raise Refused("not-allowed", "Only the GM can manage this table's tokens.")
+            raise Refused("not-allowed", f"Only the GM can {deed}.")
         return job(table)
 
     return await visit.room.take_turn(checked, visit.holder.hash)
