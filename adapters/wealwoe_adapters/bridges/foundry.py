@@ -117,6 +117,6 @@ def _plain(markup: str) -> str:
 
 def _speaker(message: Mapping[str, Any]) -> str:
     speaker = message.get("speaker")
-    alias = text_of(speaker.get("alias")) if isinstance(speaker, dict) else ""
+    alias = text_of(speaker.get("alias")).strip() if isinstance(speaker, dict) else ""
     user = message.get("author") or message.get("user")
     return alias or text_of(user.get("name") if isinstance(user, dict) else user) or UNKNOWN

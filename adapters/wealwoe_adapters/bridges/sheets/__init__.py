@@ -1,7 +1,7 @@
 """Rolls that people noted themselves: spreadsheets, workbooks and tallies of one die.
 
-`grid` cuts a file into a header and rows, `headings` and `shape` decide what each column holds,
-and `rows` makes rolls of the `cells`.
+`grid` cuts a file into a header and rows. `shape` decides what each of the `columns` holds, with
+`headings`, `counts` and `totals`. `rows` then makes rolls of the `cells`.
 """
 
 SPREADSHEET = "spreadsheet"

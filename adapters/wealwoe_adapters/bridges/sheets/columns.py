@@ -100,7 +100,7 @@ class Column:
         if len(steps) < 2 or not self.is_numeric:
             return False
         if len(steps) < 5:
-            return set(steps) == {1} and self.numbers[0] in (0, 1)
+            return set(steps) == {1} and (self.numbers[0] < 2 or (self.at == 0 and len(steps) > 2))
         return steps.count(1) >= 0.75 * len(steps) or steps.count(-1) >= 0.9 * len(steps)
 
     @cached_property

@@ -8,7 +8,7 @@ from itertools import chain, islice, repeat
 from attrs import Factory, define, evolve
 
 from wealwoe_adapters.bridges import moments, workings
-from wealwoe_adapters.bridges.checks import checked_roll, of_dice
+from wealwoe_adapters.bridges.checks import checked_roll, doubted, of_dice
 from wealwoe_adapters.bridges.choices import Choices
 from wealwoe_adapters.bridges.found import (
     UNKNOWN,
@@ -133,9 +133,8 @@ class Sheet:
     ) -> cells.Size | str | None:
         """The die of a column in this row, or the cell that should name it and does not."""
         for each in (source.count, column):
-            is_numbered = each and each.role == "face" and len(source.faces) > 1
             size = cells.size(each.heading) if each else None
-            if each and size and not (is_numbered and self._has_d1()):
+            if size and not self.shape.numbers_dice:
                 return size
         cell = self._cell(row, "sides")
         if (number := cells.whole(cell)) is not None:
@@ -146,9 +145,6 @@ class Sheet:
             return cells.Size(len(self.shape.sources))
         sides = self.choices.sides
         return cells.size(self.title) or (cells.Size(sides) if sides else None)
-
-    def _has_d1(self) -> bool:
-        return any(name.lower() == "d1" for name in self.header.names)
 
     def _read_row(self, place: str, row: list[str], keys: list[str]) -> Iterator[Found]:
         sources = self.shape.sources
@@ -197,8 +193,7 @@ class Sheet:
         total = cells.amount(self._cell(row, "total"))
         written = (*(row[each.at] for each in source.faces[:1]), self._cell(row, "sides"))
         if text := next(filter(is_whole_roll, written), None):
-            amount, formula, claimed = workings.read(unguard_cell(text), total)
-            total = claimed
+            amount, formula, total = workings.read(unguard_cell(text), total)
         else:
             notes: dict[str, None] = {}
             dice, faults = self._dice(row, source, notes)
@@ -214,6 +209,8 @@ class Sheet:
                 amount = evolve(amount, value=None, unchecked=(_NO_TOTAL,))
             elif self.shape.adds_up and alone and not any(die.value is not None for die in dice):
                 amount = evolve(amount, value=(amount.value or 0) + (modifier or 0))
+                if len(dice) < len(source.faces):
+                    amount = doubted(amount, "a face may be missing from its row")
             else:
                 amount = evolve(amount, value=None, unchecked=(_OTHER_TOTAL,))
         stamp = f"{self._cell(row, 'date')} {self._cell(row, 'time')}".strip()
@@ -283,7 +280,8 @@ class Sheet:
             return []
         total, added = (cells.amount(self._cell(row, role)) for role in ("total", "modifier"))
         found = [faces for faces in readings if sum(faces) + (added or 0) == total]
-        if not found and (column.chosen or column.is_pairs or self.shape.adds_up):
+        told = column.chosen or self.shape.adds_up
+        if not found and (column.is_pairs or (told and not column.is_numeric)):
             found = readings
         if not found and not column.is_numeric:
             raise TwoReadings(

@@ -1,11 +1,12 @@
 """Decides what each column holds, from its heading and its first cells, and says so."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from attrs import frozen
 
 from wealwoe_adapters.bridges.found import excerpt
-from wealwoe_adapters.bridges.sheets import cells, counts, headings
+from wealwoe_adapters.bridges.sheets import cells, counts, headings, totals
 from wealwoe_adapters.bridges.sheets.columns import (
     ROLES,
     Column,
@@ -17,7 +18,6 @@ from wealwoe_adapters.bridges.sheets.columns import (
 from wealwoe_adapters.bridges.where import fold
 
 _SINGLE = ("who", "sides", "total", "modifier", "kept", "label", "date", "time")
-_FLUKE = 0.001
 
 
 @frozen
@@ -41,6 +41,10 @@ class Shape:
     @property
     def is_counts(self) -> bool:
         return self.sources[0].count is not None
+
+    @cached_property
+    def numbers_dice(self) -> bool:
+        return _numbers_dice(self.columns)
 
     def words(self) -> Iterator[str]:
         """How the sheet was understood."""
@@ -74,7 +78,7 @@ def settle(columns: list[Column], sides: int | None) -> Shape | None:
     if not having(columns, "count"):
         _set_row_numbers_aside(columns)
         _find_faces(columns, sides)
-    _settle_dice(columns)
+    _settle_dice(columns, sides)
     give("ignore", [each for each in columns if each.role not in (*ROLES, "spare", "number")])
     faces, counted = tuple(having(columns, "face")), having(columns, "count")
     if counted:
@@ -88,7 +92,12 @@ def settle(columns: list[Column], sides: int | None) -> Shape | None:
     if not sources or (counted and not faces and not headings.face_named(counted[0].heading)):
         return None
     roles = {each.role: each for each in reversed(columns) if each.role in (*_SINGLE, "spare")}
-    return Shape(columns, roles, sources, _adds_up(having(columns, "face", "die"), roles))
+    return Shape(columns, roles, sources, totals.adds_up(having(columns, "face", "die"), roles))
+
+
+def _numbers_dice(columns: Sequence[Column]) -> bool:
+    """Nobody throws a d1, so D1 and D2 are the first die and the second."""
+    return any(each.heading.lower() == "d1" for each in columns)
 
 
 def _keep_best(columns: list[Column]) -> None:
@@ -102,7 +111,7 @@ def _keep_best(columns: list[Column]) -> None:
         elif column.role == "face" and fold(column.heading) == "side" and not column.is_numeric:
             column.role = "ignore"
     sized = [each for each in having(columns, "sized") if not headings.owner(each.heading)]
-    if any(fold(each.heading) == "d1" for each in sized):  # nobody throws a d1: these are numbered
+    if _numbers_dice(columns):
         give("several", sized)
     for role in (*_SINGLE, "face"):
         found = having(columns, role)
@@ -140,7 +149,7 @@ def _find_faces(columns: list[Column], sides: int | None) -> None:
         pass
     elif sized:
         for column in sized:
-            _doubt_totals(column, (cells.size(column.heading) or cells.Size(0)).sides)
+            totals.refuse_as_faces(column, (cells.size(column.heading) or cells.Size(0)).sides)
         give("die", sized)
     elif (
         found := vague or several or [e for e in having(columns, "dice") if _shows_faces(e, sides)]
@@ -170,31 +179,15 @@ def _choose_vague(found: list[Column], columns: list[Column], sides: int | None)
             f"The columns {listed(found)} could each hold the die's face. Name the one that does, "
             f"as in {found[-1].flag('face')}."
         )
-    if not any(each.filled for each in having(columns, "sides", "dice") if each is not found[0]):
-        _doubt_totals(found[0], sides)
-    give("face", found)
-
-
-def _doubt_totals(column: Column, sides: int | None) -> None:
-    """Stop at a column that is not called a face and does not behave like one."""
-    faces = column.faces
-    if not faces or column.has_lists:
-        return
-    low, high = min(faces), max(faces)
-    if column.counts_up and len(faces) > (sides or 20):
-        doubt = "counts up like row numbers"
-    elif sides and column.strays(sides) > 2 and not column.fits(sides):
-        doubt = f"runs from {low} to {high}, which a d{sides} does not"
-    elif high > max(low, 6) and low > 1 and (1 - (low - 1) / high) ** len(faces) < _FLUKE:
-        if all(face % 10 == 0 for face in faces):
-            return
-        doubt = f"has nothing below {low} in {len(faces):,} rows"
+    lacks_total = having(columns, "modifier") and not having(columns, "total")
+    sizes = [each for each in having(columns, "sides", "dice") if each.filled and each not in found]
+    if fold(found[0].heading).startswith("result") and lacks_total and not lists:
+        totals.refuse(found[0], "stands beside a modifier")
+    elif sizes:
+        totals.refuse_beyond(found[0], sizes[0])
     else:
-        return
-    raise TwoReadings(
-        f"{column} {doubt}, so it may hold totals or other numbers, which cannot be tested. "
-        f"If it holds faces, give {column.flag('face')}."
-    )
+        totals.refuse_as_faces(found[0], sides)
+    give("face", found)
 
 
 def _take_unnamed(columns: list[Column], sides: int) -> None:
@@ -204,7 +197,7 @@ def _take_unnamed(columns: list[Column], sides: int) -> None:
     if any(each.heading for each in able):
         able = [each for each in able if each.heading]
     for column in able if 2 < len(able) <= 30 and not having(columns, "total") else ():
-        if len(column.numbers) > 2 and _adds_up(
+        if len(column.numbers) > 2 and totals.adds_up(
             [each for each in able if each is not column], {"total": column}
         ):
             column.role = "total"
@@ -214,7 +207,9 @@ def _take_unnamed(columns: list[Column], sides: int) -> None:
     if not dice:
         return
     odd = [each for each in able if each not in dice and max(each.faces or [0]) <= 5 * sides]
-    odd += [e for e in dice if e.faces and (max(e.faces) / sides) ** len(e.faces) < _FLUKE / 10]
+    odd += [
+        e for e in dice if e.faces and (max(e.faces) / sides) ** len(e.faces) < totals.FLUKE / 10
+    ]
     if odd and not odd[0].heading and len(able) > 12:
         odd = []
     if odd or (len(dice) > 1 and having(columns, "who")):
@@ -223,15 +218,15 @@ def _take_unnamed(columns: list[Column], sides: int) -> None:
             f"It is not clear which of {listed(able)} hold the faces of a d{sides}. Name each that "
             f"does, as in {doubtful.flag('die')}, or give --column '*=die' for all."
         )
-    totals = {each.role: each for each in having(columns, "total", "modifier")}
-    as_one = (len(dice) > 1 and _adds_up(dice, totals)) or having(columns, "who")
+    sums = {each.role: each for each in having(columns, "total", "modifier")}
+    as_one = (len(dice) > 1 and totals.adds_up(dice, sums)) or having(columns, "who")
     give("face" if as_one else "die", dice)
     texts = [each for each in having(columns, "unknown") if each.filled and not each.has_faces]
     if len(texts) == 1 and not any(each.heading for each in columns):
         give("who", texts)  # a row for each player
 
 
-def _settle_dice(columns: list[Column]) -> None:
+def _settle_dice(columns: list[Column], sides: int | None) -> None:
     """Beside a column of faces, "Die" gives the die's size, or else tells one die from another."""
     faces = having(columns, "face")
     for column in having(columns, "dice"):
@@ -242,28 +237,22 @@ def _settle_dice(columns: list[Column]) -> None:
             )
             usual = set(column.numbers) <= set(counts.USUAL_SIZES)
             is_size = usual or (not beyond and min(column.numbers or [0]) > 1)
+            numbers = column.numbers
+            are_ids = column.counts_up or (len(numbers) > 2 and numbers == sorted(numbers))
+            may_be_faces = not (usual or are_ids) and (column.fits(sides) if sides else not is_size)
+            if (
+                may_be_faces
+                and not faces[0].chosen
+                and headings.role(faces[0].heading)[0] == "vague"
+            ):
+                raise TwoReadings(
+                    f"The faces could be in {faces[0]} or in {column}. Choose with "
+                    f"{faces[0].flag('face')} or {column.flag('face')}."
+                )
         else:
             is_size = any(cells.size(cell) for cell in column.filled) or column.has_rolls
         role = "sides" if is_size else "who"
         column.role = "ignore" if having(columns, role) else role
-
-
-def _adds_up(faces: Sequence[Column], roles: dict[str, Column]) -> bool:
-    """A total that is often something else follows a rule that we do not know."""
-    if "total" not in roles or not faces:
-        return False
-    modifiers = roles["modifier"].sample if "modifier" in roles else None
-    agree, differ, most = 0, 0, 0
-    for at, cell in enumerate(roles["total"].sample):
-        total, added = cells.amount(cell), cells.amount(modifiers[at]) if modifiers else 0
-        written = (each.sample[at] for each in faces)
-        shown = [face for c in written for face in (cells.disguised(c) or [cells.faces(c)])[0]]
-        if total is not None and added is not None and shown:
-            fits = sum(shown) + added == total
-            agree, differ, most = agree + fits, differ + (not fits), max(most, len(shown))
-    if modifiers:
-        return differ <= max(most == 1 or agree > 0, agree / 5)
-    return most > 1 and differ < agree and differ <= max(1, agree / 10)
 
 
 def no_faces(columns: Sequence[Column], sides: int | None) -> str:
