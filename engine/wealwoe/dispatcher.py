@@ -9,6 +9,7 @@ from wealwoe import questions as q
 from wealwoe import views
 from wealwoe.commands import Command
 from wealwoe.errors import Refused
+from wealwoe.host.spelling import respelt
 from wealwoe.log.json_form import Json
 from wealwoe.log.records import Record
 from wealwoe.log.replay import follow, replay
@@ -105,9 +106,9 @@ class Dispatcher:
                 self._vet(message)
                 reply = replies.CommandReply(**self._made([self._table.send(message)], brief))
             elif isinstance(message, q.Say):
-                reply = self._say(message, brief)
+                reply = self._say(respelt(self._table.state, message), brief)
             else:
-                reply = self._ask(message)
+                reply = self._ask(respelt(self._table.state, message))
         except (Refused, Malformed) as error:
             return refusal(error)
         return reply if isinstance(reply, SlowQuestion) else views.to_json(reply)

@@ -19,6 +19,8 @@ def test_either_form_is_the_seat_that_joined(first, other):
     assert game.state["open"][0]["helpers"] == [first]
     assert game.state["open"][0]["features"] == {first: "Bless"}
     assert game.state["open"][1]["seat"] == first
+    game.do("gm", "cancel", roll=1, reason="a helper has no move of their own")
+    assert game.ask("legal", by=other)["commands"] == game.ask("legal", by=first)["commands"] != []
     assert audit(game.table.read()).ok
 
 

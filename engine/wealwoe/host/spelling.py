@@ -24,7 +24,8 @@ def spelling(state: State, name: str) -> str:
 
 
 def respelt(state: State, command: T) -> T:
-    return _Speller(state).fields(command)
+    same: T = _Speller(state).fields(command)
+    return same
 
 
 class _Speller:
@@ -38,7 +39,8 @@ class _Speller:
         return next((known for known in self._known if normalize("NFC", known) == form), name)
 
     def fields(self, value: Any) -> Any:
-        named = (field for field in fields_of(type(value)) if field.name not in _NOT_NAMES)
+        cls: type = type(value)
+        named = (field for field in fields_of(cls) if field.name not in _NOT_NAMES)
         return evolve(
             value, **{f.name: self._value(getattr(value, f.name), f.shape) for f in named}
         )
@@ -66,7 +68,8 @@ def _names(state: State) -> Iterator[str]:
     yield from (seat.name for seat in state.seats)
     yield from state.inspiration
     yield from (character for character, _ in state.characters)
-    yield from (roll.terms.as_ or "" for roll in (*state.open, *state.results))
+    yield from (roll.character for roll in state.open)
+    yield from (result.terms.as_ or result.seat for result in state.results)
     yield from (shift.until for shift in state.shifts)
     yield from (grant.feature for grant in state.grants)
     yield from (timer for timer, _ in state.clock.timers)
