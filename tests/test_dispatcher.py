@@ -4,8 +4,7 @@ import pickle
 import pytest
 
 from wealwoe import Join, MemoryStore, Note, SlowQuestion, Table, answer
-from wealwoe.dispatcher import RECENT
-from wealwoe_adapters.answering import Dispatcher
+from wealwoe.dispatcher import RECENT, Dispatcher
 
 
 @pytest.fixture

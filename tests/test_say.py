@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wealwoe import MemoryStore, Table, answer, audit
+from wealwoe.dispatcher import Dispatcher
 from wealwoe.lines.verbs import VERBS
-from wealwoe_adapters.answering import Dispatcher
 
 
 class Chat:

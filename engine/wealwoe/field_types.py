@@ -35,6 +35,10 @@ Terrain = Literal["plains", "forest", "mountains"]
 Population = Literal["desolate", "sparse", "typical", "thick", "dense", "mostly-uninhabited"]
 Grade = Literal["typed", "host", "seeded", "witnessed", "sealed", "imported"]
 Purpose = Literal["base", "pool", "inspiration", "luck", "reroll", "portent", "clock"]
+Dialect = Literal["avrae", "roll20", "foundry"]
+DialectChange = Literal["avrae", "roll20", "foundry", "none"]
+Why = Literal["kept", "dropped", "rerolled", "raised", "lowered", "success", "failure", "miss"]
+NOT_COUNTED: tuple[Why, ...] = ("dropped", "rerolled")
 Outcome = Literal[
     "success",
     "failure",

@@ -3,6 +3,8 @@
 A draft class declares fields that the reducer may write. All other code sees its frozen subclass.
 """
 
+from typing import Literal
+
 from attrs import define, field, frozen
 
 from wealwoe.events import (
@@ -13,6 +15,7 @@ from wealwoe.events import (
     EncounterRolled,
     EncounterTableSet,
     FeatureGranted,
+    FormulaWorked,
     LuckyBreakTaken,
     PortentHeld,
     ShiftBegan,
@@ -21,7 +24,7 @@ from wealwoe.events import (
 from wealwoe.field_types import Phase, Pool, RulesId, Side, Spending, Tie, Wait
 from wealwoe.systems.registry import OURS, SYSTEMS, Systems
 from wealwoe.systems.table_system import TableSystem
-from wealwoe.terms import Options, Reading, Terms
+from wealwoe.terms import Options, Reading, Terms, with_bonus
 
 POOL_DICE = 10
 EVEN_POOL = 5
@@ -65,11 +68,20 @@ class RollDraft:
     luck_spent: int = 0
     rerolled: bool = False
     sealed: SealedDice | None = None
+    worked: FormulaWorked | None = None
+    fixed: Literal["portent", "double-ten"] | None = None
 
 
 @frozen(kw_only=True)
 class OpenRoll(RollDraft):
-    """A roll in play. `throws` tell who threw `dice`, and `in_flight` which pools lent some."""
+    """A roll in play. `throws` tell who threw `dice`, and `in_flight` which pools lent some.
+
+    A bonus's dice are in `worked` alone. `fixed` is what has taken the place of its own throw.
+    """
+
+    @property
+    def lacks_bonus(self) -> bool:
+        return self.terms.bonus is not None and self.worked is None
 
     @property
     def character(self) -> str:
@@ -96,6 +108,13 @@ class Result(Reading):
     shift: int
     sealed: SealedDice | None
     options: Options = DEFAULT_OPTIONS
+    worked: FormulaWorked | None = None
+
+
+def reckoned(roll: OpenRoll | Result) -> Terms:
+    """The terms that a roll's dice are read by."""
+    worked = roll.worked
+    return with_bonus(roll.terms, worked.total) if worked and worked.bonus else roll.terms
 
 
 def seals_of(roll: OpenRoll | Result) -> tuple[bytes | None, bytes | None]:

@@ -7,9 +7,12 @@ from attrs import asdict, evolve, field, frozen
 from wealwoe import limits
 from wealwoe.field_types import (
     AS_OBJECT,
+    NOT_COUNTED,
     Between,
     Count,
     Crit,
+    Dialect,
+    DialectChange,
     Digest,
     Double,
     Face,
@@ -25,6 +28,7 @@ from wealwoe.field_types import (
     Text,
     Values,
     Verdict,
+    Why,
 )
 
 
@@ -44,6 +48,7 @@ class Options:
     roll_low: bool = False
     rest_resets_alarm: bool = False
     chain: Faces = (0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 30, 48)
+    dialect: Dialect | None = field(default=None, metadata={"since": 2})
 
 
 @frozen(kw_only=True)
@@ -62,11 +67,15 @@ class OptionChanges:
     roll_low: bool | None = None
     rest_resets_alarm: bool | None = None
     chain: Faces | None = None
+    dialect: DialectChange | None = field(default=None, metadata={"since": 2})
 
 
 def changed_options(options: Options, changes: OptionChanges | None) -> Options:
     given = asdict(changes, recurse=False) if changes else {}
-    return evolve(options, **{name: value for name, value in given.items() if value is not None})
+    given = {name: value for name, value in given.items() if value is not None}
+    if given.get("dialect") == "none":
+        given["dialect"] = None
+    return evolve(options, **given)
 
 
 def option_differences(old: Options, new: Options) -> dict[str, Any]:
@@ -102,10 +111,16 @@ class Terms:
     dc_seal: Digest | None = None
     values: Values = field(default=(), metadata={"since": 2})
     version: Number | None = field(default=None, metadata={"since": 2})
+    bonus: Prose | None = field(default=None, metadata={"since": 2})
 
     def value(self, name: str) -> Any:
         """One of the fields that an outside system declares."""
         return dict(self.values)[name]
+
+
+def with_bonus(terms: Terms, total: int) -> Terms:
+    """A bonus, once its total is known, is read as part of the modifier."""
+    return evolve(terms, modifier=terms.modifier + total, bonus=None)
 
 
 @frozen(kw_only=True)
@@ -129,6 +144,21 @@ class Reading:
     effects: tuple[Prose, ...] = ()
     crit_damage: Count = 0
     words: Text = field(default="", metadata={"since": 2})
+
+
+@frozen(kw_only=True)
+class WorkedDie:
+    """One face of a formula: `why` it counts or not, and the `value` that it stands for."""
+
+    sides: Face
+    face: Face
+    value: int
+    why: Why = "kept"
+    exploded: bool = False
+
+    @property
+    def counts(self) -> bool:
+        return self.why not in NOT_COUNTED
 
 
 @frozen(kw_only=True)

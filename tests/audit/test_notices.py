@@ -88,6 +88,7 @@ def test_every_roll_of_a_game_with_every_event_has_a_story_that_adds_up():
     for story in stories:
         assert story.to_json()["lines"]
         if story.result and story.result.counted:
-            assert [die.face for die in story.dice] == list(story.result.dice)
-            counted = sorted(die.face for die in story.dice if die.counted)
+            own = [die for die in story.dice if not die.bonus]
+            assert [die.face for die in own] == list(story.result.dice)
+            counted = sorted(die.face for die in own if die.counted)
             assert counted == sorted(story.result.dice[at] for at in story.result.counted)

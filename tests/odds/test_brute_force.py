@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from wealwoe import Options, Terms
 from wealwoe.odds import contest_odds, roll_odds
 from wealwoe.systems.registry import SYSTEMS
-from wealwoe_adapters.cli.odds_tables.formulas import formula_totals
+from wealwoe_adapters.cli.odds_tables.views import formula_totals
 
 D10 = range(1, 11)
 dcs, modifiers = st.integers(2, 26), st.integers(-4, 6)

@@ -176,7 +176,7 @@ def test_a_formulas_note_stays_text():
         ("--system d20 --vs d20", "modifier"),
         ("--system dice-chain --td big", "not a die"),
         ("+3", "--modifier +3"),
-        ("2d6 fire", "cannot be read"),
+        ("2d6?", "cannot be read"),
         ("1000d1000", "100 plain dice at most"),
         ("route swamp", "plains, forest, mountains"),
         ("route", "at least one hex"),

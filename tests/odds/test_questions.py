@@ -7,9 +7,8 @@ import pytest
 
 from support.games import Game
 from wealwoe import Refused, Terms
-from wealwoe.odds import chances, roll_odds
+from wealwoe.odds import chances, reader, roll_odds
 from wealwoe_adapters.answering import answer
-from wealwoe_adapters.cli.odds_tables import formulas
 
 
 def ask(game=None, **fields):
@@ -48,11 +47,11 @@ def test_a_contest():
     assert odds["success"] == "171/400"
 
 
-def test_a_formula_is_answered_by_the_adapter_and_pointed_there_by_the_engine():
+def test_a_formula_is_answered_by_the_engine_and_under_the_adapters_path():
     game = Game()
     text = json.dumps({"ask": "odds", "formula": "4d6kh3 [strength]"})
     assert answer(game.table, text)["odds"]["expected_total"] == "15869/1296"
-    assert "wealwoe_adapters.answering" in game.ask("odds", formula="d6")["error"]["message"]
+    assert game.ask("odds", formula="d6")["odds"]["expected_total"] == "7/2"
     assert ask(formula="d6", against={"formula": "d6"})["odds"]["success"] == "7/12"
 
 
@@ -113,7 +112,7 @@ def test_a_bad_question_is_refused_with_its_cause(fields, code, words):
     ],
 )
 def test_too_large_a_question_is_refused_with_its_limit_before_any_work(fields, limit, monkeypatch):
-    for module, worker in ((chances, "keeps"), (chances, "last_pairs"), (formulas, "icepool")):
+    for module, worker in ((chances, "keeps"), (chances, "last_pairs"), (reader, "chances")):
         monkeypatch.setattr(module, worker, None)
     assert limit in ask(**fields)["error"]["message"]
 

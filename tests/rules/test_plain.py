@@ -41,11 +41,11 @@ def test_formulas(formula, faces, total):
 @pytest.mark.parametrize(
     ("formula", "shown"),
     [
-        ("2d6 fire", "'fire' (character 5)"),
+        ("2d6?", "'?' (character 4)"),
         ("2d6 3", "'3' (character 5): + or - should come next."),
         ("2d6 +", "read at its end: dice such as 2d6, or a whole number, should come next."),
         ("2d6 [fire", "'[fire'"),
-        ("2d6*2", "'*2'"),
+        ("2d6*", "at its end"),
         ("2d", "'d'"),
         (" ", "at its end"),
         ("٣d6", "character 1"),

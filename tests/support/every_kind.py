@@ -16,4 +16,7 @@ def every_kind():
     for roll in game.table.state.open:
         game.do("gm", "cancel", roll=roll.roll, reason="a new evening")
     game.do("gm", "set-options", rules="2d10", options={"fumbles": True}, meta={"chat": "17"})
+    game.do("gm", "roll", dc=13, bonus="1d4", faces=[3, 8, 2])
+    game.do("gm", "dice", formula="2d6ro<=2", faces=[1, 5, 4], hidden=True)
+    game.do("gm", "reveal", roll=game.table.state.next_roll - 1)
     return game.table

@@ -26,7 +26,7 @@ _UNTOLD = (
     *(e.RollCalled, e.RollWaiting, e.DiceThrown, e.SeatPassed, e.WindowShut, e.DieDiscarded),
     *(e.DiceKept, e.RollSettled, e.RollReread, e.RollImported, e.DiceRevealed, e.ContestScored),
     *(e.VoteWaiting, e.VoteCast, e.WaitPreferred, e.KeyDeclared, e.AlarmChanged),
-    *(e.ThrowRequested, e.ThrowWitnessed),
+    *(e.ThrowRequested, e.ThrowWitnessed, e.DiceContinued, e.FormulaWorked),
 )
 
 

@@ -1,6 +1,6 @@
 """A game as it finally stands: its rolls after every amendment, reveal and undo."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from attrs import evolve, frozen
 
@@ -9,10 +9,12 @@ from wealwoe import events as e
 from wealwoe.errors import DamagedLog, Refused
 from wealwoe.log.records import Record
 from wealwoe.log.replay import states
+from wealwoe.notation.rolling import roll_faces
+from wealwoe.notation.tree import signs_in
 from wealwoe.reducer import apply
 from wealwoe.state import OpenRoll, Result, State
-from wealwoe.systems import plain
 from wealwoe.systems.dice_chain import check_die
+from wealwoe.systems.plain import formula_of
 from wealwoe.systems.two_d10 import D10
 from wealwoe.terms import ImportedRoll
 from wealwoe_adapters.bridges import moments
@@ -105,6 +107,27 @@ def _release(
             yield versions[-1][1]
 
 
+def _formula_dice(
+    roll: OpenRoll | Result, faces: Sequence[int], record: Record, state: State
+) -> tuple[list[Die], bool]:
+    """The dice of a roll's formula or bonus, and whether it only adds them to a constant."""
+    try:
+        formula = formula_of(
+            roll.terms, roll.options if isinstance(roll, Result) else state.options
+        )
+        shown = roll_faces(formula, faces).dice if formula else ()
+    except Refused as error:
+        raise DamagedLog(record.seq, "its roll has a formula that cannot be read") from error
+    signs = signs_in(formula.root) if formula else None
+    dice = [
+        counting(
+            Die(die.face, die.sides, die.counts), die.value * (signs[die.term] if signs else 1)
+        )
+        for die in shown
+    ]
+    return dice, signs is not None
+
+
 def _played(
     roll: OpenRoll | Result,
     read: e.RollSettled | e.RollReread,
@@ -120,13 +143,9 @@ def _played(
         for at, (face, (sides, purpose)) in enumerate(zip(roll.dice, sizes, strict=False))
     ]
     remarks = [f"a {read.double} double"] if read.double else []
+    is_sum = True
     if terms.formula is not None:
-        try:
-            groups = plain.parse(terms.formula).groups
-        except Refused as error:
-            raise DamagedLog(record.seq, "its roll has a formula that cannot be read") from error
-        signs = [group.sign for group in groups for _ in range(group.dice)]
-        dice = [counting(die, sign * die.face) for die, sign in zip(dice, signs, strict=False)]
+        dice, is_sum = _formula_dice(roll, roll.dice, record, state)
     elif read.target is not None:
         # Only one of the two dice is kept, and the other is the target.
         check = check_die(terms.modifier, state.options.chain)
@@ -136,6 +155,11 @@ def _played(
     elif not counted:
         dice += [Die(face, D10, thrown=False) for face in read.kept]
         remarks = ["a double 10 for the ten dice"]
+    if terms.bonus and roll.worked:
+        bonus, is_sum = _formula_dice(roll, [die.face for die in roll.worked.dice], record, state)
+        dice += bonus
+    if not is_sum:
+        remarks.append(f"by {terms.formula or terms.bonus}")
     remarks += [*(f"{crit.replace('-', ' ')} crit" for crit in read.crits), *read.effects]
     total = read.total or 0
     same = first.roll if isinstance(first, Played) else None
@@ -149,7 +173,7 @@ def _played(
             formula=terms.formula or "",
             dice=tuple(dice),
             total=total,
-            modifier=total - sum(die.counts_for for die in dice if die.kept),
+            modifier=total - sum(die.counts_for for die in dice if die.kept) if is_sum else None,
         ),
         number=roll.roll,
         seat=roll.seat,

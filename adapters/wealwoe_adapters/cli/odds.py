@@ -10,7 +10,7 @@ from typing import Any, TypeVar, get_args
 import click
 
 from wealwoe import Options, State, limits
-from wealwoe.field_types import Kind, Side, Terrain, Tie
+from wealwoe.field_types import Dialect, Kind, Side, Terrain, Tie
 from wealwoe.systems.registry import INSTALLED
 from wealwoe_adapters.cli.odds_tables import arguments
 from wealwoe_adapters.cli.rules import Rules
@@ -29,6 +29,11 @@ _options = click.option(
     callback=arguments.read_options,
     metavar="OPTION",
     help="A table option, such as fumbles, no-degrees or chain=4,6,8. Give one for each.",
+)
+_dialect = click.option(
+    "--dialect",
+    type=click.Choice(get_args(Dialect), case_sensitive=False),
+    help="Whose meaning a formula has, where dice rollers disagree.",
 )
 _json = click.option("--json", "as_json", is_flag=True, help="Print exact fractions as JSON.")
 
@@ -76,7 +81,9 @@ class _Views(click.Group):
         if args and args[0] not in ctx.help_option_names:
             if views and args[0].startswith("-"):
                 args = [args[views[0]], *args[: views[0]], *args[views[0] + 1 :]]
-            elif re.search(r"^-|[0-9%]", args[0]) or args[0].lower() in INSTALLED.rules():
+            elif (
+                re.search(r"^-|[0-9%]|^[dD][fF]$", args[0]) or args[0].lower() in INSTALLED.rules()
+            ):
                 args = ["roll", *args]
         return super().parse_args(ctx, args)
 
@@ -103,6 +110,7 @@ def command() -> None:
 )
 @_number("--dc", help="The number to meet or beat.")
 @_number("--modifier", "-m", help="What is added to the dice.")
+@click.option("--bonus", metavar="DICE", help="Extra dice for the total, such as 1d4 or -1d4.")
 @click.option("--kind", type=click.Choice(get_args(Kind)), help="[default: check]")
 @_pool_dice("--adds", "Pool dice in the order thrown, such as woe,weal.")
 @click.option("--side", type=click.Choice(get_args(Side)), help="Who rolls.  [default: party]")
@@ -115,11 +123,13 @@ def command() -> None:
 @click.option("--td", metavar="DIE", help="The target die, under dice-chain.")
 @_values("--value", "values", help="One of an installed system's own fields, such as stat=2.")
 @click.option("--vs", metavar="N|FORMULA", help="A contest, against this modifier or formula.")
+@click.option("--vs-bonus", metavar="DICE", help="The other roll's extra dice.")
 @_pool_dice("--vs-adds", "Pool dice added to the other roll.")
 @_levels("--vs-advantage", "The other roll's advantage.")
 @_levels("--vs-disadvantage", "The other roll's disadvantage.")
 @_values("--vs-value", "vs_values", help="One of the other roll's own fields.")
 @click.option("--tie", type=click.Choice(get_args(Tie)), help="Who takes a contest's tie.")
+@_dialect
 @_options
 @_outputs
 def roll(
@@ -132,8 +142,7 @@ def roll(
     from attrs import evolve
 
     from wealwoe.odds import Odds
-    from wealwoe.odds.answers import odds_json
-    from wealwoe_adapters.answering import odds_for
+    from wealwoe.odds.answers import odds_for, odds_json
     from wealwoe_adapters.cli.odds_tables import one_roll
     from wealwoe_adapters.cli.odds_tables.asking import formula_of, question_of
     from wealwoe_adapters.cli.odds_tables.output import show
@@ -153,13 +162,16 @@ def roll(
 @command.command()
 @click.argument("formulas", nargs=-1, metavar="[FORMULA]...")
 @_number("--modifier", "-m", default=0, help="Added to every roll.")
+@_dialect
 @_outputs
-def compare(formulas: tuple[str, ...], modifier: int, **output: Any) -> None:
+def compare(
+    formulas: tuple[str, ...], modifier: int, dialect: Dialect | None, **output: Any
+) -> None:
     """d20, 2d10 and 3d6 side by side, or your own formulas."""
     from wealwoe_adapters.cli.odds_tables import views
     from wealwoe_adapters.cli.odds_tables.output import show
 
-    show(views.compare(_few(formulas, "formulas"), modifier), **output)
+    show(views.compare(_few(formulas, "formulas"), modifier, dialect), **output)
 
 
 @command.command("target-dice")

@@ -29,7 +29,7 @@ def command(log: Path, seed: str | None) -> None:
     A refused message does not change the exit status. If the log cannot be opened or written, the
     last reply has the code `store-failed`, and the status is 2.
     """
-    from wealwoe_adapters.answering import Dispatcher
+    from wealwoe.dispatcher import Dispatcher
     from wealwoe_adapters.stores import open_table
 
     try:

@@ -6,6 +6,7 @@ from pathlib import Path
 from attrs import Factory, define, evolve
 
 from wealwoe import events as e
+from wealwoe.events.trust import whole_throws
 from wealwoe.log.records import Record
 from wealwoe.log.replay import states
 from wealwoe_adapters.bridges import foundry, games, logs, moments, read_file
@@ -54,7 +55,7 @@ def examine(
     sealed: set[bytes] = set()
     revealed: set[bytes] = set()
     for before, record, after in states(records):
-        for event in record.events:
+        for event in whole_throws(record.events):
             if isinstance(event, e.DiceSealed):
                 sealed.add(event.seal)
             elif isinstance(event, e.RollImported):

@@ -55,4 +55,6 @@ def lying(state: State, roll: OpenRoll | Result) -> list[Tile]:
         pool = POOL_OF[side] if thrown.purpose == "pool" else None
         for face, sides in zip(thrown.faces, thrown.sides, strict=True):
             dice.append(Tile(face, sides, pool, out=len(dice) not in standing))
+    if roll.worked and roll.worked.bonus:
+        dice += [Tile(die.face, die.sides, out=not die.counts) for die in roll.worked.dice]
     return dice

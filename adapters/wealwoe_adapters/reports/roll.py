@@ -131,6 +131,8 @@ def _die(die: Die, story: Story, found: Audit) -> Element:
         ground = {"aid": "as a helper", "circumstance": "for the circumstances"}
         why = ground.get(die.ground or "") or f"by {die.feature or 'a feature'}"
         origin = f"Added by {die.seat} from the {die.pool.title()} pool, {why}"
+    if die.bonus:
+        origin += ", as a bonus"
     if die.witness:
         origin += f", witnessed by {die.witness}"
     if die.discarded_by:
@@ -139,6 +141,7 @@ def _die(die: Die, story: Story, found: Audit) -> Element:
         fate = "Counted" if die.counted else "Not counted"
     else:
         fate = "Hidden" if die.face is None else "On the table"
+    fate += f": {die.note}" if die.note else ""
     basis = trust.basis_of(die, found)
     out = bool(die.discarded_by or (story.sum and not die.counted))
     return tag(

@@ -10,6 +10,7 @@ from wealwoe import limits
 from wealwoe.auditing.differences import rolls_in, sent
 from wealwoe.auditing.remarks import Remark, listed, seen, span
 from wealwoe.commands.base import NOT_UNDONE
+from wealwoe.events.trust import whole_throws
 from wealwoe.field_types import Grade
 from wealwoe.log.records import Record
 from wealwoe.log.tags import NAME_OF
@@ -48,7 +49,7 @@ class Notices:
             self._acted_for(before, record)
         if before.throws and record.command.by == before.gm and kind not in _NOTICED_ANYWAY:
             self._played_ahead(before, record, after)
-        for event in record.events:
+        for event in whole_throws(record.events):
             if look := _LOOKS.get(type(event)):
                 look(self, before, record, event)
 
@@ -105,7 +106,7 @@ class Notices:
 
     def _undone(self, before: State, record: Record, event: e.CommandUndone) -> None:
         taken = self._undoable.pop()
-        events = [event for undone in taken for event in undone.events]
+        events = [event for undone in taken for event in whole_throws(undone.events)]
         dice = tuple(event for event in events if type(event) is e.DiceThrown)
         rolls = tuple(sorted({roll for undone in taken for roll in rolls_in(undone)}))
         what = f"{span(event.record, taken[-1].seq)}, {sent(taken[0].command)}"

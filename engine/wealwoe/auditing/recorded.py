@@ -4,8 +4,10 @@ from collections.abc import Callable
 
 from wealwoe import events as e
 from wealwoe.errors import Refused
+from wealwoe.events.trust import whole_throws
 from wealwoe.field_types import Grade
 from wealwoe.log.tags import TAG_OF
+from wealwoe.notation.rolling import Draw, drawing
 from wealwoe.play.legal import Rehearsal
 from wealwoe.play.versions import known_rules
 from wealwoe.state import State
@@ -18,7 +20,7 @@ _UNSEEN_SECRET = bytes(proofs.SECRET_BYTES)
 _FOUNDING = (e.TableStarted, e.KeyDeclared, e.RulesUpgraded)
 _THROWS = (e.DiceThrown, e.DiceSealed, e.ThrowRequested, e.ThrowWitnessed)
 FROM_THE_HOST = frozenset(
-    TAG_OF[kind] for kind in (*_FOUNDING, *_THROWS, e.DcRevealed, e.DiceRevealed)
+    TAG_OF[kind] for kind in (*_FOUNDING, *_THROWS, e.DcRevealed, e.DiceRevealed, e.DiceContinued)
 )
 """The tags of the events that a `RecordedHost` reads."""
 
@@ -58,6 +60,12 @@ class RecordedHost(Rehearsal):
                 return super().throw(seq, sides)[0], event.source
         return super().throw(seq, sides)
 
+    def throw_on(self, seq: int, first: tuple[int, ...]) -> tuple[Draw, Grade]:
+        for event in self._events:
+            if type(event) is e.DiceThrown:
+                return drawing(event.faces), event.grade if event.grade in _OWN_GRADES else "host"
+        return super().throw_on(seq, first)[0], self.throw(seq, first)[1]
+
     def commit(
         self, digest: Callable[[bytes], bytes], content: bytes = b"", salt: bytes | None = None
     ) -> bytes:
@@ -69,7 +77,7 @@ class RecordedHost(Rehearsal):
         return super().commit(digest)
 
     def opening(self, commitment: bytes) -> tuple[bytes, bytes] | None:
-        for event in self._events:
+        for event in whole_throws(self._events):
             if type(event) is e.ThrowWitnessed:
                 return event.secret or _UNSEEN_SECRET, b""
             if type(event) is e.DcRevealed or type(event) is e.DiceRevealed:

@@ -15,6 +15,7 @@ from wealwoe.narration import narrate, phrases
 from wealwoe.reducer import CHANGES, begin
 from wealwoe.state import GameDraft, OpenRoll, Result, State
 from wealwoe.systems.two_d10 import PAIR
+from wealwoe.systems.wording import face_note
 from wealwoe.terms import Reading, Terms
 from wealwoe.views import to_json
 from wealwoe.views.rolls import open_view, result_view
@@ -192,10 +193,7 @@ class _Teller:
             declared=called,
             latest=latest,
             moments=tuple(self._moments),
-            dice=tuple(
-                evolve(die, counted=result is not None and index in result.counted)
-                for index, die in enumerate(_dice(standing))
-            ),
+            dice=_dice(standing, result),
             pools_before=self._before,
             pools_after=last.pools,
             sum=summed,
@@ -203,8 +201,10 @@ class _Teller:
         )
 
 
-def _dice(moments: list[Moment]) -> list[Die]:
+def _dice(moments: list[Moment], result: Result | None) -> tuple[Die, ...]:
+    """The roll's own dice, and then those of its bonus."""
     dice: list[Die] = []
+    bonus: list[Die] = []
     added: e.DieAdded | None = None
     witnessed: e.ThrowWitnessed | None = None
     for moment in moments:
@@ -226,11 +226,23 @@ def _dice(moments: list[Moment]) -> list[Die]:
             case e.DiceRevealed():
                 shown = zip(dice, event.faces, strict=False)
                 dice = [evolve(die, face=face, grade=event.grade) for die, face in shown]
+            case e.DiceContinued() if dice:
+                more = zip(event.sides, event.faces, strict=False)
+                dice += [evolve(dice[-1], sides=sides, face=face) for sides, face in more]
+            case e.FormulaWorked():
+                own = max(0, len(dice) - len(event.dice))
+                dice[own:] = [
+                    evolve(die, note=face_note(face) or None, counted=face.counts)
+                    for die, face in zip(dice[own:], event.dice, strict=False)
+                ]
+                if event.bonus:
+                    dice, bonus = dice[:own], [evolve(die, bonus=True) for die in dice[own:]]
             case e.DieDiscarded() if event.die < len(dice):
                 dice[event.die] = evolve(dice[event.die], discarded_by=event.for_ or event.by)
             case e.RollRerolled():
                 dice = [evolve(die, discarded_by=event.by) for die in dice]
-    return dice
+    counted = result.counted if result else ()
+    return (*(evolve(die, counted=at in counted) for at, die in enumerate(dice)), *bonus)
 
 
 def _landed(seq: int, event: e.DiceThrown | e.DiceSealed | e.PortentUsed) -> Iterator[Die]:

@@ -1,9 +1,13 @@
 """A roll from its call to its result, contests, inspiration and portents."""
 
+from typing import Annotated
+
 from attrs import frozen
 
+from wealwoe import limits
 from wealwoe.events.base import Event, event
 from wealwoe.field_types import (
+    Between,
     Count,
     Face,
     Faces,
@@ -20,7 +24,7 @@ from wealwoe.field_types import (
     Purpose,
     Tie,
 )
-from wealwoe.terms import Reading, Terms
+from wealwoe.terms import Reading, Terms, WorkedDie
 
 
 @event(9, "roll-called")
@@ -65,6 +69,17 @@ class DiceThrown(Event):
     grade: Grade
     roll: Number | None = None
     for_: Name | None = None
+
+
+@event(69, "formula-worked")
+@frozen(kw_only=True, repr=False)
+class FormulaWorked(Event):
+    """The last dice thrown were a formula's. A `bonus`'s are then set apart from the roll's own."""
+
+    roll: Number
+    dice: Annotated[tuple[WorkedDie, ...], Between(0, limits.DICE)]
+    total: int
+    bonus: bool = False
 
 
 @event(13, "die-added")

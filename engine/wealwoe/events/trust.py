@@ -1,9 +1,12 @@
 """Witnessed throws, and secrets sealed and revealed."""
 
-from attrs import frozen
+from collections.abc import Iterable
+
+from attrs import evolve, frozen
 
 from wealwoe.commands import Command
 from wealwoe.events.base import Event, event
+from wealwoe.events.rolls import DiceThrown
 from wealwoe.field_types import (
     Digest,
     Faces,
@@ -88,6 +91,16 @@ class DiceRevealed(Event):
     salt: Digest
 
 
+@event(68, "dice-continued")
+@frozen(kw_only=True, repr=False)
+class DiceContinued(Event):
+    """The rest of the witnessed or revealed dice just before: those that could not be foreseen."""
+
+    roll: Number
+    sides: Faces
+    faces: Faces
+
+
 @event(61, "dc-revealed")
 @frozen(kw_only=True, repr=False)
 class DcRevealed(Event):
@@ -106,3 +119,16 @@ class SecretLost(Event):
 
     by: Name
     roll: Number
+
+
+def whole_throws(events: Iterable[Event]) -> list[Event]:
+    """The events, with each throw that was continued as one."""
+    joined: list[Event] = []
+    for each in events:
+        first = joined[-1] if joined and type(each) is DiceContinued else None
+        if isinstance(each, DiceContinued) and isinstance(first, DiceThrown | DiceRevealed):
+            sides, faces = first.sides + each.sides, first.faces + each.faces
+            joined[-1] = evolve(first, sides=sides, faces=faces)
+        else:
+            joined.append(each)
+    return joined

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from hashlib import sha256
 
 from wealwoe import commands as c
+from wealwoe import limits
 from wealwoe.errors import Refused
 from wealwoe.events import DiceSealed, Event
 from wealwoe.field_types import Grade
@@ -11,7 +12,8 @@ from wealwoe.frozen import evolve
 from wealwoe.host.dice import DiceSource
 from wealwoe.log.records import Record
 from wealwoe.log.store import Store
-from wealwoe.play.throws import sealer
+from wealwoe.notation.rolling import Draw
+from wealwoe.play.throws import check_faces, sealer
 from wealwoe.play.versions import RULES_VERSION
 from wealwoe.trust import proofs
 
@@ -41,6 +43,18 @@ class LiveHost:
 
     def throw(self, seq: int, sides: tuple[int, ...]) -> tuple[tuple[int, ...], Grade]:
         return tuple(self._dice.throw(seq, sides)), self._dice.grade
+
+    def throw_on(self, seq: int, first: tuple[int, ...]) -> tuple[Draw, Grade]:
+        faces, grade = self.throw(seq, first)
+        check_faces(first, faces)
+
+        def draw(index: int, sides: int) -> int:
+            if index < len(faces):
+                return faces[index]
+            # A number that no record has, or a source that goes by it would repeat itself.
+            return self._dice.throw(seq + index * (limits.WHOLE_NUMBER + 1), (sides,))[0]
+
+        return draw, grade
 
     def commit(
         self, digest: Callable[[bytes], bytes], content: bytes = b"", salt: bytes | None = None

@@ -13,6 +13,7 @@ from wealwoe.log.replay import follow, replay
 from wealwoe.narration import narrate_record
 from wealwoe.narration import phrases as say
 from wealwoe.play.revealing import with_secrets
+from wealwoe.play.rolls import first_dice
 from wealwoe.state import OpenRoll, Result, State
 from wealwoe.systems.dice_chain import check_die, target_die
 from wealwoe.systems.outside import SystemFault
@@ -90,7 +91,7 @@ def _secret(roll: OpenRoll | Result) -> str:
 def _dice_to_throw(state: State, roll: OpenRoll) -> Iterator[str]:
     terms, system = roll.terms, state.system(roll)
     try:
-        sides = system.sides(terms, state.options)
+        sides = first_dice(state, roll)
     except SystemFault as fault:
         yield f"#{roll.roll} cannot be played. {fault}"
         return

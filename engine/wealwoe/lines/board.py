@@ -82,6 +82,7 @@ def waiting(pen: Pen, state: State) -> list[str]:
         facts = [f"#{roll.roll} {roll.character}", say.quoted(terms.label) if terms.label else ""]
         facts += ["" if terms.kind == "check" else terms.kind]
         facts += [terms.formula or (say.signed(terms.modifier) if terms.modifier else "")]
+        facts += [f"bonus {terms.bonus}" if terms.bonus else ""]
         facts += [f"DC {terms.dc}" if terms.dc is not None else "DC ?" if terms.dc_seal else ""]
         facts += own_values(terms)
         parts = [pen.text(" ".join(filter(None, facts)), bold=True), pen.roll(roll)]

@@ -9,9 +9,10 @@ from wealwoe.lines.pen import Pen, width
 from wealwoe.lines.spelling import spelt
 from wealwoe.log.json_form import Json, tagged_from_json
 from wealwoe.log.shapes import Malformed
+from wealwoe.notation.chances import cutoff_note
 from wealwoe.odds.advice import Choice, advise
 from wealwoe.odds.answers import odds_for
-from wealwoe.odds.chances import ContestOdds
+from wealwoe.odds.chances import ContestOdds, Odds
 from wealwoe.play.step import find_roll
 from wealwoe.questions import QUESTIONS
 from wealwoe.state import State
@@ -21,15 +22,19 @@ _ROWS = 21
 _GROUNDS = ("favorable", "unfavorable", "features")
 
 
-def answer(
-    state: State, question: Json, pen: Pen, odds_for: Callable[..., Any] = odds_for
-) -> list[str]:
+def answer(state: State, question: Json, pen: Pen) -> list[str]:
     if question["ask"] == "advice":
         return list(_hints(state, question, pen)) or ["There is no move to weigh."]
     try:
         odds = odds_for(state, tagged_from_json(question, "ask", QUESTIONS, "question"))
     except Malformed as error:
         raise Unclear(str(error)) from None
+    rolls = (odds.first, odds.second) if isinstance(odds, ContestOdds) else (odds,)
+    notes = dict.fromkeys(cutoff_note(roll.cutoff) for roll in rolls if roll.cutoff)
+    return [*_drawn(odds, question, pen), *(pen.text(note, dim=True) for note in notes)]
+
+
+def _drawn(odds: Odds | ContestOdds, question: Json, pen: Pen) -> list[str]:
     if isinstance(odds, ContestOdds):
         names = {"first": "first wins", "second": "second wins", "draw": "draw"}
         chances = {names[winner]: p for winner, p in odds.winner.items() if p}

@@ -1,5 +1,7 @@
 """What a line may leave out, as the table shows it: who acts, on which roll, and a d10's 0."""
 
+from collections.abc import Sequence
+
 from wealwoe.errors import Refused
 from wealwoe.field_types import Grade
 from wealwoe.lines.line import Unclear, written
@@ -7,6 +9,7 @@ from wealwoe.log.json_form import Json, command_from_json
 from wealwoe.log.shapes import Malformed
 from wealwoe.log.tags import NAME_OF
 from wealwoe.narration.phrases import a_face, counted, dice, listed
+from wealwoe.notation.rolling import Draw
 from wealwoe.play.choices import keepable
 from wealwoe.play.decide import attempt
 from wealwoe.play.legal import Rehearsal, legal
@@ -93,21 +96,43 @@ def _kept(faces: list[int], roll: OpenRoll | None, state: State) -> list[int]:
 
 
 class _Onlooker(Rehearsal):
+    """Notes the dice that are asked for. Which follow a formula's first turns on those `typed`."""
+
     sides: tuple[int, ...] | None = None
+    drawn: tuple[int, ...] = ()
+    ran_out = False
+
+    def __init__(self, typed: Sequence[int] = ()) -> None:
+        self.typed = typed
 
     def throw(self, seq: int, sides: tuple[int, ...]) -> tuple[tuple[int, ...], Grade]:
         self.sides = sides
         return super().throw(seq, sides)
 
+    def throw_on(self, seq: int, first: tuple[int, ...]) -> tuple[Draw, Grade]:
+        self.sides = first
+        made_up, grade = super().throw_on(seq, first)
+
+        def draw(index: int, sides: int) -> int:
+            if index >= len(self.typed):
+                self.ran_out = True
+                return made_up(index, sides)
+            self.drawn += (sides,)
+            return _as_marked(self.typed[index], sides)
+
+        return draw, grade
+
 
 def dice_for(message: Json, state: State) -> tuple[int, ...] | None:
     """The dice that a command would throw, by trying it. None if it is refused or throws none."""
-    onlooker = _Onlooker()
+    onlooker = _Onlooker(message.get("faces") or ())
     tried = {key: value for key, value in message.items() if key not in ("faces", "hidden_dc")}
     try:
         attempt(state, command_from_json(tried), onlooker)
     except (Refused, Malformed):
         return None
+    if onlooker.drawn:
+        return None if onlooker.ran_out else onlooker.drawn
     return onlooker.sides
 
 
@@ -119,8 +144,9 @@ def _read_faces(message: Json, state: State) -> None:
         advice = " A modifier has a sign, as in +3." if message["do"] == "roll" else ""
         wanted = counted(len(sides), "face")
         raise Unclear(f"This throws {dice(sides)}: type {wanted}, not {len(faces)}.{advice}")
-    # A d10 is marked 0 for its 10, and percentile dice 00 for their 100.
-    message["faces"] = [
-        size if face == 0 and size in (10, 100) else face
-        for size, face in zip(sides, faces, strict=True)
-    ]
+    message["faces"] = list(map(_as_marked, faces, sides))
+
+
+def _as_marked(face: int, sides: int) -> int:
+    """A d10 is marked 0 for its 10, and percentile dice 00 for their 100."""
+    return sides if face == 0 and sides in (10, 100) else face

@@ -1,7 +1,7 @@
 """From a line and a state to messages of the protocol. Nothing here has an effect."""
 
 from wealwoe.errors import Refused
-from wealwoe.lines import readers
+from wealwoe.lines.formulas import starts_formula
 from wealwoe.lines.guessing import completed
 from wealwoe.lines.line import Line, Unclear, brief, fold, nearest, no_seat, written
 from wealwoe.lines.verbs import SPELLINGS, VERBS, Verb
@@ -114,7 +114,7 @@ def _opening(line: Line, seat: str | None, sender: str | None) -> tuple[str | No
 def _verb(line: Line) -> Verb | None:
     if verb := line.keyword(SPELLINGS):
         return verb
-    if readers.starts_formula(line):
+    if starts_formula(line):
         return VERBS["dice"]
     if line.at_number():
         # Faces alone answer the one thing that the table is waiting for.

@@ -61,7 +61,8 @@ class Pen:
         for thrown in roll.throws:
             added = next(lent, None) if thrown.purpose == "pool" else None
             pools += [added.pool if added else None] * len(thrown.faces)
-        return self.dice(roll.dice, roll.discarded, pools)
+        bonus = f" bonus {roll.worked.total:+}" if roll.worked and roll.worked.bonus else ""
+        return self.dice(roll.dice, roll.discarded, pools) + bonus
 
     def sentence(self, event: e.Event, sentence: str) -> str:
         """An event's sentence, with results and mended mistakes standing out."""

@@ -8,6 +8,7 @@ from typing import get_args
 from attrs import fields as attributes
 
 from wealwoe.field_types import (
+    DialectChange,
     Ground,
     Pool,
     Population,
@@ -20,7 +21,8 @@ from wealwoe.field_types import (
 )
 from wealwoe.lines import fields as f
 from wealwoe.lines.fields import ON_A_ROLL, THROWN, Fields, read_field, read_fields
-from wealwoe.lines.line import Line, Unclear, same_name
+from wealwoe.lines.formulas import formula, starts_formula, starts_signed_dice
+from wealwoe.lines.line import Line, Unclear, brief, same_name
 from wealwoe.lines.systems import OUR_WORDS, outside_words
 from wealwoe.log.json_form import Json
 from wealwoe.state import POOL_DICE
@@ -30,9 +32,12 @@ from wealwoe.terms import Options
 Reader = Callable[[Line], Json | list[Json]]
 
 NO_REASON = "no reason given"
-SWITCHES = [field.name.replace("_", "-") for field in attributes(Options) if field.name != "chain"]
+SWITCHES = [
+    field.name.replace("_", "-")
+    for field in attributes(Options)
+    if field.name not in ("chain", "dialect")
+]
 VERSUS = ("vs", "vs.", "versus", "against")
-_FORMULA = re.compile(r"[0-9]*d[0-9%]")
 _HEX_KEY = re.compile(r"[0-9a-f]{64}")
 
 
@@ -71,10 +76,16 @@ def _chain(line: Line, fields: Json) -> None:
     f.put(fields.setdefault("options", {}), "chain", sizes)
 
 
+def _dialect(line: Line, fields: Json) -> None:
+    named = line.choice(get_args(DialectChange), "a dialect")
+    f.put(fields.setdefault("options", {}), "dialect", named)
+
+
 OPTIONS: Fields = {
     **{name: _switch(name, on=True) for name in SWITCHES},
     **{f"no-{name}": _switch(name, on=False) for name in SWITCHES},
     "chain": _chain,
+    "dialect": _dialect,
 }
 START: Fields = {**_choices("rules", get_args(RulesName)), **OPTIONS}
 FOR: Fields = {"for": f.seat("for")}
@@ -155,10 +166,6 @@ def aid(line: Line) -> Json:
     return fields
 
 
-def starts_formula(line: Line) -> bool:
-    return bool(_FORMULA.match(line.peek()))
-
-
 def starts_plain_dice(line: Line) -> bool:
     """Among a roll's fields, a word such as `2d10`, `d20+3` or `2d6-stat` names a system."""
     word = line.peek()
@@ -175,21 +182,28 @@ def roll(line: Line) -> Json:
 
 def dice(line: Line) -> Json:
     known = {**THROWN, "hidden": f.flag("hidden"), "secret": f.flag("hidden")}
-    fields, formula = Json(), ""
+    fields, parts, label = Json(), list[str](), list[str]()
     while line:
-        word, in_note = line.words[0], formula.count("[") > formula.count("]")
-        # A number belongs to the formula only where that is unfinished: `2d6 + 3`, `4d6 kh 3`.
-        wanted = not formula or formula[-1].lower() in "-+−–dhl"
-        wanted = wanted or (line.peek(1).startswith("d") and "faces" not in fields)
-        if in_note or (line.at_number() and wanted):
-            formula += f" {line.words.pop(0).text}"
-        elif not word.key and formula:
+        word = line.words[0]
+        if parts and not word.key:
             f.put(fields, "label", line.words.pop(0).text)
-        elif not read_field(line, known, fields):
-            formula += f" {line.words.pop(0).text}"
-    if not formula:
+        elif parts and (line.at_sign() or starts_signed_dice(line)):
+            parts.append(formula(line))  # as in `1d8 fire + 1d6 cold`
+        elif label and line.at_number():
+            label.append(line.words.pop(0).text)  # after a label, faces need their =
+        elif (parts or not line.at_number()) and read_field(line, known, fields):
+            continue
+        elif not parts:
+            parts.append(formula(line))
+        elif starts_formula(line) and not label:
+            raise Unclear(f"Put + or - before {brief(word.text)}. If it is the label, quote it.")
+        else:
+            label.append(line.words.pop(0).text)
+    if not parts:
         line.missing("a formula, such as 2d6+3")
-    return {"formula": formula.strip(), **fields}
+    if label:
+        f.put(fields, "label", " ".join(label))
+    return {"formula": " ".join(parts), **fields}
 
 
 def contest(line: Line) -> Json:

@@ -12,8 +12,8 @@ from wealwoe.state import POOL_OF, Clock, LinkedRolls, OpenRoll, Proposal, Resul
 from wealwoe.systems.clock import D20
 from wealwoe.systems.registry import OURS, system_of
 from wealwoe.systems.table_system import TableSystem
-from wealwoe.systems.wording import own_values
-from wealwoe.terms import Terms
+from wealwoe.systems.wording import face_note, own_values
+from wealwoe.terms import Terms, WorkedDie
 
 TEN_DICE: dict[Side, str] = {
     "party": "The party holds all ten dice",
@@ -70,6 +70,7 @@ def terms(state: State, roll: OpenRoll | Result) -> tuple[str, ...]:
         given.dc_seal and dc if given.dc is None else f"{dc} {given.dc}",
         given.td is not None and f"Target d{given.td}",
         given.modifier and signed(given.modifier),
+        given.bonus and f"Bonus {given.bonus}",
         given.hidden and "Hidden",
         given.favorable and "Favorable",
         given.unfavorable and "Unfavorable",
@@ -104,6 +105,10 @@ def die(given: Terms, sides: int, purpose: Purpose, pool: Pool | None) -> str:
     if purpose != "base":
         return title(pool) if pool else purpose
     return "" if OURS.of(given).doubles else f"d{sides}"
+
+
+def worked(face: WorkedDie) -> str:
+    return f"d{face.sides} {face_note(face)}".rstrip()
 
 
 def waiting(state: State, roll: OpenRoll) -> tuple[str, str | None]:

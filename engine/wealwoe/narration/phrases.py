@@ -45,9 +45,13 @@ def a_face(face: int) -> str:
 
 
 def faces(shown: Sequence[int]) -> str:
+    return a_face(shown[0]) if len(shown) == 1 else some(shown) or "no dice"
+
+
+def some(shown: Sequence[object]) -> str:
     if len(shown) > _MOST_FACES:
         return listed([*shown[:_MOST_FACES], f"{len(shown) - _MOST_FACES:,} more"])
-    return a_face(shown[0]) if len(shown) == 1 else listed(shown) or "no dice"
+    return listed(shown)
 
 
 def dice(sides: Sequence[int]) -> str:

@@ -5,6 +5,7 @@ from wealwoe.narration import phrases as say
 from wealwoe.narration.phrases import actor, listed, on_roll, quoted
 from wealwoe.state import OPPOSITE, State
 from wealwoe.systems.registry import OURS
+from wealwoe.systems.wording import face_note
 from wealwoe.terms import Terms
 
 TELLERS: say.Tellers = {}
@@ -39,10 +40,26 @@ def _thrown(event: e.DiceThrown, state: State) -> str:
     if event.sides and set(event.sides) != {10} and not (roll and roll.terms.formula):
         text += f" on {say.dice(event.sides)}"
     text += on_roll(state, event.roll, "for") + say.source(event.grade)
-    if roll and roll.in_play:
+    if roll and roll.in_play and event.purpose != "base":
         lying = [roll.dice[die] for die in roll.in_play] + list(event.faces)
         text += f": the dice are {say.faces(lying)}"
     return f"{text}."
+
+
+@_tells(e.DiceContinued)
+def _continued(event: e.DiceContinued, state: State) -> str:
+    return f"The throw goes on with {say.faces(event.faces)}."
+
+
+@_tells(e.FormulaWorked)
+def _worked(event: e.FormulaWorked, state: State) -> str | None:
+    notes = [face_note(die) for die in event.dice]
+    if not any(notes):
+        return None
+    shown = [
+        f"{d.face} ({n})" if n else str(d.face) for d, n in zip(event.dice, notes, strict=True)
+    ]
+    return f"The {'bonus' if event.bonus else 'formula'} reads {say.some(shown)}."
 
 
 @_tells(e.DieAdded)

@@ -5,7 +5,7 @@ each other, every bag (sorted values) that they can make is followed.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache, partial, reduce
 from math import trunc
@@ -48,7 +48,9 @@ class Chances(NamedTuple):
 
 def chances(formula: Formula) -> Chances:
     """Raises `Refused` if the formula is too large, or if some throw of it has no total."""
-    _require_within_limits(formula.terms)
+    for most, what, asked in sizes(formula):
+        if asked > most:
+            raise too_large(most, what, asked)
     odds = _Odds()
     odds.depth = max((odds.depth_for(term) for term in formula.terms), default=0)
     ways: Counter[int] = Counter()
@@ -60,29 +62,34 @@ def chances(formula: Formula) -> Chances:
     return Chances(totals, odds.depth or None)
 
 
+def cutoff_note(cutoff: int) -> str:
+    times = "once" if cutoff == 1 else f"{cutoff} times"
+    return f"These odds let a die explode {times} at most. At most one in {RARE:,} would go on."
+
+
 def too_large(limit: int, what: str, asked: int) -> Refused:
+    has = f"{asked:,}" if asked < 10**15 else "far more"
     return Refused(
         "bad-command",
-        f"Odds are worked out for {limit:,} {what} at most, and this has {asked:,}. Ask for less.",
+        f"Odds are worked out for {limit:,} {what} at most, and this has {has}. Ask for less.",
     )
 
 
-def _require_within_limits(terms: Sequence[Dice]) -> None:
+def sizes(formula: Formula) -> Iterator[tuple[int, str, int]]:
+    """The most that odds are worked out for, of what, and how many the formula has."""
     dice, totals, faces = 0, 1, 0
-    for term in terms:
+    for term in formula.terms:
         if isinstance(term.number, int) and isinstance(term.sides, int):
-            kept = len(_window(term.number, [s for s in term.steps if _is_window(s)]))
+            kept = len(_window(term.number, [s for s in term.steps if s.is_window]))
             dice += term.number
             counted = any(step.kind == "count" for step in term.steps)
             totals += kept * (2 if counted else max(0, term.sides - 1))
             faces += term.number * term.sides if 0 < kept < term.number else 0
-    for limit, what, asked in (
+    yield from (
         (MOST_DICE, "plain dice", dice),
         (MOST_TOTALS, "possible totals", totals),
         (MOST_FACES_SORTED, "faces (dice times sides) under keep or drop", faces),
-    ):
-        if asked > limit:
-            raise too_large(limit, what, asked)
+    )
 
 
 class _Odds(Work):
@@ -159,7 +166,7 @@ class _Term:
             return odds.repeated(odds.then(self.fresh, lambda bag: self.adds(0, bag[0])), number)
         one, middle = self._one(), steps[self.start : self.end]
         settled = not any(step.kind in THROWING for step in steps[self.end :])
-        if settled and all(map(_is_window, middle)) and all(len(bag) == 1 for bag in one):
+        if settled and all(step.is_window for step in middle) and all(len(bag) == 1 for bag in one):
             return odds.ranked(
                 {bag[0]: weight for bag, weight in one.items()},
                 number,
@@ -197,7 +204,7 @@ class _Term:
                 pairs = self.odds.paired(bags, part, lambda bag, die: bag + die)
                 bags = self.odds.then(pairs, partial(self._unique, first))
             start += 1
-        elif first and first.kind == "keep" and _is_window(first):
+        elif first and first.kind == "keep" and first.is_window:
             # What falls out of the highest few never comes back.
             how, few = first.picks[0].how, int(first.picks[0].number)
             kept = slice(few) if how == "l" or not few else slice(-few, None)
@@ -323,10 +330,6 @@ class _Term:
 
 def _is_joint(step: Step) -> bool:
     return step.by_rank or step.kind in ("add-one", "unique", "unique-once")
-
-
-def _is_window(step: Step) -> bool:
-    return step.kind in CHOOSING and step.by_rank and len(step.picks) == 1
 
 
 def _window(dice: int, steps: Iterable[Step]) -> range:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from wealwoe.errors import Refused
+from wealwoe.field_types import Dialect
 from wealwoe.notation.grammar import parse
 from wealwoe.notation.rolling import Rolled, roll
-from wealwoe.notation.tree import THROWING, Dialect, Dice
+from wealwoe.notation.tree import THROWING, Dice
 
 
 class Checked(NamedTuple):

@@ -11,23 +11,23 @@ from typing import NamedTuple, NoReturn
 
 from wealwoe import limits
 from wealwoe.errors import Refused
+from wealwoe.field_types import Dialect
 from wealwoe.notation import foresight
 from wealwoe.notation.arithmetic import DIVIDING, FUNCTIONS, whole, work_out
 from wealwoe.notation.modifiers import MODIFIER, ambiguous, steps_of
 from wealwoe.notation.tree import (
-    CHOOSING,
     FATE,
     SPARSE_FATE,
     THROWING,
     Call,
     Chain,
-    Dialect,
     Dice,
     Group,
     Node,
     Pick,
     Step,
     Value,
+    signs_in,
     terms_in,
 )
 
@@ -36,6 +36,7 @@ MOST_DEPTH = 40
 _GAP = re.compile(r"(?:\s|\[[^\]]*\]|/\*.*?\*/)*", re.DOTALL)
 _NUMBER = re.compile(r"[0-9]*\.[0-9]+|[0-9]+(?:\.(?![.\w]))?")
 _DIE = re.compile(r"d(?:\s*([0-9]+|%)|(f(?:\.[12])?)|(?=\())", re.IGNORECASE)
+_D00 = re.compile(r"\A([dD]\s*)00(?![0-9])")
 _SPACED_DIE = re.compile(r"\s+(?=d(?:\s*[0-9%]|f\b))", re.IGNORECASE)
 _FUNCTION = re.compile(rf"({'|'.join(FUNCTIONS)})\s*\(", re.IGNORECASE | re.ASCII)
 _SIGN = re.compile(r"[-+−–]")
@@ -84,13 +85,23 @@ def parse(text: str, dialect: Dialect | None = None, d00: int = 100) -> Formula:
     return Formula(root, terms, comment, first, fixed, safe, _is_simple(root))
 
 
+def extent(text: str, dialect: Dialect | None) -> int:
+    """How many characters the formula that begins this text has, with its last [note]."""
+    reader = _Reader(text[: limits.TEXT], dialect, 100)
+    reader.expression()
+    return len(text[: reader.ahead()].rstrip())
+
+
+def with_d100(text: str, dialect: Dialect | None) -> str:
+    """The formula with each d00 written as d100."""
+    for term in sorted(parse(text, dialect).terms, key=lambda term: -term.die):
+        text = text[: term.die] + _D00.sub(r"\g<1>100", text[term.die :])
+    return text
+
+
 def _is_simple(node: Node) -> bool:
-    if isinstance(node, Chain):
-        return set(node.signs) <= {"+", "-"} and all(map(_is_simple, node.parts))
-    if isinstance(node, Dice):
-        ranks = all(s.kind in CHOOSING and s.by_rank and len(s.picks) == 1 for s in node.steps)
-        return ranks and not node.marks and type(node.number) is type(node.sides) is int
-    return isinstance(node, int)
+    plain = (not term.marks and all(s.is_window for s in term.steps) for term in terms_in(node))
+    return signs_in(node) is not None and all(plain)
 
 
 class _Reader:
@@ -102,8 +113,8 @@ class _Reader:
         if rank == len(_RANKS):
             return self._signed()
         parts, signs = [self.expression(rank + 1)], []
-        while found := _RANKS[rank].match(self.text, self._ahead()):
-            if found[0] == "//" and not _OPERAND.match(self.text, self._ahead(found.end())):
+        while found := _RANKS[rank].match(self.text, self.ahead()):
+            if found[0] == "//" and not _OPERAND.match(self.text, self.ahead(found.end())):
                 break  # a comment
             self.at = found.end()
             sign = _SPELLED.get(found[0], found[0])
@@ -116,7 +127,7 @@ class _Reader:
         return _chain(parts, signs)
 
     def comment(self) -> str:
-        at = self._ahead()
+        at = self.ahead()
         rest = self.text[at:].rstrip()
         if rest.startswith(("#", "//")):
             return rest.removeprefix("//").lstrip("#").strip()
@@ -138,7 +149,7 @@ class _Reader:
         return _chain([0, node], ["-" if sum(signs) % 2 else "+"]) if signs else node
 
     def _operand(self) -> Node:
-        start = self.at = self._ahead()
+        start = self.at = self.ahead()
         if _DIE.match(self.text, start):
             return self._dice(1, start)
         node: Node
@@ -178,13 +189,13 @@ class _Reader:
         """What stands before the closing bracket, and whether it is a list."""
         self._descend()
         members, is_set = [], False
-        while not self.text.startswith(closing, self._ahead()):
+        while not self.text.startswith(closing, self.ahead()):
             members.append(self.expression())
-            if self.text.startswith(",", self._ahead()):
-                self.at, is_set = self._ahead() + 1, True
-            elif not self.text.startswith(closing, self._ahead()):
-                self._refuse(f"{closing} should come next", self._ahead())
-        self.at = self._ahead() + 1
+            if self.text.startswith(",", self.ahead()):
+                self.at, is_set = self.ahead() + 1, True
+            elif not self.text.startswith(closing, self.ahead()):
+                self._refuse(f"{closing} should come next", self.ahead())
+        self.at = self.ahead() + 1
         self.depth -= 1
         return members, is_set or not members
 
@@ -213,7 +224,7 @@ class _Reader:
             sides = whole(sides, limits.SIDES, "sides")
         head = self.text[start : self.at]
         steps = steps_of(head, self._modifiers(sides, counts=True), self.dialect, sides)
-        return Dice(number, sides, steps, marks, self.text[start : self.at], start)
+        return Dice(number, sides, steps, marks, self.text[start : self.at], start, die.start())
 
     def _braces(self, members: list[Node], start: int) -> Node:
         """A group. With one member, Roll20 looks at that member's single dice."""
@@ -250,7 +261,7 @@ class _Reader:
     def _modifiers(self, sides: Node, *, counts: bool) -> list[re.Match[str]]:
         found: list[re.Match[str]] = []
         while True:
-            at = self._ahead()
+            at = self.ahead()
             spaced = at > self.at
             word: list[re.Match[str]] = []
             while (match := MODIFIER.match(self.text, at)) and match[0]:
@@ -284,12 +295,12 @@ class _Reader:
         if self.depth > MOST_DEPTH:
             self._refuse(f"brackets and powers can be {MOST_DEPTH} deep at most", self.at)
 
-    def _ahead(self, at: int | None = None) -> int:
+    def ahead(self, at: int | None = None) -> int:
         gap = _GAP.match(self.text, self.at if at is None else at)
         return gap.end() if gap else self.at
 
     def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        if found := pattern.match(self.text, self._ahead()):
+        if found := pattern.match(self.text, self.ahead()):
             self.at = found.end()
         return found
 

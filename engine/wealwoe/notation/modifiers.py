@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from wealwoe.errors import Refused
-from wealwoe.notation.tree import CHOOSING, THROWING, Dialect, Kind, Pick, Step, Value
+from wealwoe.field_types import Dialect
+from wealwoe.notation.tree import CHOOSING, THROWING, Kind, Pick, Step, Value
 
 _COMPARISON = r"<=|>=|<>|!=|<|>|=(?!=)"
 MODIFIER = re.compile(

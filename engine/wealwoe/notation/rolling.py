@@ -9,15 +9,15 @@ from typing import NamedTuple
 
 from wealwoe import limits
 from wealwoe.errors import Refused
+from wealwoe.field_types import NOT_COUNTED, Why
 from wealwoe.notation.arithmetic import whole, work_out
 from wealwoe.notation.foresight import too_many_dice
 from wealwoe.notation.grammar import Formula
-from wealwoe.notation.tree import CHOOSING, Call, Chain, Dice, Group, Node, Step, Value, Why
+from wealwoe.notation.tree import CHOOSING, Call, Chain, Dice, Group, Node, Step, Value
 
 Draw = Callable[[int, int], int]
 """Gives the face of a throw's die, from its index and its sides."""
 
-NOT_COUNTED = ("dropped", "rerolled")
 _SCORES: dict[int, Why] = {1: "success", 0: "miss", -1: "failure"}
 
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
+from wealwoe.field_types import Dialect as Dialect
+
 Value = int | Fraction
-Dialect = Literal["avrae", "roll20", "foundry"]
-Why = Literal["kept", "dropped", "rerolled", "raised", "lowered", "success", "failure", "miss"]
 
 COMPARE: dict[str, Callable[[Value, Value], bool]] = {
     "=": operator.eq,
@@ -62,6 +62,11 @@ class Step(NamedTuple):
     def by_rank(self) -> bool:
         return any(pick.how in ("h", "l") for pick in self.picks)
 
+    @property
+    def is_window(self) -> bool:
+        """Whether it only keeps or drops the highest few, or the lowest."""
+        return self.kind in CHOOSING and self.by_rank and len(self.picks) == 1
+
     def takes(self, value: Value) -> bool:
         """Whether one of its comparisons holds."""
         return _holds(self.picks, value)
@@ -94,7 +99,10 @@ class Step(NamedTuple):
 
 
 class Dice(NamedTuple):
-    """One term. `marks` are what its faces count for, if not 1 to `sides`. `at` is its place."""
+    """One term. `marks` are what its faces count for, if not 1 to `sides`.
+
+    In the formula's text it starts `at`, and its `d` is at `die`.
+    """
 
     number: "Node"
     sides: "Node"
@@ -102,6 +110,7 @@ class Dice(NamedTuple):
     marks: tuple[int, ...] = ()
     text: str = ""
     at: int = 0
+    die: int = 0
 
     def values(self, sides: int) -> Sequence[int]:
         return self.marks or range(min(1, sides), sides + 1)
@@ -154,3 +163,17 @@ def terms_in(node: Node) -> Iterator[Dice]:
 
 def _holds(picks: tuple[Pick, ...], value: Value) -> bool:
     return any(how in COMPARE and COMPARE[how](value, number) for how, number in picks)
+
+
+def signs_in(node: Node) -> list[int] | None:
+    """Whether each dice term is added (1) or subtracted (-1). None if it is no such sum."""
+    if isinstance(node, Chain) and set(node.signs) <= {"+", "-"}:
+        signs: list[int] = []
+        for sign, part in zip(("+", *node.signs), node.parts, strict=True):
+            if (inner := signs_in(part)) is None:
+                return None
+            signs += inner if sign == "+" else [-each for each in inner]
+        return signs
+    if isinstance(node, Dice):
+        return [1] if type(node.number) is type(node.sides) is int else None
+    return [] if isinstance(node, int) else None

@@ -11,7 +11,7 @@ from fractions import Fraction
 from attrs import frozen
 
 from wealwoe import commands as c
-from wealwoe.events import DiceThrown
+from wealwoe.events import DiceThrown, FormulaWorked
 from wealwoe.field_types import Crit, Pool
 from wealwoe.frozen import copier, evolve
 from wealwoe.odds import keeps
@@ -26,8 +26,9 @@ from wealwoe.play.settling import can_gain_inspiration
 from wealwoe.play.step import find_roll, named_seat
 from wealwoe.play.window import discards_due
 from wealwoe.reducer import freeze
-from wealwoe.state import OPPOSITE, POOL_DICE, POOL_OF, OpenRoll, Result, State
+from wealwoe.state import OPPOSITE, POOL_DICE, POOL_OF, OpenRoll, Result, State, reckoned
 from wealwoe.systems.system import Faces, pick
+from wealwoe.systems.two_d10 import PAIR
 from wealwoe.systems.weal_woe import balances, shift_for
 from wealwoe.terms import Reading
 
@@ -145,6 +146,8 @@ def _rehearsed(state: State, move: c.Command, roll: int) -> tuple[State, Faces]:
             state = decide(state, yes, Rehearsal())[1]
         return _landed(state, roll)
     step = attempt(state, move, Rehearsal())
+    if any(type(event) is FormulaWorked for event in step.events):
+        return state, ()  # nothing is known of a throw that has a formula in it until it lands
     thrown = [event.sides for event in step.events if type(event) is DiceThrown]
     return freeze(step.state), thrown[0] if thrown else ()
 
@@ -159,12 +162,15 @@ def _landed(state: State, roll: int) -> tuple[State, Faces]:
 
 def _reader(state: State, roll: OpenRoll | Result, winning: Winning | None = None) -> Reader:
     shift = roll.shift if isinstance(roll, Result) else shift_for(state, roll.side)
-    return Reader(state.system(roll), evolve(roll.terms, luck=0), state.options, shift, winning)
+    return Reader(state.system(roll), evolve(reckoned(roll), luck=0), state.options, shift, winning)
 
 
 def _outlook(state: State, roll: OpenRoll | Result, reader: Reader, unknown: Faces) -> Spread:
     if isinstance(roll, Result):
         return spread_of(reader) if roll.sealed else {_reading_of(roll): Fraction(1)}
+    if roll.fixed:
+        pair = roll.dice if roll.fixed == "portent" else PAIR
+        return reader.over_bonus(lambda known: known.spread({pair: 1}))
     if len(unknown) == len(roll.dice):
         return spread_of(reader)
     on_table = pick(roll.dice, roll.in_play)
@@ -208,7 +214,7 @@ def _after_discards(state: State, live: OpenRoll | None) -> dict[Pool, int]:
 
 def _pools(state: State, live: OpenRoll | None, reader: Reader, read: Reading) -> Pools:
     pools = _after_discards(state, live)
-    if live and reader.system.pools and not live.terms.hidden:
+    if live and reader.system.pools and not live.terms.hidden and live.fixed != "double-ten":
         own = POOL_OF[live.side]
         if balances(read.kept, pools[own], pools[OPPOSITE[own]]):
             pools[own] += 1

@@ -8,6 +8,7 @@ from wealwoe.errors import Refused
 from wealwoe.frozen import evolve
 from wealwoe.log.json_form import Json
 from wealwoe.narration import labels
+from wealwoe.notation.chances import cutoff_note
 from wealwoe.odds.advice import Choice, advise
 from wealwoe.odds.chances import ContestOdds, Odds, contest_odds, roll_odds
 from wealwoe.play.step import find_roll
@@ -73,6 +74,8 @@ def _odds_view(odds: Odds) -> OddsView:
         doubles=_chances(odds.doubles),
         crits=crits or None,
         total_failure=total_failure,
+        cutoff=odds.cutoff,
+        note=cutoff_note(odds.cutoff) if odds.cutoff else None,
         labels={key: labels.title(key) for key in (*odds.outcomes, *crits)},
     )
 

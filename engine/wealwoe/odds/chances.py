@@ -12,10 +12,12 @@ from wealwoe.field_types import Crit, Double, Pool, Side, Tie
 from wealwoe.frozen import copier, evolve
 from wealwoe.log import json_form
 from wealwoe.log.shapes import Malformed
+from wealwoe.notation.chances import too_large
 from wealwoe.odds import keeps
 from wealwoe.odds.bags import as_chances
 from wealwoe.odds.discards import last_pairs
 from wealwoe.odds.reader import Reader, Spread, Winning, grouped, mean
+from wealwoe.play.formulas import spelled_out
 from wealwoe.play.rolls import sorted_helpers
 from wealwoe.questions import AskOdds, Rival
 from wealwoe.state import POOL_DICE, POOL_OF
@@ -31,7 +33,10 @@ from wealwoe.systems.registry import (
 )
 from wealwoe.systems.system import succeeds
 from wealwoe.systems.table_system import TableSystem
-from wealwoe.terms import Options, Terms
+from wealwoe.terms import Options, Reading, Terms
+
+MOST_BONUS_TOTALS = 60
+MOST_BONUS_TOTALS_IF_LARGE = 8
 
 _terms_of = copier(Terms)
 
@@ -42,6 +47,8 @@ class Odds:
 
     `crits` is for Actlite: the chance that some pair succeeds with each crit. Its `total-failure`
     is the chance that the pair kept is one. In a contest all are for the highest pair.
+
+    With a `cutoff`, these are the odds if no die explodes more often than that.
     """
 
     success: Fraction | None
@@ -50,6 +57,7 @@ class Odds:
     totals: Mapping[int, Fraction]
     doubles: Mapping[Double, Fraction]
     crits: Mapping[Crit, Fraction]
+    cutoff: int | None = None
 
     @property
     def expected_degree(self) -> Fraction | None:
@@ -118,9 +126,10 @@ def contest_odds(
     rival = Rival(adds=tuple(adds[1]), side=sides[1])
     asked = AskOdds(adds=tuple(adds[0]), side=sides[0], shift=shift, against=rival, tie=tie)
     options = _checked_options(options, asked)
-    if first.system and second.system and first.system != second.system:
+    own = first.system or (PLAIN.id if first.formula else None)
+    if own and second.system and own != second.system:
         raise Refused("bad-command", "Both rolls of a contest use one system. Name it once.")
-    system = first.system or second.system
+    system = own or second.system
     known = systems_from(systems)
     checked = [
         _checked(known, evolve(roll, system=system), options, added, contest=True)
@@ -166,6 +175,11 @@ def spread_of(reader: Reader, order: Sequence[bool] = ()) -> Spread:
     """How a roll that is yet to be thrown can end."""
     require_within_limits(reader)
     system, terms, options = reader.system, reader.terms, reader.options
+    if terms.bonus:
+        _require_small_bonus(reader, order)
+        return reader.over_bonus(lambda known: spread_of(known, order))
+    if reader.chances:
+        return {Reading(total=total): chance for total, chance in reader.chances.totals.items()}
     if system.pools:
         return reader.spread(last_pairs(reader, order))
     if system.doubles:
@@ -183,12 +197,14 @@ def require_within_limits(reader: Reader) -> None:
             raise too_large(most, what, asked)
 
 
-def too_large(limit: int, what: str, asked: int) -> Refused:
-    has = f"{asked:,}" if asked < 10**15 else "far more"
-    return Refused(
-        "bad-command",
-        f"Odds are worked out for {limit:,} {what} at most, and this has {has}. Ask for less.",
-    )
+def _require_small_bonus(reader: Reader, order: Sequence[bool]) -> None:
+    """The roll is played out once for each total of its bonus, which its choices may turn on."""
+    sizes = reader.system.odds_limits(reader.terms, reader.options)
+    large = len(order) > 5 or any(asked > min(most // 2, 1000) for most, _, asked in sizes)
+    most = MOST_BONUS_TOTALS_IF_LARGE if large else MOST_BONUS_TOTALS
+    if reader.chances and len(reader.chances.totals) > most:
+        what = f"totals of a bonus{' on so large a roll' if large else ''}"
+        raise too_large(most, what, len(reader.chances.totals))
 
 
 def _odds(reader: Reader, spread: Spread) -> Odds:
@@ -201,6 +217,7 @@ def _odds(reader: Reader, spread: Spread) -> Odds:
         totals=grouped(spread, lambda read: read.total),
         doubles=grouped(spread, lambda read: read.double),
         crits=_crits(reader, spread),
+        cutoff=reader.chances.cutoff if reader.chances else None,
     )
 
 
@@ -222,6 +239,8 @@ def crits_in(spread: Spread, crits: Iterable[Crit]) -> dict[Crit, Fraction]:
 
 def crits_on_offer(reader: Reader) -> dict[Crit, Fraction]:
     """For each of a system's crits, the chance that some pair which may be kept gives it."""
+    if reader.terms.bonus:
+        return reader.over_bonus(crits_on_offer)
     edge, throws = reader.system.edge(reader.terms), 0
     offered: dict[Crit, int] = dict.fromkeys(reader.system.crits, 0)
     for dice, ways in keeps.first_throws(reader):
@@ -257,7 +276,7 @@ def _checked(
     name = terms.system or (PLAIN if terms.formula else DEFAULT).id
     terms = evolve(terms, system=name, helpers=sorted_helpers(terms.helpers))
     system = systems.of(terms)
-    terms = system.completed(terms)
+    terms = spelled_out(system.completed(terms), options)
     check_terms(system, terms, options, contest=contest)
     if adds and not system.pools:
         raise Refused("not-allowed", f"A {name} roll takes no pool dice. Leave out `adds`.")

@@ -1,18 +1,22 @@
 """One roll's rules, with each reading remembered: odds ask for the same few again and again."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property
+from itertools import accumulate
 from math import lcm
 from typing import TypeVar
 
 from wealwoe.field_types import Tie
+from wealwoe.notation.chances import Chances, chances
 from wealwoe.odds.bags import as_chances
 from wealwoe.systems.contest import has_won, winner
+from wealwoe.systems.plain import formula_of
 from wealwoe.systems.system import Faces, succeeds
 from wealwoe.systems.table_system import TableSystem
-from wealwoe.terms import Options, Reading, Terms
+from wealwoe.terms import Options, Reading, Terms, with_bonus
 
 K = TypeVar("K")
 
@@ -24,16 +28,20 @@ class Winning:
     """One side of a contest, given the chance of each score on the other."""
 
     def __init__(self, others: Mapping[int, Fraction], tie: Tie, *, first: bool) -> None:
-        # Whole numbers, as two large dice make a million comparisons.
         self._scale = lcm(*(chance.denominator for chance in others.values()))
-        self._ways = {score: int(chance * self._scale) for score, chance in others.items()}
+        self._scores = sorted(others)
+        ways = (self._scale // (p := others[s]).denominator * p.numerator for s in self._scores)
+        self._below = list(accumulate(ways, initial=0))
         self._tie, self._first = tie, first
         self.chances = cache(self._chances)
 
     def _chances(self, score: int) -> dict[bool | None, Fraction]:
         """The chance that a score wins (True), loses (False) or draws (None)."""
         ways: dict[Tie, int] = {"first": 0, "second": 0, "draw": 0}
-        for other, count in self._ways.items():
+        lower = self._below[bisect_left(self._scores, score)]
+        higher = self._scale - self._below[bisect_right(self._scores, score)]
+        level = self._scale - lower - higher
+        for other, count in ((score - 1, lower), (score, level), (score + 1, higher)):
             scores = (score, other) if self._first else (other, score)
             ways[winner(*scores, self._tie)] += count
         return {
@@ -54,10 +62,26 @@ class Reader:
         winning: Winning | None = None,
     ) -> None:
         self.terms, self.options, self.winning = terms, options, winning
-        self.system = system
+        self.system, self._shift = system, shift
         self._shifted = system.shifted(shift)
         self.read = cache(self._read)
         self.worth = cache(self._worth)
+
+    @cached_property
+    def chances(self) -> Chances | None:
+        """The totals of its formula, or of its bonus."""
+        formula = formula_of(self.terms, self.options)
+        return chances(formula) if formula else None
+
+    def over_bonus(self, given: "Callable[[Reader], dict[K, Fraction]]") -> dict[K, Fraction]:
+        """Mix the chances `given` each total of the bonus, which is seen before any choice."""
+        mixed: dict[K, Fraction] = {}
+        for total, chance in (self.chances.totals if self.chances else {0: Fraction(1)}).items():
+            terms = with_bonus(self.terms, total)
+            known = Reader(self.system, terms, self.options, self._shift, self.winning)
+            for key, then in given(known).items():
+                mixed[key] = mixed.get(key, 0) + chance * then
+        return mixed
 
     def _read(self, faces: Faces) -> Reading:
         return self._shifted.read(self.terms, self.options, faces)
@@ -79,7 +103,7 @@ class Reader:
 
     def contested(self, spread: Spread) -> Spread:
         """How a roll can end once its contest, if it is in one, is decided."""
-        if not self.winning:
+        if not (self.winning and self.system.attempts):
             return spread
         endings: Spread = {}
         for read, chance in spread.items():

@@ -8,7 +8,7 @@ from wealwoe.play.settling import settle
 from wealwoe.play.step import Step, acting_seat, movable_roll, require_phase, require_roller
 from wealwoe.play.throws import Toss, throw
 from wealwoe.play.window import can_inspire
-from wealwoe.state import OpenRoll, State
+from wealwoe.state import OpenRoll, State, reckoned
 from wealwoe.systems.contest import needed
 from wealwoe.systems.system import Indexes, pick
 from wealwoe.systems.table_system import TableSystem
@@ -101,12 +101,14 @@ def keepable(state: State, roll: OpenRoll) -> list[Indexes]:
     # A reroll sets aside the earliest dice, so those in play are always the last.
     first = len(roll.discarded)
     system = state.system(roll)
-    sets = system.keepable_at(roll.terms, state.options, roll.dice[first:], edge_of(system, roll))
+    sets = system.keepable_at(
+        reckoned(roll), state.options, roll.dice[first:], edge_of(system, roll)
+    )
     return [tuple(die + first for die in kept) for kept in sets] if first else sets
 
 
 def best(state: State, roll: OpenRoll) -> Indexes:
-    system, terms, contest = state.system(roll), roll.terms, state.contest_of(roll.roll)
+    system, terms, contest = state.system(roll), reckoned(roll), state.contest_of(roll.roll)
     if contest and state.rules_version >= 2:
         first = contest.first == roll.roll
         if (other := contest.second_score if first else contest.first_score) is not None:

@@ -4,7 +4,7 @@ from wealwoe import events as e
 from wealwoe.field_types import Phase, Side
 from wealwoe.frozen import maker
 from wealwoe.play.choices import forced
-from wealwoe.play.settling import settle
+from wealwoe.play.settling import settle, settle_fixed
 from wealwoe.play.step import Step
 from wealwoe.play.ten_dice import count_votes
 from wealwoe.play.window import discards_due, waited_on
@@ -42,7 +42,9 @@ def _move_roll(step: Step, roll: OpenRoll) -> None:
         return _wait(step, roll, roll.phase, state.proposal.waiting_on)
     if roll.sealed:
         return settle(step, roll, ())
-    if not roll.throws:
+    if roll.fixed and not roll.lacks_bonus:
+        return settle_fixed(step, roll)
+    if not roll.throws or roll.fixed:
         return _wait(step, roll, "called", (roll.seat,))
     system = state.system(roll)
     if not system.pools:

@@ -1,16 +1,19 @@
 """A seat's moves on open rolls and votes, found by trying each on the real rules."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from wealwoe import commands as c
 from wealwoe.errors import Refused
 from wealwoe.field_types import Grade
+from wealwoe.notation.rolling import Draw
 from wealwoe.play.choices import keepable
 from wealwoe.play.decide import attempt
 from wealwoe.play.versions import RULES_VERSION
 from wealwoe.state import OpenRoll, State
 from wealwoe.systems.system import Indexes, pick
 from wealwoe.systems.weal_woe import grounds
+from wealwoe.trust import proofs
 
 
 class Rehearsal:
@@ -24,6 +27,10 @@ class Rehearsal:
 
     def throw(self, seq: int, sides: tuple[int, ...]) -> tuple[tuple[int, ...], Grade]:
         return tuple(min(1, n) for n in sides), "host"
+
+    def throw_on(self, seq: int, first: tuple[int, ...]) -> tuple[Draw, Grade]:
+        # Not the lowest face, which a formula may reroll for ever.
+        return partial(proofs.derive_face, b"", b""), "host"
 
     def commit(
         self, digest: Callable[[bytes], bytes], content: bytes = b"", salt: bytes | None = None

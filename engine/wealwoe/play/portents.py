@@ -6,7 +6,7 @@ from wealwoe import limits
 from wealwoe.errors import Refused
 from wealwoe.play.handlers import finishes, handles
 from wealwoe.play.rolls import require_free_hands
-from wealwoe.play.settling import settle
+from wealwoe.play.settling import settle_fixed
 from wealwoe.play.step import Step, find_roll, movable_roll, require_phase, require_room
 from wealwoe.play.throws import Toss, throw
 from wealwoe.systems.two_d10 import PAIR
@@ -32,6 +32,10 @@ def portent(step: Step, command: c.Portent) -> None:
     if not state.system(roll).doubles or roll.terms.hidden:
         raise Refused("not-allowed", "A portent replaces two d10s thrown in the open. Save it.")
     require_phase(roll, "called")
+    if roll.fixed:
+        raise Refused(
+            "wrong-phase", f"Roll {roll.roll} has its pair, and waits only for its bonus."
+        )
     require_free_hands(state, roll)
     held = [portent for portent in state.portents if portent.by == command.by]
     if not held:
@@ -42,4 +46,4 @@ def portent(step: Step, command: c.Portent) -> None:
         raise Refused("bad-command", f"Name the `pair` to use. {command.by} holds {pairs}.")
     used = named[0]
     step.emit(e.PortentUsed(by=command.by, roll=roll.roll, pair=used.pair, grade=used.grade))
-    settle(step, find_roll(state, roll.roll), (0, 1))
+    settle_fixed(step, find_roll(state, roll.roll))

@@ -3,12 +3,15 @@
 from wealwoe import commands as c
 from wealwoe import events as e
 from wealwoe.errors import Refused
+from wealwoe.frozen import evolve
+from wealwoe.play.formulas import tell_working
 from wealwoe.play.handlers import handles
 from wealwoe.play.settling import drop_contest, reread
 from wealwoe.play.step import Step
-from wealwoe.play.throws import check_faces
+from wealwoe.play.throws import sides_of
 from wealwoe.play.witnessing import check_secret
-from wealwoe.state import OpenRoll, Result, SealedDice, State
+from wealwoe.state import OpenRoll, Result, SealedDice, State, reckoned
+from wealwoe.systems.plain import formula_of
 from wealwoe.trust import proofs
 
 
@@ -48,11 +51,11 @@ def reveal_roll(step: Step, by: str, roll: OpenRoll | Result) -> None:
         step.emit(e.DcRevealed(by=by, roll=number, dc=proofs.dc_in(dc[1]), salt=dc[0]))
     counted = roll.counted if isinstance(roll, Result) else ()
     if dice and roll.sealed and isinstance(roll, Result):
-        faces = _reveal_dice(step, by, roll, roll.sealed, *dice)
+        shown = _reveal_dice(step, by, roll, roll.sealed, *dice)
         # Nobody chose for a hidden roll: it keeps its best dice, by the DC as it was then known.
-        terms, system = roll.terms, state.system(roll)
-        sets = system.keepable(terms, roll.options, faces)
-        counted = system.best(terms, roll.options, faces, sets)
+        terms, system = reckoned(evolve(shown, terms=roll.terms)), state.system(roll)
+        sets = system.keepable(terms, roll.options, shown.dice)
+        counted = system.best(terms, roll.options, shown.dice, sets)
     result = state.result(number)
     if result and not result.sealed and (dc or dice):
         reread(step, result, counted)
@@ -71,14 +74,15 @@ def _opened(step: Step, seal: bytes | None) -> tuple[bytes, bytes] | None:
 
 
 def _reveal_dice(
-    step: Step, by: str, roll: OpenRoll | Result, sealed: SealedDice, salt: bytes, content: bytes
-) -> tuple[int, ...]:
+    step: Step, by: str, roll: Result, sealed: SealedDice, salt: bytes, content: bytes
+) -> Result:
     faces, thrown, request = proofs.faces_in(content), sealed.thrown, sealed.request
     assert thrown is not None  # its seal was just opened
-    check_faces(thrown.sides, faces)
+    formula, first = formula_of(roll.terms, roll.options), len(thrown.sides)
+    sides = sides_of(thrown.sides, formula, faces)
     if request and sealed.nonce:
         check_secret(step.state, request, salt)
-        if faces != proofs.witnessed_faces(salt, request.commitment, sealed.nonce, request.sides):
+        if faces != proofs.witnessed_faces(salt, request.commitment, sealed.nonce, sides):
             raise Refused(
                 "not-allowed",
                 "The sealed faces do not follow from the secret and the nonce. They cannot count.",
@@ -89,9 +93,13 @@ def _reveal_dice(
             roll=roll.roll,
             seat=roll.seat,
             sides=thrown.sides,
-            faces=faces,
+            faces=faces[:first],
             grade=thrown.source,
             salt=salt,
         )
     )
-    return faces
+    if sides[first:]:
+        step.emit(e.DiceContinued(roll=roll.roll, sides=sides[first:], faces=faces[first:]))
+    if formula:
+        tell_working(step, roll, formula, thrown.sides, faces)
+    return step.state.result(roll.roll) or roll

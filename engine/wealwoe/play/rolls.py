@@ -5,6 +5,7 @@ from wealwoe import events as e
 from wealwoe import limits
 from wealwoe.errors import Refused
 from wealwoe.frozen import copier, evolve, maker
+from wealwoe.play.formulas import require_safe, spelled_out
 from wealwoe.play.handlers import handles
 from wealwoe.play.step import (
     Step,
@@ -18,7 +19,7 @@ from wealwoe.play.step import (
 )
 from wealwoe.play.throws import Toss, throw
 from wealwoe.state import OpenRoll, State
-from wealwoe.systems.plain import PLAIN
+from wealwoe.systems.plain import PLAIN, formula_of
 from wealwoe.systems.registry import GM_FIELDS, OURS, check_terms, system_of
 from wealwoe.terms import Terms
 
@@ -39,7 +40,7 @@ def roll(step: Step, command: c.Roll) -> None:
         if not state.options.player_rolls:
             raise Refused("not-allowed", "At this table the GM calls every roll. Ask for a `call`.")
         _require_own_character(state, command.by, command.as_)
-    _throw_base(step, command, _open(step, command.by, command.by, command))
+    _throw_base(step, command, _open(step, command.by, command.by, command, at_once=True))
 
 
 @handles(c.Dice)
@@ -47,7 +48,7 @@ def dice(step: Step, command: c.Dice) -> None:
     terms = Terms(
         system=PLAIN.id, formula=command.formula, label=command.label, hidden=command.hidden
     )
-    _throw_base(step, command, _open(step, command.by, command.by, terms))
+    _throw_base(step, command, _open(step, command.by, command.by, terms, at_once=True))
 
 
 @handles(c.Throw)
@@ -137,14 +138,20 @@ def _require_own_character(state: State, seat: str, character: str | None) -> No
         )
 
 
-def _open(step: Step, by: str, seat: str, given: Terms, *, contest: bool = False) -> OpenRoll:
+def _open(
+    step: Step, by: str, seat: str, given: Terms, *, contest: bool = False, at_once: bool = False
+) -> OpenRoll:
     state = step.state
     terms = _terms_of(given, given.system or system_of(state.rules), given.as_ or seat)
     if terms.hidden_dc is not None:
         raise Refused("bad-command", "A hidden DC is sealed before it is recorded. Use a `Table`.")
     system = state.systems.of(terms, state.next_roll)
     terms = system.completed(terms)
+    if (terms.formula or terms.bonus) and state.rules_version >= 2:
+        terms = spelled_out(terms, state.options)
     check_terms(system, terms, state.options, contest=contest)
+    if terms.formula and (terms.hidden or not at_once):
+        require_safe(terms, state.options)
     if gm_field := GM_FIELDS.but(terms):
         if by != state.gm:
             field = "hidden_dc" if gm_field == "dc_seal" else gm_field
@@ -169,5 +176,13 @@ def _check_gm_fields(state: State, seat: str, terms: Terms) -> Terms:
 
 def _throw_base(step: Step, command: c.Throwing, roll: OpenRoll, for_: str | None = None) -> None:
     require_free_hands(step.state, roll)
-    sides = step.state.system(roll).sides(roll.terms, step.state.options)
-    throw(step, command, Toss(command.by, "base", sides, roll, for_))
+    sides, formula = first_dice(step.state, roll), formula_of(roll.terms, step.state.options)
+    throw(step, command, Toss(command.by, "base", sides, roll, for_, None, formula))
+
+
+def first_dice(state: State, roll: OpenRoll) -> tuple[int, ...]:
+    """The dice that a roll's first throw is sure to have: its own, and then its bonus's."""
+    terms, options = roll.terms, state.options
+    sides = () if roll.fixed else state.system(roll).sides(terms, options)
+    bonus = formula_of(terms, options) if terms.bonus else None
+    return sides + bonus.first if bonus else sides

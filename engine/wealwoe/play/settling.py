@@ -4,10 +4,11 @@ from wealwoe import events as e
 from wealwoe import limits
 from wealwoe.frozen import copier
 from wealwoe.play.step import Step
-from wealwoe.state import OPPOSITE, POOL_OF, OpenRoll, Result, State
+from wealwoe.state import OPPOSITE, POOL_OF, OpenRoll, Result, State, reckoned
 from wealwoe.systems.contest import has_won, winner
-from wealwoe.systems.system import Faces, Indexes, pick
+from wealwoe.systems.system import Indexes
 from wealwoe.systems.table_system import TableSystem
+from wealwoe.systems.two_d10 import PAIR
 from wealwoe.systems.weal_woe import balances, shift_for
 from wealwoe.terms import Options, Reading
 
@@ -16,21 +17,31 @@ _roll_reread = copier(e.RollReread, but=("roll", "seat", "counted"))
 _roll_settled = copier(e.RollSettled, but=("roll", "seat", "counted", "shift"))
 
 
-def settle(step: Step, roll: OpenRoll, counted: Indexes, faces: Faces | None = None) -> None:
-    """End a roll on the dice `counted`, or on `faces` that stand in for all of its dice."""
-    state, terms = step.state, roll.terms
+def settle_fixed(step: Step, roll: OpenRoll) -> None:
+    """End a roll on its portent or its double 10, unless its bonus has yet to be thrown."""
+    if not roll.lacks_bonus:
+        settle(step, roll, (0, 1) if roll.fixed == "portent" else ())
+
+
+def settle(step: Step, roll: OpenRoll, counted: Indexes) -> None:
+    """End a roll on the dice `counted`, or on a double 10 that stands in for all of its dice."""
+    state, terms, bought = step.state, reckoned(roll), roll.fixed == "double-ten"
     system = state.system(roll)
     shift = shift_for(state, roll.side) if system.pools else 0
     if terms.hidden:
         step.emit(e.RollSettled(roll=roll.roll, seat=roll.seat, shift=shift))
         return
     system, options = system.shifted(shift), state.options
-    read = system.read(terms, options, faces or pick(roll.dice, counted))
+    read = system.read(terms, options, PAIR if bought else system.faces_read(roll.dice, counted))
     read = system.recorded(terms, options, read)
     step.emit(_roll_settled(read, roll.roll, roll.seat, counted, shift))
     if read.double:
         own = POOL_OF[roll.side]
-        if system.pools and balances(read.kept, state.pool(own), state.pool(OPPOSITE[own])):
+        if (
+            system.pools
+            and not bought
+            and balances(read.kept, state.pool(own), state.pool(OPPOSITE[own]))
+        ):
             step.emit(e.PoolsBalanced(roll=roll.roll, face=read.kept[0], to=own))
         if roll.side == "party" and can_gain_inspiration(state, roll.character):
             step.emit(e.InspirationGained(character=roll.character, roll=roll.roll))
@@ -49,14 +60,16 @@ def can_gain_inspiration(state: State, character: str) -> bool:
 def reread(step: Step, result: Result, counted: Indexes) -> None:
     """Read a settled roll again, under the shift and the options that it had. The pools stay."""
     system = step.state.system(result).shifted(result.shift)
-    read = system.recorded(result.terms, result.options, _read(system, result, counted))
+    read = system.recorded(reckoned(result), result.options, _read(system, result, counted))
     step.emit(_roll_reread(read, result.roll, result.seat, counted))
     _score(step, result, read, result.shift, result.options)
 
 
 def _read(system: TableSystem, result: Result, counted: Indexes) -> Reading:
-    faces = pick(result.dice, counted) if counted else result.kept  # a double 10 counts no dice
-    return system.read(result.terms, result.options, faces)
+    faces = system.faces_read(result.dice, counted)
+    if result.kept and not counted:  # a double 10 counts no dice
+        faces = result.kept
+    return system.read(reckoned(result), result.options, faces)
 
 
 def drop_contest(step: Step, roll: int) -> None:
@@ -95,7 +108,7 @@ def _read_as_decided(step: Step, number: int, won: bool | None) -> None:
     result = step.state.result(number)
     if result is None:
         return
-    system, terms, options = step.state.system(result), result.terms, result.options
+    system, terms, options = step.state.system(result), reckoned(result), result.options
     read = _read(system.shifted(result.shift), result, result.counted)
     read = system.recorded(terms, options, system.contested(terms, options, read, won) or read)
     if read != _reading_of(result):

@@ -7,6 +7,7 @@ from wealwoe.commands import Command, OnRoll
 from wealwoe.errors import Refused
 from wealwoe.events import Event
 from wealwoe.field_types import Grade, Phase
+from wealwoe.notation.rolling import Draw
 from wealwoe.reducer import CHANGES, begin
 from wealwoe.state import OpenRoll, Seat, State
 
@@ -29,6 +30,9 @@ class Host(Protocol):
         """A new table's id, and the public key that signs its receipts, if it has one."""
 
     def throw(self, seq: int, sides: tuple[int, ...]) -> tuple[tuple[int, ...], Grade]: ...
+
+    def throw_on(self, seq: int, first: tuple[int, ...]) -> tuple[Draw, Grade]:
+        """Throw the `first` dice, and then as many more as are asked for."""
 
     def commit(
         self, digest: Callable[[bytes], bytes], content: bytes = b"", salt: bytes | None = None

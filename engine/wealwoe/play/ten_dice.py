@@ -5,10 +5,9 @@ from wealwoe import events as e
 from wealwoe import limits
 from wealwoe.errors import Refused
 from wealwoe.play.handlers import handles
-from wealwoe.play.settling import settle
+from wealwoe.play.settling import settle_fixed
 from wealwoe.play.step import Step, find_roll, movable_roll, require_room
 from wealwoe.state import POOL_OF, Proposal, State
-from wealwoe.systems.two_d10 import D10
 
 
 @handles(c.Spend)
@@ -97,5 +96,5 @@ def _take(step: Step, spent: Proposal | e.SpendProposed) -> None:
     else:
         roll = find_roll(state, spent.roll)
         step.emit(e.DoubleTenTaken(by=spent.by, side=side, roll=roll.roll))
-        settle(step, roll, (), (D10, D10))
+        settle_fixed(step, find_roll(state, roll.roll))
     step.emit(e.PoolsReset())

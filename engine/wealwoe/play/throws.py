@@ -5,20 +5,27 @@ from collections.abc import Callable
 from wealwoe import limits
 from wealwoe.commands import Command, Throwing
 from wealwoe.errors import Refused
-from wealwoe.events import DiceSealed, DiceThrown, ThrowRequested
+from wealwoe.events import DiceContinued, DiceSealed, DiceThrown, ThrowRequested
 from wealwoe.field_types import Grade, Purpose
 from wealwoe.frozen import maker
+from wealwoe.notation.grammar import Formula
+from wealwoe.notation.rolling import Draw, drawing, require_all_used, require_face
+from wealwoe.play.formulas import require_safe, tell_working, unfolded
 from wealwoe.play.step import Step, named_player, require_room
 from wealwoe.state import OpenRoll
-from wealwoe.trust import proofs
+from wealwoe.systems.system import Faces
+from wealwoe.trust import promises, proofs
 
 _dice_thrown = maker(DiceThrown)
 
 
 class Toss:
-    """What is thrown, by whom and why. A toss on no roll has a `command` to finish."""
+    """What is thrown, by whom and why. A toss on no roll has a `command` to finish.
 
-    __slots__ = ("by", "command", "for_", "purpose", "roll", "sides")
+    If it ends with a `formula`, its `sides` are only the dice that are sure to come first.
+    """
+
+    __slots__ = ("by", "command", "for_", "formula", "purpose", "roll", "sides")
 
     def __init__(
         self,
@@ -28,9 +35,10 @@ class Toss:
         roll: OpenRoll | None = None,
         for_: str | None = None,
         command: Command | None = None,
+        formula: Formula | None = None,
     ) -> None:
         self.by, self.purpose, self.sides = by, purpose, sides
-        self.roll, self.for_, self.command = roll, for_, command
+        self.roll, self.for_, self.command, self.formula = roll, for_, command, formula
 
 
 def throw(step: Step, how: Throwing, toss: Toss) -> DiceThrown | None:
@@ -46,20 +54,46 @@ def throw(step: Step, how: Throwing, toss: Toss) -> DiceThrown | None:
         if toss.sides:
             request(step, toss, how.witness)
             return None
-    faces = how.faces
+    faces, sides, formula = how.faces, toss.sides, toss.formula
     grade: Grade = "typed"
-    if faces is None:
-        faces, grade = step.host.throw(state.seq, toss.sides)
+    if faces is None and formula and not formula.fixed:
+        draw, grade = step.host.throw_on(state.seq, sides)
+        sides, faces = unfolded(sides, formula, draw)
+    elif faces is None:
+        faces, grade = step.host.throw(state.seq, sides)
     if grade == "typed" and not state.options.typed_dice:
         raise Refused("not-allowed", "This table takes no typed dice. Leave out `faces`.")
-    check_faces(toss.sides, faces)
-    return land(step, toss, faces, grade)
+    return land(step, toss, sides_of(toss.sides, formula, faces), faces, grade)
+
+
+def sides_of(first: Faces, formula: Formula | None, faces: Faces) -> Faces:
+    """The dice that showed these faces. Refuses faces that the throw cannot have shown."""
+    if formula is None or formula.fixed:
+        check_faces(first, faces)
+        return first
+    sides, _ = unfolded(first, formula, drawing(faces))
+    require_all_used(len(sides), faces)
+    return sides
+
+
+def derived(first: Faces, formula: Formula | None, draw: Draw) -> tuple[Faces, Faces]:
+    """The sides and faces of a throw whose every die follows from its index."""
+    if formula:
+        return unfolded(first, formula, draw)
+    return first, tuple([draw(index, sides) for index, sides in enumerate(first)])
 
 
 def request(step: Step, toss: Toss, witness: str) -> None:
     state, roll = step.state, toss.roll
     require_room(len(state.throws), limits.PENDING_THROWS, "pending throws", "Finish some first.")
     label = roll.terms.label if roll else ""
+    if roll and toss.formula:
+        require_safe(roll.terms, state.options)
+    if roll and toss.formula and not toss.formula.fixed:
+        text = roll.terms.formula or roll.terms.bonus or ""
+        label = promises.promising(label, text, state.options.dialect)
+    elif state.rules_version >= 2:
+        label = promises.promising_nothing(label)
     commitment = step.host.commit(
         lambda secret: proofs.commitment(state.table, state.seq, secret, label, toss.sides)
     )
@@ -80,8 +114,9 @@ def request(step: Step, toss: Toss, witness: str) -> None:
 
 
 def land(
-    step: Step, toss: Toss, faces: tuple[int, ...], grade: Grade, salt: bytes | None = None
+    step: Step, toss: Toss, sides: Faces, faces: Faces, grade: Grade, salt: bytes | None = None
 ) -> DiceThrown | None:
+    """A seal names only the first dice, as their number would tell how they fell."""
     roll = toss.roll
     if roll and roll.terms.hidden:
         content = proofs.faces_content(faces)
@@ -97,16 +132,22 @@ def land(
             )
         )
         return None
+    # A witness is shown just the dice that were requested, and the rest apart.
+    shown = len(toss.sides) if grade == "witnessed" else len(sides)
     thrown = _dice_thrown(
         by=toss.by,
         purpose=toss.purpose,
-        sides=toss.sides,
-        faces=faces,
+        sides=sides[:shown],
+        faces=faces[:shown],
         grade=grade,
         roll=roll.roll if roll else None,
         for_=toss.for_,
     )
     step.emit(thrown)
+    if roll and toss.formula:
+        if sides[shown:]:
+            step.emit(DiceContinued(roll=roll.roll, sides=sides[shown:], faces=faces[shown:]))
+        tell_working(step, roll, toss.formula, toss.sides, faces)
     return thrown
 
 
@@ -123,6 +164,5 @@ def check_faces(sides: tuple[int, ...], faces: tuple[int, ...]) -> None:
         )
     for at, n in enumerate(sides):
         face = faces[at]
-        if face > n or (n and face < 1):
-            shows = f"1 to {n}" if n else "0"
-            raise Refused("bad-command", f"A d{n} cannot show {face}. Give a face of {shows}.")
+        if not 1 <= face <= n:
+            require_face(n, face)

@@ -7,7 +7,7 @@ from wealwoe.play.handlers import handles
 from wealwoe.play.settling import settle
 from wealwoe.play.step import Step, acting_seat, movable_roll, require_phase
 from wealwoe.play.throws import Toss, throw
-from wealwoe.state import OPPOSITE, POOL_OF, OpenRoll, Seat, State
+from wealwoe.state import OPPOSITE, POOL_OF, OpenRoll, Seat, State, reckoned
 from wealwoe.systems.system import succeeds
 from wealwoe.systems.two_d10 import D10
 from wealwoe.systems.weal_woe import feature_of, grounds, is_open_to_others, shift_for
@@ -123,7 +123,7 @@ def _wants_to_be_asked(state: State, roll: OpenRoll, seat: Seat) -> bool:
     if len(roll.dice) > 2:
         return True
     shift = shift_for(state, roll.side)
-    degree = state.system(roll).shifted(shift).read(roll.terms, state.options, roll.dice).degree
+    degree = state.system(roll).shifted(shift).read(reckoned(roll), state.options, roll.dice).degree
     return degree is None or succeeds(degree) != (state.side_of(seat.name) == roll.side)
 
 

@@ -5,8 +5,9 @@ from wealwoe import events as e
 from wealwoe.errors import Refused
 from wealwoe.play.handlers import FINISHERS, handles
 from wealwoe.play.step import Step
-from wealwoe.play.throws import Toss, land, request, throw
+from wealwoe.play.throws import Toss, derived, land, request, throw
 from wealwoe.state import State
+from wealwoe.systems.plain import formula_of
 from wealwoe.trust import proofs
 
 LOST_SECRET = "the host lost its secret"
@@ -38,8 +39,9 @@ def nonce(step: Step, command: c.Nonce) -> None:
             roll=pending.roll,
         )
     )
-    faces = proofs.witnessed_faces(secret, pending.commitment, command.nonce, pending.sides)
-    _finish(step, toss, land(step, toss, faces, "witnessed", secret))
+    draw = proofs.witnessed_draw(secret, pending.commitment, command.nonce)
+    sides, faces = derived(toss.sides, toss.formula, draw)
+    _finish(step, toss, land(step, toss, sides, faces, "witnessed", secret))
 
 
 @handles(c.Abandon)
@@ -85,7 +87,10 @@ def require_no_pending_throw(state: State) -> None:
 
 def _toss(state: State, pending: e.ThrowRequested) -> Toss:
     roll = state.open_roll(pending.roll)
-    return Toss(pending.by, pending.purpose, pending.sides, roll, pending.for_, pending.command)
+    toss = Toss(pending.by, pending.purpose, pending.sides, roll, pending.for_, pending.command)
+    if roll and pending.purpose == "base":
+        toss.formula = formula_of(roll.terms, state.options)
+    return toss
 
 
 def _finish(step: Step, toss: Toss, thrown: e.DiceThrown | None) -> None:

@@ -93,6 +93,6 @@ def change_terms(state: Draft, number: int, **changes: Any) -> None:
     )
 
 
-@on(e.TenDiceReached, e.NoteWritten, e.RollImported, e.DiceKept, e.DoubleTenTaken)
+@on(e.TenDiceReached, e.NoteWritten, e.RollImported, e.DiceKept)
 def _announced(state: Draft, event: e.Event) -> None:
     """What these bring about is in the events that follow them."""

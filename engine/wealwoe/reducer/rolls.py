@@ -54,6 +54,40 @@ def _thrown(state: Draft, roll: RollDraft | None, event: e.DiceThrown) -> None:
         roll.passed = ()
 
 
+@on(e.DiceContinued)
+def _continued(state: Draft, event: e.DiceContinued) -> None:
+    roll = _thrown_roll(state, event.roll)
+    *earlier, last = roll.throws
+    whole = evolve(last, sides=last.sides + event.sides, faces=last.faces + event.faces)
+    _change(state, roll, dice=roll.dice + event.faces, throws=(*earlier, whole))
+
+
+@on(e.FormulaWorked)
+def _worked(state: Draft, event: e.FormulaWorked) -> None:
+    roll = _thrown_roll(state, event.roll)
+    *throws, last = roll.throws
+    apart = len(event.dice) if event.bonus else 0
+    if (own := len(last.faces) - apart) or not event.bonus:
+        throws.append(evolve(last, sides=last.sides[:own], faces=last.faces[:own]))
+    dice = roll.dice[: len(roll.dice) - apart]
+    _change(state, roll, dice=dice, throws=tuple(throws), worked=event)
+
+
+def _thrown_roll(state: Draft, number: int) -> OpenRoll | Result:
+    roll = state.open_roll(number) or state.result(number)
+    if roll is None:
+        raise LookupError(f"roll {number} is not known")
+    return roll
+
+
+def _change(state: Draft, roll: OpenRoll | Result, **changes: Any) -> None:
+    """A hidden roll's dice come only after it has settled."""
+    if isinstance(roll, Result):
+        change_result(state, roll.roll, **changes)
+    else:
+        state.open = tuple(evolve(r, **changes) if r is roll else r for r in state.open)
+
+
 @on_roll(e.DieAdded)
 def _added(state: Draft, roll: RollDraft, event: e.DieAdded) -> None:
     move(state, event.pool, -1)
@@ -173,7 +207,12 @@ def _portent_used(state: Draft, roll: RollDraft, event: e.PortentUsed) -> None:
     foreseen = e.DiceThrown(
         by=event.by, purpose="portent", sides=(10, 10), faces=event.pair, grade=event.grade
     )
-    roll.dice, roll.throws = event.pair, (foreseen,)
+    roll.dice, roll.throws, roll.fixed = event.pair, (foreseen,), "portent"
+
+
+@on_roll(e.DoubleTenTaken)
+def _double_ten(state: Draft, roll: RollDraft, event: e.DoubleTenTaken) -> None:
+    roll.fixed = "double-ten"
 
 
 @on(e.PortentsFaded)

@@ -8,7 +8,7 @@ from wealwoe.field_types import Crit
 from wealwoe.frozen import evolve
 from wealwoe.systems import wording
 from wealwoe.systems.system import (
-    AGAINST_A_DC,
+    A_SUM,
     Faces,
     Indexes,
     outcome_of,
@@ -37,7 +37,7 @@ class Actlite(TableSystem):
     id = "actlite"
     title = "Actlite"
     about = "2d6 against a passing score, with three kinds of crit."
-    uses = AGAINST_A_DC | {"advantage", "disadvantage", "effects"}
+    uses = A_SUM | {"advantage", "disadvantage", "effects"}
     dc_label = "Score"
     ordered = False
     crits = get_args(Crit)

@@ -1,7 +1,7 @@
 """The d20, which the other systems are compared with."""
 
 from wealwoe.systems.system import (
-    AGAINST_A_DC,
+    A_SUM,
     Faces,
     Indexes,
     fifth_edition_edge,
@@ -15,7 +15,7 @@ class D20(TableSystem):
     id = title = "d20"
     about = "The plain d20, with advantage and disadvantage."
     ordered = False
-    uses = AGAINST_A_DC | {"advantage", "disadvantage", "helpers"}
+    uses = A_SUM | {"advantage", "disadvantage", "helpers"}
 
     def edge(self, terms: Terms) -> int:
         return max(-1, min(1, fifth_edition_edge(terms)))

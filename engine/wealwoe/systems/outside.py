@@ -14,14 +14,14 @@ from wealwoe.log import json_form, wire
 from wealwoe.log.json_form import describe, suggest
 from wealwoe.log.shapes import Malformed, fields_of
 from wealwoe.systems.fields import Field, takes, wanted
-from wealwoe.systems.system import AGAINST_A_DC, Faces, Indexes, System
+from wealwoe.systems.system import A_SUM, Faces, Indexes, System
 from wealwoe.systems.table_system import Limit, TableSystem, resized
 from wealwoe.terms import Options, Reading, Terms
 
 T = TypeVar("T")
 
 # The table's other fields bear on seats, pools and other rolls.
-SHARED_FIELDS = AGAINST_A_DC | {"advantage", "disadvantage"}
+SHARED_FIELDS = A_SUM | {"advantage", "disadvantage"}
 MOST_THROWS = 50_000
 
 

@@ -8,16 +8,18 @@ from typing import Any
 
 from attrs import fields
 
+from wealwoe import limits
 from wealwoe.errors import Refused
 from wealwoe.frozen import evolve
 from wealwoe.host import defaults
 from wealwoe.log.json_form import describe, suggest
 from wealwoe.log.shapes import Malformed
+from wealwoe.notation.grammar import Formula
 from wealwoe.systems.actlite import Actlite
 from wealwoe.systems.d20 import D20
 from wealwoe.systems.dice_chain import BASE_DIE, DiceChain
 from wealwoe.systems.outside import Missing, cause_of, guarded, is_id
-from wealwoe.systems.plain import PLAIN
+from wealwoe.systems.plain import PLAIN, formula_of
 from wealwoe.systems.system import System
 from wealwoe.systems.table_system import TableSystem
 from wealwoe.systems.two_d10 import TwoD10
@@ -184,7 +186,7 @@ def resolve_options(rules: str, options: Options | None) -> Options:
         raise Refused("bad-command", "`chain` must be a rising list of die sizes that includes 6.")
     off = _PRESETS[rules].presets[rules].off if rules in _PRESETS else ()
     unset = [field.name for field in fields(Options) if getattr(options, field.name) is None]
-    resolved: dict[str, Any] = {name: name not in off for name in unset}
+    resolved: dict[str, Any] = {name: name not in off for name in unset if name != "dialect"}
     return evolve(options, **resolved)
 
 
@@ -198,4 +200,16 @@ def check_terms(
         raise Refused("bad-command", "Give a roll either `dc` or `hidden_dc`, not both.")
     if contest and (terms.dc_seal or terms.dc is not None or terms.td is not None):
         raise Refused("not-allowed", "In a contest the other roll is the target. Leave out the DC.")
+    if (formula := formula_of(terms, options)) and terms.bonus:
+        _check_bonus(formula)
     system.check(terms, options, contest=contest)
+
+
+def _check_bonus(formula: Formula) -> None:
+    if not formula.first:
+        raise Refused("bad-command", "A `bonus` is dice, such as 1d4. A number is a `modifier`.")
+    if not formula.safe or len(formula.first) > limits.BONUS_DICE:
+        raise Refused(
+            "bad-command",
+            f"A `bonus` has {limits.BONUS_DICE} dice at most, and a total whatever they show.",
+        )

@@ -13,6 +13,8 @@ Indexes = tuple[int, ...]
 
 # Every system of ours but plain dice takes these.
 AGAINST_A_DC = frozenset({"kind", "dc", "modifier"})
+# And those that add the modifier to their dice can add a bonus too.
+A_SUM = AGAINST_A_DC | {"bonus"}
 
 _OUTCOMES: dict[Kind, dict[int, Outcome]] = {
     "attack": {2: "critical", 1: "hit", 0: "miss", -1: "fumble"},

@@ -93,6 +93,10 @@ class TableSystem(System):
         """`keepable`, once inspiration or a reroll may have changed the net advantage."""
         return self.keepable(terms, options, dice)
 
+    def faces_read(self, dice: Faces, counted: Indexes) -> Faces:
+        """What `read` is given."""
+        return pick(dice, counted)
+
     def needing(self, terms: Terms, score: int) -> Terms:
         """The terms to choose dice by, in a contest that is known to take `score` to win."""
         return terms

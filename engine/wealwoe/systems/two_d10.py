@@ -6,7 +6,7 @@ from types import MappingProxyType
 from wealwoe.field_types import Double
 from wealwoe.systems import wording
 from wealwoe.systems.system import (
-    AGAINST_A_DC,
+    A_SUM,
     Faces,
     Indexes,
     fifth_edition_edge,
@@ -35,7 +35,7 @@ def double_of(faces: Faces) -> Double | None:
 class TwoD10(TableSystem):
     id = title = "2d10"
     about = "Two d10s in the d20's place, with degrees of success, extra dice and inspiration."
-    uses = AGAINST_A_DC | {"advantage", "disadvantage", "luck", "halfling", "evasion", "helpers"}
+    uses = A_SUM | {"advantage", "disadvantage", "luck", "halfling", "evasion", "helpers"}
     presets: Mapping[str, Preset] = MappingProxyType(
         {
             "2d10-simple": Preset(

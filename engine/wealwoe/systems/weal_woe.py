@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Self
 
 from wealwoe.errors import Refused
 from wealwoe.field_types import Ground, Side
-from wealwoe.systems.system import AGAINST_A_DC, Faces
+from wealwoe.systems.system import A_SUM, Faces
 from wealwoe.systems.table_system import TableSystem
 from wealwoe.systems.two_d10 import D10, TwoD10
 from wealwoe.terms import Options, Terms
@@ -19,7 +19,7 @@ class WealAndWoe(TwoD10):
     id = "weal-woe"
     title = "Weal and Woe"
     about = "2d10 and two bowls of dice: each die that you add ends up in the other side's bowl."
-    uses = AGAINST_A_DC | {"evasion", "favorable", "unfavorable", "target", "helpers", "features"}
+    uses = A_SUM | {"evasion", "favorable", "unfavorable", "target", "helpers", "features"}
     presets = TableSystem.presets
     pools = True
 

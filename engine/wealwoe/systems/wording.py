@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from wealwoe.terms import Reading, Terms
+from wealwoe.terms import Reading, Terms, WorkedDie
 
 _OUTCOMES = {
     "critical": "a critical hit",
@@ -54,6 +54,7 @@ def conditions(terms: Terms) -> Iterator[str]:
     having += ["evasion"] if terms.evasion else []
     having += [f"{seat}'s {feature}" for seat, feature in terms.features]
     having += [f"{quoted(text)} on {crit_name(crit)}" for crit, text in terms.effects]
+    having += [f"a bonus of {terms.bonus}"] if terms.bonus else []
     having += own_values(terms)
     if having:
         yield f"with {listed(having)}"
@@ -71,7 +72,10 @@ def arithmetic(read: Reading, terms: Terms) -> str:
     """`2 + 6 = 8, and +3 makes 11 against DC 13`."""
     text = " + ".join(map(str, read.kept))
     text += f" = {sum(read.kept)}" if len(read.kept) > 1 else ""
-    text += f", and {signed(terms.modifier)} makes {read.total}" if terms.modifier else ""
+    added = [signed(terms.modifier)] if terms.modifier else []
+    if terms.bonus and read.total is not None:
+        added.append(f"{signed(read.total - sum(read.kept) - terms.modifier)} from {terms.bonus}")
+    text += f", and {' with '.join(added)} makes {read.total}" if added else ""
     return text + _against(terms)
 
 
@@ -84,3 +88,15 @@ def _against(terms: Terms) -> str:
     if terms.dc_seal:
         return " against a hidden DC"
     return "" if terms.dc is None else f" against DC {terms.dc}"
+
+
+def face_note(die: WorkedDie) -> str:
+    """`rerolled`, `exploded, success`, or nothing for a face that simply counts."""
+    notes = ["exploded"] * die.exploded
+    if die.why in ("raised", "lowered"):
+        notes.append(f"{die.why} to {die.value}")
+    elif die.why == "kept" and die.value != die.face:
+        notes.append(f"as {die.value}")
+    elif die.why != "kept":
+        notes.append({"miss": "no success"}.get(die.why, die.why))
+    return ", ".join(notes)

@@ -2,8 +2,10 @@
 
 import hmac
 import struct
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from hashlib import sha256
+from itertools import starmap
 
 SECRET_BYTES = 32
 _SPAN = 2**32
@@ -19,21 +21,27 @@ def commitment(table: bytes, seq: int, secret: bytes, label: str, sides: Sequenc
 def witnessed_faces(
     secret: bytes, commitment: bytes, nonce: bytes, sides: Sequence[int]
 ) -> tuple[int, ...]:
-    return derive_faces(secret, b"ww1/die\0" + commitment + nonce, sides)
+    return tuple(starmap(witnessed_draw(secret, commitment, nonce), enumerate(sides)))
+
+
+def witnessed_draw(secret: bytes, commitment: bytes, nonce: bytes) -> Callable[[int, int], int]:
+    """Gives the face of any die of a throw, from its index and its sides."""
+    return partial(derive_face, secret, b"ww1/die\0" + commitment + nonce)
 
 
 def derive_faces(key: bytes, context: bytes, sides: Sequence[int]) -> tuple[int, ...]:
     """One even face for each die, from HMAC-SHA256. A d0 shows 0."""
-    return tuple([_derive(key, context, die, n) if n else 0 for die, n in enumerate(sides)])
+    return tuple([derive_face(key, context, die, n) for die, n in enumerate(sides)])
 
 
-def _derive(key: bytes, context: bytes, die: int, sides: int) -> int:
+def derive_face(key: bytes, context: bytes, die: int, sides: int) -> int:
     attempt = 0
-    while True:
+    while sides:
         digest = hmac.digest(key, context + struct.pack(">II", die, attempt), "sha256")
         if (face := face_of(int.from_bytes(digest[:4]), sides)) is not None:
             return face
         attempt += 1
+    return 0
 
 
 def face_of(value: int, sides: int) -> int | None:

@@ -6,20 +6,23 @@ from typing import Any
 from wealwoe import events as e
 from wealwoe.commands import Nonce
 from wealwoe.errors import WealwoeError
+from wealwoe.events.trust import whole_throws
 from wealwoe.host import defaults
 from wealwoe.log import json_form
 from wealwoe.log.json_form import Json
 from wealwoe.log.records import Record
 from wealwoe.log.shapes import Malformed
 from wealwoe.log.tags import NAME_OF
+from wealwoe.play.throws import derived
 from wealwoe.table import Table
-from wealwoe.trust import proofs
+from wealwoe.trust import promises, proofs
 from wealwoe.trust.evidence import Receipt, ThrowNote, as_notes, note_line
 
 __all__ = ["Dispute", "Witness"]
 
 _READ = {
-    NAME_OF[kind] for kind in (e.ThrowRequested, e.ThrowWitnessed, e.DiceThrown, e.DiceRevealed)
+    NAME_OF[kind]
+    for kind in (e.ThrowRequested, e.ThrowWitnessed, e.DiceThrown, e.DiceRevealed, e.DiceContinued)
 }
 
 
@@ -103,7 +106,7 @@ class Witness:
             self._write(parsed)
 
     def _see(self, seq: int, hashed: bytes, events: Iterable[e.Event]) -> Nonce | None:
-        events = tuple(events)
+        events = tuple(whole_throws(events))
         nonce = None
         for event in events:
             if type(event) is e.ThrowWitnessed and event.by == self._seat:
@@ -171,8 +174,9 @@ class Witness:
             raise Dispute(
                 f"The secret and dice shown are not those committed to in record {note.seq}."
             )
-        due = proofs.witnessed_faces(secret, note.commitment, note.nonce, shown.sides)
-        if shown.faces != due:
+        draw = proofs.witnessed_draw(secret, note.commitment, note.nonce)
+        sides, due = derived(_first(note, shown.sides), promises.promised(note.label or ""), draw)
+        if (shown.sides, shown.faces) != (sides, due):
             raise Dispute(
                 f"The throw of record {note.seq} shows {list(shown.faces)}, "
                 f"but its secret and nonce give {list(due)}."
@@ -181,6 +185,7 @@ class Witness:
     def _opens(self, note: ThrowNote, secret: bytes, sides: tuple[int, ...]) -> bool:
         if note.label is None:
             return True  # another client's note may lack the label; the audit then checks this
+        sides = _first(note, sides)
         made = proofs.commitment(self._table, note.seq, secret, note.label, sides)
         return made == note.commitment and note.sides in (None, sides)
 
@@ -197,3 +202,10 @@ class Witness:
             if isinstance(note, ThrowNote):
                 self._by_commitment[note.commitment] = self._by_seq[note.seq] = note
                 self._by_roll[note.roll] = note
+
+
+def _first(note: ThrowNote, sides: tuple[int, ...]) -> tuple[int, ...]:
+    """Of the dice shown, those that were requested: a formula's may go on."""
+    if note.sides is not None and promises.promised(note.label or ""):
+        return sides[: len(note.sides)]
+    return sides

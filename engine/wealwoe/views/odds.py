@@ -14,7 +14,10 @@ Chances = dict[str, Fraction]
 
 @frozen(kw_only=True)
 class RollOdds(View):
-    """How a roll can end. `labels` names each key of `outcomes` and `crits`."""
+    """How a roll can end. `labels` names each key of `outcomes` and `crits`.
+
+    With a `cutoff`, no die explodes more often than that in these odds, as `note` says.
+    """
 
     success: Fraction | None
     degrees: Chances
@@ -25,6 +28,8 @@ class RollOdds(View):
     doubles: Chances
     crits: Chances | None = None
     total_failure: Fraction | None = None
+    cutoff: t.Number | None = None
+    note: str | None = None
     labels: dict[str, str]
 
 

@@ -2,23 +2,28 @@
 
 import weakref
 from collections.abc import Iterable
+from typing import Any
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from wealwoe import field_types as t
 from wealwoe.commands import Abandon, Command
 from wealwoe.errors import DamagedLog, Refused
 from wealwoe.narration import labels, phrases
+from wealwoe.play.rolls import first_dice
 from wealwoe.state import POOL_OF, LinkedRolls, OpenRoll, Result, State
 from wealwoe.systems.outside import SystemFault
 from wealwoe.systems.system import succeeds
-from wealwoe.terms import Terms
+from wealwoe.terms import Terms, WorkedDie
 from wealwoe.views.encoding import FLAT, Reused, View
 
 
 @frozen(kw_only=True)
 class Origin(View):
-    """Where one of a roll's dice came from. `label` goes under the die, and may be empty."""
+    """Where one of a roll's dice came from. `label` goes under the die, and may be empty.
+
+    A formula that is more than a simple sum says `why` the die counts or not, and for what `value`.
+    """
 
     seat: t.Name
     sides: t.Face
@@ -26,6 +31,8 @@ class Origin(View):
     pool: t.Pool | None
     grade: t.Grade
     label: str
+    why: t.Why | None = None
+    value: int | None = None
 
 
 @frozen(kw_only=True)
@@ -34,6 +41,13 @@ class AddedDie(View):
     pool: t.Pool
     ground: t.Ground
     feature: t.Name | None
+
+
+@frozen(kw_only=True)
+class BonusDie(View):
+    die: WorkedDie = field(metadata=FLAT)
+    counts: bool
+    label: str
 
 
 @frozen(kw_only=True)
@@ -49,6 +63,8 @@ class RollView(Reused):
     tags: tuple[str, ...]
     dice: t.Faces
     origins: tuple[Origin, ...]
+    bonus_dice: tuple[BonusDie, ...] | None = None
+    bonus_total: int | None = None
 
 
 @frozen(kw_only=True)
@@ -143,6 +159,7 @@ def open_view(state: State, roll: OpenRoll) -> OpenRollView:
         tags=labels.terms(state, roll),
         dice=roll.dice,
         origins=_origins(state, roll),
+        **_bonus(roll),
         phase=roll.phase,
         waiting_on=roll.waiting_on,
         waiting=waiting,
@@ -190,6 +207,7 @@ def _result_view(state: State, result: Result) -> ResultView:
         tags=labels.terms(state, result),
         dice=result.dice,
         origins=_origins(state, result),
+        **_bonus(result),
         counted=result.counted,
         kept=result.kept,
         total=result.total,
@@ -227,12 +245,24 @@ def _origins(state: State, roll: OpenRoll | Result) -> tuple[Origin, ...]:
             for sides in set(thrown.sides)
         }
         origins += [of_size[sides] for sides in thrown.sides]
+    if roll.worked and not roll.worked.bonus:
+        origins = [
+            evolve(origin, label=labels.worked(die), why=die.why, value=die.value)
+            for origin, die in zip(origins, roll.worked.dice, strict=False)
+        ]
     return tuple(origins)
+
+
+def _bonus(roll: OpenRoll | Result) -> dict[str, Any]:
+    if not (roll.worked and roll.worked.bonus):
+        return {}
+    dice = (BonusDie(die=d, counts=d.counts, label=labels.worked(d)) for d in roll.worked.dice)
+    return {"bonus_dice": tuple(dice), "bonus_total": roll.worked.total}
 
 
 def _sides(state: State, roll: OpenRoll) -> tuple[int, ...]:
     try:
-        return state.system(roll).sides(roll.terms, state.options)
+        return first_dice(state, roll)
     except SystemFault:
         return ()
     except (Refused, LookupError, ValueError) as error:  # Replay lets a forged call through.

@@ -40,7 +40,8 @@ class Die(View):
     """A die that stands on the roll, and where it came from. A sealed one has no `face`.
 
     `seq` is the record in which it landed. A witnessed die has a `witness`, and the seq that
-    requested it as `throw`.
+    requested it as `throw`. A `bonus` die is not among the roll's own. A formula's die may have a
+    `note` on why it counts as it does.
     """
 
     seq: int
@@ -56,6 +57,8 @@ class Die(View):
     feature: str | None
     discarded_by: str | None
     counted: bool = False
+    bonus: bool | None = None
+    note: str | None = None
 
 
 @frozen(kw_only=True)

@@ -51,6 +51,8 @@ def read_options(
             raise click.BadParameter(f"There is no option {name!r}. Use: {', '.join(names)}.")
         if name == "chain":
             options[name] = list(map(read_die, value.replace(",", " ").split()))
+        elif name == "dialect":
+            options[name] = None if value == "off" else value
         elif value in _SWITCH:
             options[name] = _SWITCH[value]
         else:

@@ -10,6 +10,7 @@ from wealwoe import Options, Refused
 from wealwoe.log import json_form
 from wealwoe.log.json_form import Json
 from wealwoe.log.shapes import Malformed
+from wealwoe.notation.grammar import parse
 from wealwoe.questions import QUESTIONS, AskOdds
 from wealwoe.systems.registry import DEFAULT, INSTALLED, resolve_options, system_of
 from wealwoe_adapters.cli.odds_tables.arguments import read_die, typed_values
@@ -28,7 +29,10 @@ def formula_of(words: str, flags: dict[str, Any]) -> str:
         flags["system"] = words.lower()
         return ""
     if words and flags["modifier"] is not None:
-        return f"{words} {flags.pop('modifier'):+}"
+        # Brackets, or it would join a comment or one side of a comparison.
+        formula = parse(words, flags["dialect"] or flags["options"].get("dialect"))
+        dice = words.removesuffix(formula.comment).rstrip(" #/")
+        return f"{dice if formula.simple else f'({dice})'} {flags.pop('modifier'):+}"
     return words
 
 
@@ -42,6 +46,8 @@ def question_of(formula: str, flags: dict[str, Any]) -> AskOdds:
     _refuse_stray_flags(asked)
     preset = resolve_options(rules or DEFAULT.id, None)
     asked["options"] = {**asdict(preset), "chain": list(preset.chain), **asked["options"]}
+    if "dialect" in asked:
+        asked["options"]["dialect"] = asked.pop("dialect")
     if "td" in asked:
         asked["td"] = read_die(asked["td"])
     for name in asked.keys() & {"values", "vs_values"}:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from itertools import accumulate
 
+from wealwoe.notation.chances import cutoff_note
 from wealwoe.odds import ContestOdds, Odds
 from wealwoe.questions import AskOdds, Rival
 from wealwoe.systems.wording import own_values
@@ -83,10 +84,14 @@ def _totals(odds: Odds) -> Sheet:
             [total, tail, chance]
             for (total, chance), tail in zip(odds.totals.items(), tails, strict=True)
         ],
-        notes=[f"On average {decimal(odds.expected_total)}.{doubles}"],
+        notes=[f"On average {decimal(odds.expected_total)}.{doubles}", *_cutoffs(odds)],
         bars="chance",
         charts=[Chart(style="bars", series=["chance"])],
     )
+
+
+def _cutoffs(*rolls: Odds) -> list[str]:
+    return list(dict.fromkeys(cutoff_note(odds.cutoff) for odds in rolls if odds.cutoff))
 
 
 def _crits(odds: Odds) -> Sheet:
@@ -106,6 +111,7 @@ def _contest(question: AskOdds, odds: ContestOdds) -> Sheet:
         title=f"{_described(question)}, against {_described(question.against or Rival())}",
         columns=[Column("result", "label"), Column("chance")],
         rows=[[_WINNERS[who], p] for who, p in odds.winner.items() if p or who != "draw"],
+        notes=_cutoffs(odds.first, odds.second),
         bars="chance",
         charts=[Chart(style="bars", series=["chance"])],
     )
@@ -129,6 +135,7 @@ def _described(roll: AskOdds | Rival) -> str:
         words.append(f"against a d{roll.td}")
     counts = {"advantage": roll.advantage, "disadvantage": roll.disadvantage, "luck": roll.luck}
     extras = [f"{name} {count}" for name, count in counts.items() if count]
+    extras += [f"a bonus of {roll.bonus}"] if roll.bonus else []
     extras += own_values(roll)
     extras += ["a halfling's reroll"] * roll.halfling + ["evasion"] * roll.evasion
     if roll.adds:

@@ -6,7 +6,10 @@ from fractions import Fraction
 from attrs import evolve
 
 from wealwoe import Options, Terms
-from wealwoe.field_types import Terrain
+from wealwoe.field_types import Dialect, Terrain
+from wealwoe.notation.chances import chances as formula_chances
+from wealwoe.notation.chances import cutoff_note
+from wealwoe.notation.grammar import parse
 from wealwoe.odds import encounters, how_to_throw, roll_odds
 from wealwoe.odds.encounters import Wait
 from wealwoe.odds.pools import long_run_pools
@@ -15,7 +18,6 @@ from wealwoe.odds.stand_ins import ORDINARY
 from wealwoe.state import POOL_DICE
 from wealwoe.systems import clock
 from wealwoe.systems.dice_chain import check_die, target_die
-from wealwoe_adapters.cli.odds_tables.formulas import formula_totals
 from wealwoe_adapters.cli.odds_tables.one_roll import at_least
 from wealwoe_adapters.cli.odds_tables.screen import decimal, percent
 from wealwoe_adapters.cli.odds_tables.sheets import Cell, Chart, Column, Sheet
@@ -50,8 +52,13 @@ def systems() -> dict[str, Mapping[int, Fraction]]:
     }
 
 
-def compare(formulas: Sequence[str], modifier: int) -> list[Sheet]:
-    totals = {text: formula_totals(text) for text in formulas} or systems()
+def formula_totals(text: str) -> dict[int, Fraction]:
+    return formula_chances(parse(text)).totals
+
+
+def compare(formulas: Sequence[str], modifier: int, dialect: Dialect | None = None) -> list[Sheet]:
+    found = {text: formula_chances(parse(text, dialect)) for text in formulas}
+    totals = {text: each.totals for text, each in found.items()} or systems()
     # Totals that no formula gives are left out, as `d6` and `d6 + 1000` lie far apart.
     targets = sorted({total for spread in totals.values() for total in spread})
     tails = [at_least(spread, targets) for spread in totals.values()]
@@ -61,7 +68,7 @@ def compare(formulas: Sequence[str], modifier: int) -> list[Sheet]:
         title=f"The chance to meet or beat a DC{plus}",
         columns=[Column("dc", "label"), *map(Column, totals)],
         rows=[[n + modifier, *row] for n, *row in zip(targets, *tails, strict=True)],
-        notes=[]
+        notes=[f"{text}: {cutoff_note(c.cutoff)}" for text, c in found.items() if c.cutoff]
         if formulas
         else [
             "adv and dis throw the whole roll twice. kh and kl throw one more die, and keep the "

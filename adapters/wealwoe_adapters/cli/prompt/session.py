@@ -76,11 +76,6 @@ class Session(Dispatcher):
             with busy("Working it out"):
                 table, pen = self._shown, self.painter
                 lines = answers.answer(table, question, pen, at_prompt=True)
-                if question.get("ask") == "odds":
-                    from wealwoe.lines import chances
-                    from wealwoe_adapters.answering import odds_for
-
-                    lines = chances.answer(self.state, question, pen, odds_for)
                 if lines is None:
                     lines = answers.slow_answer(table.state, question, table.read(), pen)
         except KeyboardInterrupt:

@@ -22,6 +22,9 @@ export type Terrain = "plains" | "forest" | "mountains";
 export type Population = "desolate" | "sparse" | "typical" | "thick" | "dense" | "mostly-uninhabited";
 export type Grade = "typed" | "host" | "seeded" | "witnessed" | "sealed" | "imported";
 export type Purpose = "base" | "pool" | "inspiration" | "luck" | "reroll" | "portent" | "clock";
+export type Dialect = "avrae" | "roll20" | "foundry";
+export type DialectChange = "avrae" | "roll20" | "foundry" | "none";
+export type Why = "kept" | "dropped" | "rerolled" | "raised" | "lowered" | "success" | "failure" | "miss";
 export type Outcome = "success" | "failure" | "hit" | "miss" | "critical" | "fumble" | "critical-success" | "critical-failure";
 export type Role = "gm" | "player" | "spectator";
 
@@ -39,6 +42,7 @@ export interface Options {
   roll_low?: boolean;
   rest_resets_alarm?: boolean;
   chain?: Array<number>;
+  dialect?: Dialect | null;
 }
 
 /** Open a table. The sender becomes its GM. */
@@ -123,6 +127,7 @@ export interface CallCommand {
   meta?: { [key in string]?: string };
   values?: { [key in string]?: number | boolean | string };
   version?: number | null;
+  bonus?: string | null;
 }
 
 /** Call and throw one's own roll at once. */
@@ -158,6 +163,7 @@ export interface RollCommand {
   meta?: { [key in string]?: string };
   values?: { [key in string]?: number | boolean | string };
   version?: number | null;
+  bonus?: string | null;
 }
 
 /** Throw a called roll. */
@@ -214,6 +220,7 @@ export interface Contestant {
   dc_seal?: Hex | null;
   values?: { [key in string]?: number | boolean | string };
   version?: number | null;
+  bonus?: string | null;
 }
 
 /** GM: call two linked rolls of one system. The higher total wins. */
@@ -659,6 +666,7 @@ export interface OptionChanges {
   roll_low?: boolean | null;
   rest_resets_alarm?: boolean | null;
   chain?: Array<number> | null;
+  dialect?: DialectChange | null;
 }
 
 /** GM: change the options that are named, or with `rules` the table's default system. */
@@ -775,6 +783,7 @@ export interface Rival {
   dc_seal?: Hex | null;
   values?: { [key in string]?: number | boolean | string };
   version?: number | null;
+  bonus?: string | null;
 }
 
 /** The exact chances of a roll, or with `against` of a contest. `shift` is the party's. */
@@ -811,6 +820,7 @@ export interface AskOdds {
   dc_seal?: Hex | null;
   values?: { [key in string]?: number | boolean | string };
   version?: number | null;
+  bonus?: string | null;
 }
 
 /** What each of a seat's moves on a roll leads to. */
@@ -947,6 +957,7 @@ export interface Terms {
   dc_seal?: Hex | null;
   values?: { [key in string]?: number | boolean | string };
   version?: number | null;
+  bonus?: string | null;
 }
 
 /** A roll opened. Its terms always name the system and the character. */
@@ -1455,6 +1466,32 @@ export interface OptionsSet {
   options: Options;
 }
 
+/** The rest of the witnessed or revealed dice just before: those that could not be foreseen. */
+export interface DiceContinued {
+  type: "dice-continued";
+  roll: number;
+  sides: Array<number>;
+  faces: Array<number>;
+}
+
+/** One face of a formula: `why` it counts or not, and the `value` that it stands for. */
+export interface WorkedDie {
+  sides: number;
+  face: number;
+  value: number;
+  why?: Why;
+  exploded?: boolean;
+}
+
+/** The last dice thrown were a formula's. A `bonus`'s are then set apart from the roll's own. */
+export interface FormulaWorked {
+  type: "formula-worked";
+  roll: number;
+  dice: Array<WorkedDie>;
+  total: number;
+  bonus: boolean;
+}
+
 export type Event =
   | TableStarted
   | KeyDeclared
@@ -1522,7 +1559,9 @@ export type Event =
   | NoteWritten
   | RollImported
   | RulesUpgraded
-  | OptionsSet;
+  | OptionsSet
+  | DiceContinued
+  | FormulaWorked;
 
 /** A typed line: a seat's commands, or a question that is answered in words. */
 export interface Say {
@@ -1562,7 +1601,7 @@ export interface Clock {
   met_text: string | null;
 }
 
-/** Where one of a roll's dice came from. `label` goes under the die, and may be empty. */
+/** Where one of a roll's dice came from. `label` goes under the die, and may be empty. A formula that is more than a simple sum says `why` the die counts or not, and for what `value`. */
 export interface Origin {
   seat: string;
   sides: number;
@@ -1570,6 +1609,8 @@ export interface Origin {
   pool: Pool | null;
   grade: Grade;
   label: string;
+  why?: Why;
+  value?: number;
 }
 
 /** A roll in play. `waiting_on_you` takes the place of `waiting` for a seat in `waiting_on`. */
@@ -1598,12 +1639,15 @@ export interface OpenRoll {
   dc_seal?: Hex | null;
   values?: { [key in string]?: number | boolean | string };
   version?: number | null;
+  bonus?: string | null;
   roll: number;
   seat: string;
   side: Side;
   tags: Array<string>;
   dice: Array<number>;
   origins: Array<Origin>;
+  bonus_dice?: Array<BonusDie>;
+  bonus_total?: number;
   phase: Phase;
   waiting_on: Array<string>;
   waiting: string;
@@ -1655,12 +1699,15 @@ export interface Result {
   dc_seal?: Hex | null;
   values?: { [key in string]?: number | boolean | string };
   version?: number | null;
+  bonus?: string | null;
   roll: number;
   seat: string;
   side: Side;
   tags: Array<string>;
   dice: Array<number>;
   origins: Array<Origin>;
+  bonus_dice?: Array<BonusDie>;
+  bonus_total?: number;
   counted: Array<number>;
   kept: Array<number>;
   total: number | null;
@@ -1963,6 +2010,16 @@ export interface Dial {
   value: string;
 }
 
+export interface BonusDie {
+  sides: number;
+  face: number;
+  value: number;
+  why: Why;
+  exploded: boolean;
+  counts: boolean;
+  label: string;
+}
+
 export interface AddedDie {
   seat: string;
   pool: Pool;
@@ -2015,7 +2072,7 @@ export interface LooseThrow {
   text: string;
 }
 
-/** A die that stands on the roll, and where it came from. A sealed one has no `face`. `seq` is the record in which it landed. A witnessed die has a `witness`, and the seq that requested it as `throw`. */
+/** A die that stands on the roll, and where it came from. A sealed one has no `face`. `seq` is the record in which it landed. A witnessed die has a `witness`, and the seq that requested it as `throw`. A `bonus` die is not among the roll's own. A formula's die may have a `note` on why it counts as it does. */
 export interface Die {
   seq: number;
   seat: string;
@@ -2030,6 +2087,8 @@ export interface Die {
   feature: string | null;
   discarded_by: string | null;
   counted: boolean;
+  bonus?: boolean;
+  note?: string;
 }
 
 export interface Pools {
@@ -2065,6 +2124,8 @@ export interface OddsView {
   doubles: Record<string, Fraction>;
   crits?: Record<string, Fraction>;
   total_failure?: Fraction;
+  cutoff?: number;
+  note?: string;
   labels: Record<string, string>;
   winner?: Record<string, Fraction>;
   against?: RollOdds;
@@ -2167,7 +2228,7 @@ export interface ListedToken {
   own: boolean;
 }
 
-/** How a roll can end. `labels` names each key of `outcomes` and `crits`. */
+/** How a roll can end. `labels` names each key of `outcomes` and `crits`. With a `cutoff`, no die explodes more often than that in these odds, as `note` says. */
 export interface RollOdds {
   success: Fraction | null;
   degrees: Record<string, Fraction>;
@@ -2178,6 +2239,8 @@ export interface RollOdds {
   doubles: Record<string, Fraction>;
   crits?: Record<string, Fraction>;
   total_failure?: Fraction;
+  cutoff?: number;
+  note?: string;
   labels: Record<string, string>;
 }
 

@@ -129,6 +129,10 @@ export function commitment(table, seq, secret, label, sides) {
   return toHex(sha256(utf8("ww1/commit\0"), fromHex(table, 16), int(8, seq), fromHex(secret, 32), spec));
 }
 
+/** Whether a throw's label ends in a formula, which may call for more dice than were declared.
+ * @param {string} label */
+export const mayGoOn = (label) => label.includes("\nformula");
+
 /** The faces that follow from the host's secret and the witness's nonce.
  * @param {string} secret @param {string} commitment @param {string} nonce
  * @param {readonly number[]} sides @returns {number[]} */
@@ -181,10 +185,10 @@ export async function checkSignature({ table, count, head, key, signature }) {
 
 const MAGIC = "8957574c4f470d0a1a0a";
 const MAX_BODY = 16_777_216;
-const LAST_COMMAND = 46, LAST_EVENT = 67;
+const LAST_COMMAND = 46, LAST_EVENT = 69;
 const TABLE_STARTED = 1, KEY_DECLARED = 2, ROLL_CALLED = 9, DICE_THROWN = 12;
 const THROW_REQUESTED = 56, THROW_WITNESSED = 57, THROW_ABANDONED = 58;
-const DICE_SEALED = 59, DICE_REVEALED = 60, DC_REVEALED = 61;
+const DICE_SEALED = 59, DICE_REVEALED = 60, DC_REVEALED = 61, DICE_CONTINUED = 68;
 const WITNESSED = 3; // its place among the grades
 const DC_SEAL = 21; // its place in a roll's terms
 const TEXT = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
@@ -246,7 +250,11 @@ const same = (a, b) => a.length === b.length && a.every((n, i) => n === b[i]);
 /** @typedef {(seq: number | null, code: string, message: string) => void} Say
  * @typedef {{seq: number, sides: number[], label: string, witness: string, commitment: string,
  *   roll: number | null, nonce?: string, secret?: string}} Throw
- * @typedef {{seq: number, seal: string, open?: boolean}} Sealed */
+ * @typedef {{seq: number, seal: string, open?: boolean}} Sealed
+ * @typedef {{sides: number[], faces: number[]}} More */
+
+/** @type {More} */
+const NO_MORE = { sides: [], faces: [] };
 
 /** What has been promised so far, and whether each later event keeps the promise. */
 class Promises {
@@ -271,19 +279,27 @@ class Promises {
   follow(seq, events) {
     if ((seq === 1) !== (events[0][0] === TABLE_STARTED)) throw new TypeError("a table starts once, and first");
     /** @type {Throw | undefined} */ let answered;
-    for (const [tag, ...fields] of events) {
+    for (const [at, [tag, ...fields]] of events.entries()) {
+      // A formula's throw may go on past the dice that were declared. Which dice it calls for is a
+      // game rule, and so the audit's to check; that each shows the face of its index is ours.
+      const [next, , sides, faces] = events[at + 1] ?? [];
+      const more = next === DICE_CONTINUED ? { sides: dice(sides), faces: dice(faces) } : NO_MORE;
+      if (more.sides.length !== more.faces.length) throw new TypeError("not dice");
+      if (more !== NO_MORE && tag !== DICE_REVEALED && !(tag === DICE_THROWN && answered)) {
+        this.fault(seq, "dice", "Dice go on from no witnessed or revealed throw.");
+      }
       const due = answered;
       answered = undefined;
       if (due && tag !== DICE_THROWN && tag !== DICE_SEALED) this.fault(seq, "dice", "A nonce came, and no dice followed.");
       if (tag === TABLE_STARTED) this.table ??= hex(fields[1]);
       else if (tag === KEY_DECLARED) this.keys.unshift({ seq, key: hex(fields[1]) });
       else if (tag === ROLL_CALLED) this.call(seq, fields);
-      else if (tag === DICE_THROWN) this.land(seq, fields, due);
+      else if (tag === DICE_THROWN) this.land(seq, fields, due, more);
       else if (tag === THROW_REQUESTED) this.request(seq, fields);
       else if (tag === THROW_WITNESSED) answered = this.answer(seq, fields);
       else if (tag === THROW_ABANDONED) this.abandon(seq, fields[0]);
       else if (tag === DICE_SEALED) this.hide(seq, fields, due);
-      else if (tag === DICE_REVEALED) this.revealDice(seq, fields);
+      else if (tag === DICE_REVEALED) this.revealDice(seq, fields, more);
       else if (tag === DC_REVEALED) this.open(seq, this.dcs.get(fields[1]), hex(fields[3]), Number(fields[2]));
     }
     if (answered) this.fault(seq, "dice", "A nonce came, and no dice followed.");
@@ -326,9 +342,9 @@ class Promises {
     return { ...request, nonce: hex(nonce), secret: secret ? hex(secret) : undefined };
   }
 
-  /** @param {number} seq @param {any[]} fields @param {Throw | undefined} from */
-  land(seq, [, , sides, faces, grade, roll = null], from) {
-    if (this.isWitnessed(seq, from, grade, sides, roll)) this.derive(seq, from, from.secret, dice(faces));
+  /** @param {number} seq @param {any[]} fields @param {Throw | undefined} from @param {More} more */
+  land(seq, [, , sides, faces, grade, roll = null], from, more) {
+    if (this.isWitnessed(seq, from, grade, sides, roll)) this.derive(seq, from, from.secret, dice(faces), more);
   }
 
   /** @param {number} seq @param {any[]} fields @param {Throw | undefined} from */
@@ -347,14 +363,14 @@ class Promises {
     return from !== undefined;
   }
 
-  /** @param {number} seq @param {any[]} fields */
-  revealDice(seq, [, roll, , sides, faces, grade, salt]) {
+  /** @param {number} seq @param {any[]} fields @param {More} more */
+  revealDice(seq, [, roll, , sides, faces, grade, salt], more) {
     const sealed = this.sealed.get(roll);
     const again = sealed?.open; // after an undo
-    if (!this.open(seq, sealed, hex(salt), dice(faces)) || !sealed) return;
+    if (!this.open(seq, sealed, hex(salt), [...dice(faces), ...more.faces]) || !sealed) return;
     if (!same(dice(sides), sealed.sides)) this.fault(seq, "seal", "Other dice were sealed.");
     if (this.isWitnessed(seq, sealed.from, grade, sides, roll) && !again) {
-      this.derive(seq, sealed.from, hex(salt), faces);
+      this.derive(seq, sealed.from, hex(salt), faces, more);
     }
   }
 
@@ -365,12 +381,17 @@ class Promises {
     return false;
   }
 
-  /** @param {number} seq @param {Throw} from @param {string | undefined} secret @param {number[]} faces */
-  derive(seq, from, secret, faces) {
+  /** @param {number} seq @param {Throw} from @param {string | undefined} secret @param {number[]} first
+   * @param {More} more */
+  derive(seq, from, secret, first, more) {
     if (!secret || commitment(this.table ?? "", from.seq, secret, from.label, from.sides) !== from.commitment) {
       return this.fault(seq, "commitment", `The secret is not the one promised in record ${from.seq}.`);
     }
-    const due = witnessedFaces(secret, from.commitment, from.nonce ?? "", from.sides);
+    if (more.sides.length && !mayGoOn(from.label)) {
+      return this.fault(seq, "dice", `Record ${from.seq} promised no formula, so its throw cannot go on.`);
+    }
+    const faces = [...first, ...more.faces];
+    const due = witnessedFaces(secret, from.commitment, from.nonce ?? "", [...from.sides, ...more.sides]);
     if (same(due, faces)) this.witnessed += faces.length;
     else this.fault(seq, "dice", `The secret and the nonce give ${due.join(", ")}, not ${faces.join(", ")}.`);
   }

@@ -22,16 +22,19 @@ export const CHOICES = {
   "Population": ["desolate", "sparse", "typical", "thick", "dense", "mostly-uninhabited"],
   "Grade": ["typed", "host", "seeded", "witnessed", "sealed", "imported"],
   "Purpose": ["base", "pool", "inspiration", "luck", "reroll", "portent", "clock"],
+  "Dialect": ["avrae", "roll20", "foundry"],
+  "DialectChange": ["avrae", "roll20", "foundry", "none"],
+  "Why": ["kept", "dropped", "rerolled", "raised", "lowered", "success", "failure", "miss"],
   "Outcome": ["success", "failure", "hit", "miss", "critical", "fumble", "critical-success", "critical-failure"],
 };
 
 /** The roll's fields that each system uses, beside `system`, `as`, `label` and `hidden`. @type {Record<string, string[]>} */
 export const SYSTEM_FIELDS = {
-  "weal-woe": ["dc", "evasion", "favorable", "features", "helpers", "kind", "modifier", "target", "unfavorable"],
-  "2d10": ["advantage", "dc", "disadvantage", "evasion", "halfling", "helpers", "kind", "luck", "modifier"],
-  "d20": ["advantage", "dc", "disadvantage", "helpers", "kind", "modifier"],
+  "weal-woe": ["bonus", "dc", "evasion", "favorable", "features", "helpers", "kind", "modifier", "target", "unfavorable"],
+  "2d10": ["advantage", "bonus", "dc", "disadvantage", "evasion", "halfling", "helpers", "kind", "luck", "modifier"],
+  "d20": ["advantage", "bonus", "dc", "disadvantage", "helpers", "kind", "modifier"],
   "dice-chain": ["dc", "kind", "modifier", "td"],
-  "actlite": ["advantage", "dc", "disadvantage", "effects", "kind", "modifier"],
+  "actlite": ["advantage", "bonus", "dc", "disadvantage", "effects", "kind", "modifier"],
   "plain": ["formula"],
 };
 

@@ -1,7 +1,7 @@
 // The witness's part in a throw, and the check of every witnessed result that goes by.
 
 import { deviceOf } from "./notebook.js";
-import { commitment, witnessedFaces } from "./verify.js";
+import { commitment, mayGoOn, witnessedFaces } from "./verify.js";
 
 /** @import { Notebook } from "./notebook.js" */
 /** @import { Alarm, LogRecord, ThrowWitnessed } from "./types.js" */
@@ -20,6 +20,24 @@ const ABANDONED =
  */
 export function askedBy({ command }, seat) {
   return command.by === seat ? deviceOf(command.id) : undefined;
+}
+
+/**
+ * The events, with each witnessed or revealed throw that was continued as one.
+ * @param {LogRecord["events"]} events
+ */
+function wholeThrows(events) {
+  /** @type {LogRecord["events"][number][]} */
+  const joined = [];
+  for (const event of events) {
+    const first = joined.at(-1);
+    const goesOn = first?.type === "dice-revealed" || (first?.type === "dice-thrown" && first.grade === "witnessed");
+    if (event.type === "dice-continued" && goesOn && event.sides.every((n) => n >= 0 && n <= 1000)) {
+      const [sides, faces] = [[...first.sides, ...event.sides], [...first.faces, ...event.faces]];
+      joined[joined.length - 1] = { ...first, sides, faces };
+    } else joined.push(event);
+  }
+  return joined;
 }
 
 export class Witness {
@@ -84,7 +102,8 @@ export class Witness {
    * @param {string | null} seat the seat that this client holds
    */
   async see(record, seat) {
-    const { seq, events } = record;
+    const { seq } = record;
+    const events = wholeThrows(record.events);
     const mine = this.#notebook.note(this.#answered.get(seq) ?? "");
     if (mine && mine.hash !== record.hash) {
       this.#alarm({ seq, message: "This is not the record that you witnessed: the log was rewritten." });
@@ -92,7 +111,8 @@ export class Witness {
     const thrown = events.filter((event) => event.type === "dice-thrown");
     const witnessed = events.filter((event) => event.type === "throw-witnessed");
     const claimed = thrown.filter((event) => event.grade === "witnessed");
-    if (claimed.length > Math.min(1, witnessed.filter((event) => event.secret).length)) {
+    const astray = events.some((event) => event.type === "dice-continued");
+    if (astray || claimed.length > Math.min(1, witnessed.filter((event) => event.secret).length)) {
       this.#alarm({ seq, message: "These dice are called witnessed, but come with no proof." });
     }
     for (const event of events) {
@@ -162,9 +182,11 @@ export class Witness {
     if (commitment(this.#table, request.seq, secret, label, sides) !== request.commitment) {
       return this.#alarm({ seq, message: "The host's secret is not the one that it committed to." });
     }
-    const faces = witnessedFaces(secret, request.commitment, nonce, sides).join(", ");
+    // Which further dice a formula calls for is left to the audit, as its total is.
+    const all = [...sides, ...(mayGoOn(label) ? (landed?.sides.slice(sides.length) ?? []) : [])];
+    const faces = witnessedFaces(secret, request.commitment, nonce, all).join(", ");
     const shown = landed?.faces.join(", ") ?? "nothing";
-    if (faces !== shown || landed?.sides.join() !== sides.join()) {
+    if (faces !== shown || landed?.sides.join() !== all.join()) {
       return this.#alarm({ seq, message: `The dice show ${shown}, but the secret and nonce give ${faces}.` });
     }
     if (roll) this.#sealed.delete(roll);
