@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any, get_args
 
 from wealwoe.field_types import Crit, Kind
+from wealwoe.lines.formulas import bonus, starts_signed_dice
 from wealwoe.lines.line import Line, Unclear, brief, nearest
 from wealwoe.lines.systems import OUR_WORDS, fields_for, outside_words
 from wealwoe.log.json_form import Json
@@ -121,6 +122,7 @@ TERMS: Fields = {
     "hidden": flag("hidden"),
     "secret": flag("hidden"),
     "modifier": number("modifier", "the modifier"),
+    "bonus": bonus,
     "td": lambda line, fields: put(fields, "td", line.die("the target die")),
     "as": lambda line, fields: put(fields, "as", line.name("a character", line.characters())),
     "label": lambda line, fields: put(fields, "label", line.name("the label")),
@@ -155,6 +157,12 @@ def read_field(line: Line, known: Fields, fields: Json) -> bool:
         field = known["roll"]
     elif line.at_number():
         field = known.get("faces")
+    elif known.get("bonus") is bonus and starts_signed_dice(line):
+        field = known["bonus"]
+    elif known.get(key) is bonus and not re.match(
+        r"[=:]?[-+]?[0-9]*d[0-9%]", line.peek(1) + line.peek(2)
+    ):
+        field = None  # a word of the label, as in `bonus action`
     elif line.at_sign():
         field = known.get("modifier")
     else:
@@ -204,7 +212,7 @@ def _check_label(line: Line, known: Fields) -> None:
         )
     if seat := line.maybe_seat():
         advice = f"Say `on {seat}` for a target, or `helper {seat}`."
-    elif close := nearest(text, known, cutoff=0.75):
+    elif (close := nearest(text, known, cutoff=0.75)) and close != line.peek():
         advice = f"Did you mean `{close}`?"
     elif not text[0].isalpha() or any(letter.isdigit() for letter in text):
         advice = "See `help roll`."

@@ -56,6 +56,8 @@ def _changed(old: Options, new: Options) -> list[str]:
         name = key.replace("_", " ")
         if isinstance(value, tuple):
             changed.append(f"the {name} {' '.join(f'd{size}' for size in value)}")
+        elif isinstance(value, str):
+            changed.append(f"the {name} {value}")
         else:
             changed.append(f"{name} {'on' if value else 'off'}")
     return changed
