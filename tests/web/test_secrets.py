@@ -50,7 +50,7 @@ WAYS = [
 ]
 FIDGETS = [
     lambda gm: switch_rules(gm, "Target dice", "d20"),
-    lambda gm: switch_rules(gm, "Plain dice", "Actlite"),
+    lambda gm: switch_rules(gm, "Plain dice", "d20"),
     lambda gm: fill(form(gm, "A roll"), Who_rolls="fighter"),
     switch_tabs,
 ]

@@ -17,10 +17,10 @@ def voting(server):
 
 
 class Wire:
-    """Stands between a page and its server, and can keep the server's words back or hang up."""
+    """Stands between a page and its server, and can lose messages or hang up."""
 
     def __init__(self):
-        self.deaf = self.down = False
+        self.deaf = self.down = self.loses_nonces = False
 
     def __call__(self, page):
         page.route_web_socket("**/live", self._connect)
@@ -30,7 +30,9 @@ class Wire:
             socket.close()
             return
         self.socket = socket
-        socket.connect_to_server().on_message(lambda text: self.deaf or socket.send(text))
+        server = socket.connect_to_server()
+        server.on_message(lambda text: self.deaf or socket.send(text))
+        socket.on_message(lambda text: (self.loses_nonces and "nonce" in text) or server.send(text))
 
     def cut(self):
         self.down = True
@@ -106,20 +108,20 @@ def test_presses_while_offline_make_one_roll(server, sit, expect):
     assert len(events(table, "roll-called")) == 1
 
 
-def test_a_warning_can_be_dismissed_and_is_kept_under_proof(server, sit, expect):
-    table = server.table("rogue")
-    rogue = sit(table, "rogue")
-    rogue.locator("wealwoe-table").evaluate(
-        """({ client }) => {
-            client.alarms.push({ seq: 2, message: "A throw was abandoned." });
-            client.dispatchEvent(new Event("change"));
-        }"""
+def test_the_warning_of_a_dropped_throw_can_be_dismissed_and_is_kept(server, sit, expect):
+    table, wire = server.table("rogue"), Wire()
+    rogue = sit(table, "rogue", prepare=wire)
+    wire.loses_nonces = True
+    press(rogue, "Roll")
+    rogue.wait_for_function(
+        "() => document.querySelector('wealwoe-table').client.notebook.notes().length"
     )
+    accepted(table, "gm", do="abandon", reason="no answer")
     press(rogue.get_by_role("alert"), "Dismiss")
     expect(rogue.get_by_role("alert")).to_have_count(0)
     expect(rogue.get_by_role("button", name="Warning")).to_have_count(0)
     form(rogue, "", "Proof")
-    expect(rogue.get_by_role("tabpanel")).to_contain_text("Record 2: A throw was abandoned.")
+    expect(rogue.get_by_role("tabpanel").locator(".bad")).to_contain_text("abandoned")
 
 
 def test_a_refusal_is_in_the_pages_words(server, sit, expect):

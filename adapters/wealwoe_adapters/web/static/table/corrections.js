@@ -43,15 +43,9 @@ function undo(viewer) {
   const lines = viewer.client.story.find((told) => told.record.seq === record)?.lines ?? [];
   const now = record ? { id: record, name: `record ${record}${lines.length ? `: ${lines.join(" ")}` : "."}` } : null;
   const aim = new Aim(viewer, "Undo", now);
-  const stale = aim.target?.id !== now?.id && `That is no longer the last command, so it cannot be undone.`;
-  return aim.form(
-    stale,
-    (id) => ({ do: "undo", record: id }),
-    h("p.target", {}, `Takes back ${aim.target?.name}`),
-    reason(),
-    stale ? button("Start again", () => aim.release()) : null,
-    submit("Undo the last command"),
-  );
+  const stale = aim.target?.id !== now?.id && "That is no longer the last command.";
+  const shown = h("p.target", {}, `Takes back ${aim.target?.name}`);
+  return aim.form("Undo the last command", stale, (id) => ({ do: "undo", record: id }), shown);
 }
 
 /**
@@ -75,13 +69,11 @@ function onRoll(viewer, label, command, rolls, gone, ...fields) {
     aim.choose(targets[/** @type {HTMLSelectElement} */ (event.target).selectedIndex]);
   const choices = targets.map(({ id, name }) => /** @type {[string, string]} */ ([`${id}`, name]));
   return aim.form(
+    label,
     stale,
     (id) => ({ do: command, roll: id }),
     h("div.whole", {}, select("Roll", "", choices, { value: `${target.id}`, oninput })),
     fields,
-    reason(),
-    stale ? button("Start again", () => aim.release()) : null,
-    submit(label),
   );
 }
 
@@ -115,11 +107,12 @@ class Aim {
   }
 
   /**
+   * @param {string} action what its button says
    * @param {string | false} stale why the target can no longer be acted on
    * @param {(id: number) => import("./draft.js").Order} order
    * @param {...Child} children
    */
-  form(stale, order, ...children) {
+  form(action, stale, order, ...children) {
     const [viewer, { target }] = [this.#viewer, this];
     if (!target) return null;
     const work = async (/** @type {object} */ fields) => {
@@ -137,8 +130,12 @@ class Aim {
         if (!within && !viewer.view[this.#name]?.meant) this.release();
       },
     };
-    const warning = h("p.bad", { role: "status" }, stale && `⚠ ${stale}`);
-    return h("div.aimed", holding, form(viewer, this.#label, work, children, warning));
+    const warning = h(
+      "div.whole.line.bad",
+      { role: "status" },
+      stale && [h("p", {}, `⚠ ${stale}`), button("Start again", () => this.release(), { class: "quiet" })],
+    );
+    return h("div.aimed", holding, form(viewer, this.#label, work, children, warning, reason(), submit(action)));
   }
 }
 

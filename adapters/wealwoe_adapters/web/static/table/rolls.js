@@ -106,7 +106,12 @@ function resultCard(viewer, result) {
       shown.bought && shown.kept.map((face) => h("span.die.ten", {}, dieFace(10, face), h("small", {}, "ten dice"))),
       sealed ? h("p.muted", {}, "The dice are sealed until the GM reveals them.") : verdict(shown),
     ),
-    [tags(shown.reading_tags), secret && h("p.muted", {}, "Only you can see this, until you reveal it.")],
+    [
+      // An outside system's own words say what its dice alone do not.
+      shown.version != null && h("p", {}, shown.sum),
+      tags(shown.reading_tags),
+      secret && h("p.muted", {}, "Only you can see this, until you reveal it."),
+    ],
     null,
   );
 }
@@ -197,11 +202,11 @@ function blank(state, seat, sides, flying) {
 }
 
 /** @param {Result} result */
-function verdict({ total, good, verdict, sum }) {
+function verdict({ total, good, verdict }) {
   const mark = good === null ? "" : good ? "✓ " : "✗ ";
   return h(
     "p.verdict",
-    { class: good !== null && (good ? "good" : "bad"), title: sum },
+    { class: good !== null && (good ? "good" : "bad") },
     h("strong", {}, total),
     " ",
     h("span", {}, verdict ? mark + verdict : "Total"),
