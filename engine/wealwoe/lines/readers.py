@@ -7,6 +7,7 @@ from typing import get_args
 
 from attrs import fields as attributes
 
+from wealwoe import limits
 from wealwoe.field_types import (
     DialectChange,
     Ground,
@@ -130,7 +131,8 @@ def join(line: Line) -> list[Json]:
     while line:
         name = line.name("a name", seats)
         joining.append({"by": name})
-        seats.append(name)
+        if len(seats) <= limits.SEATS:  # the rest are refused, and would only slow the reading
+            seats.append(name)
         line.take("and")
     return joining or [{}]
 
