@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from typing import get_args
 
 from attrs import frozen
 
@@ -21,7 +20,6 @@ from wealwoe.play.formulas import spelled_out
 from wealwoe.play.rolls import sorted_helpers
 from wealwoe.questions import AskOdds, Rival
 from wealwoe.state import POOL_DICE, POOL_OF
-from wealwoe.systems.contest import has_won
 from wealwoe.systems.plain import PLAIN
 from wealwoe.systems.registry import (
     DEFAULT,
@@ -163,12 +161,7 @@ def winners(
     first: Mapping[int, Fraction], second: Mapping[int, Fraction], tie: Tie
 ) -> dict[Tie, Fraction]:
     """The chance of each winner, given the chance of each side's scores."""
-    winning = Winning(second, tie, first=True)
-    ends = [(chance, winning.chances(score)) for score, chance in first.items()]
-    return {
-        who: sum((chance * then[has_won(who, first=True)] for chance, then in ends), Fraction(0))
-        for who in get_args(Tie)
-    }
+    return Winning(second, tie, first=True).winners(first)
 
 
 def spread_of(reader: Reader, order: Sequence[bool] = ()) -> Spread:

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import accumulate
 from math import lcm
 from typing import TypeVar
@@ -37,6 +37,21 @@ class Winning:
 
     def _chances(self, score: int) -> dict[bool | None, Fraction]:
         """The chance that a score wins (True), loses (False) or draws (None)."""
+        return {
+            has_won(who, first=self._first): Fraction(count, self._scale)
+            for who, count in self._ways(score).items()
+        }
+
+    def winners(self, scores: Mapping[int, Fraction]) -> dict[Tie, Fraction]:
+        """The chance of each winner, given the chance of each score on this side."""
+        scale = lcm(*(chance.denominator for chance in scores.values()))
+        won: dict[Tie, int] = {"first": 0, "second": 0, "draw": 0}
+        for score, chance in scores.items():
+            for who, count in self._ways(score).items():
+                won[who] += count * (scale // chance.denominator * chance.numerator)
+        return {who: Fraction(count, scale * self._scale) for who, count in won.items()}
+
+    def _ways(self, score: int) -> dict[Tie, int]:
         ways: dict[Tie, int] = {"first": 0, "second": 0, "draw": 0}
         lower = self._below[bisect_left(self._scores, score)]
         higher = self._scale - self._below[bisect_right(self._scores, score)]
@@ -44,10 +59,7 @@ class Winning:
         for other, count in ((score - 1, lower), (score, level), (score + 1, higher)):
             scores = (score, other) if self._first else (other, score)
             ways[winner(*scores, self._tie)] += count
-        return {
-            has_won(who, first=self._first): Fraction(count, self._scale)
-            for who, count in ways.items()
-        }
+        return ways
 
 
 class Reader:
@@ -103,13 +115,16 @@ class Reader:
 
     def contested(self, spread: Spread) -> Spread:
         """How a roll can end once its contest, if it is in one, is decided."""
-        if not (self.winning and self.system.attempts):
+        contested = partial(self.system.contested, self.terms, self.options)
+        if not self.winning or not any(
+            contested(read, won) for read in spread for won in (True, False, None)
+        ):
             return spread
         endings: Spread = {}
         for read, chance in spread.items():
             for won, then in self.winning.chances(self.score(read)).items():
                 if then:
-                    ending = self.system.contested(self.terms, self.options, read, won) or read
+                    ending = contested(read, won) or read
                     endings[ending] = endings.get(ending, 0) + chance * then
         return endings
 
