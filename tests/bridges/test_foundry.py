@@ -163,7 +163,8 @@ def test_a_cut_list_is_refused():
         (roll(14, die(6, 6, 6, modifiers=["x1=6"], number=1), "+", 1), {}),
         (roll(-5, die(6, 5, number=-1)), {}),
         (roll(5, POOL | {"modifiers": []}), {}),
-        (roll(2, die(10, 7, 9)), {"content": '<div class="card"><h4> 2 </h4></div>'}),
+        (roll(2, die(10, 7, 9)), {"content": '<div class="card"><h4>2 Successes</h4></div>'}),
+        (roll(16, die(10, 7, 9, number=1)), {"content": "<form>Pushed</form>"}),
     ],
 )
 def test_a_roll_that_a_game_system_touched_never_fails(made, more):

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from lxml import etree
 
 from wealwoe_adapters.bridges import foundry_dice, moments
-from wealwoe_adapters.bridges.checks import checked_roll, doubted
+from wealwoe_adapters.bridges.checks import Amount, checked_roll, doubted
 from wealwoe_adapters.bridges.documents import parsed, text_of
 from wealwoe_adapters.bridges.found import UNKNOWN, BadRoll, Found, Note, Skipped, is_number, tidy
 from wealwoe_adapters.bridges.markup import unescape_foundry
@@ -48,8 +48,8 @@ def read_message(message: Mapping[str, Any], place: str) -> Iterator[Found]:
                 raise BadRoll("a roll with no total")
             if is_draw:
                 amount = amount.set_by_rule()
-            if _card_shows(message, data["total"]):
-                amount = doubted(amount, "its game system may have set the total")
+            if _card_explains(message, amount, data["total"]):
+                amount = doubted(amount, "its game system may have changed it")
             yield checked_roll(
                 amount,
                 data["total"],
@@ -80,10 +80,13 @@ def _is_table_draw(message: Mapping[str, Any]) -> bool:
     return flagged or "table-draw" in text_of(message.get("content"))
 
 
-def _card_shows(message: Mapping[str, Any], total: float) -> bool:
-    """Whether a game system drew the message, and printed this total in it."""
+def _card_explains(message: Mapping[str, Any], amount: Amount, total: float) -> bool:
+    """Whether a game system drew the message, and changed the dice or printed this total in it."""
     content = text_of(message.get("content"))
-    return "<div" in content and f">{tidy(total)}<" in "".join(content.split())
+    if not re.search("<(?:div|form|section|table)", content):
+        return False
+    printed = re.search(rf"[>\s]{re.escape(str(tidy(total)))}[<\s]", content)
+    return bool(amount.faults or printed)
 
 
 def _listed_rolls(message: Mapping[str, Any]) -> list[Any]:
