@@ -3,16 +3,19 @@ import io
 import json
 import random
 import re
+from collections import Counter
 
 import pytest
 from markdown_it import MarkdownIt
 
 from support.games import Game
 from support.imports import dice_of, found, rolls
+from support.systems import game_with
 from wealwoe import ImportRoll, Refused
 from wealwoe_adapters.bridges import Roll, Skipped, Unreadable, exports, games
 from wealwoe_adapters.bridges.markup import guard_cell, unguard_cell
 from wealwoe_adapters.bridges.saving import as_imported
+from wealwoe_adapters.fairness import examine
 
 FORMATS = [exports.as_markdown, exports.as_csv, exports.as_foundry]
 HOSTILE = [
@@ -244,3 +247,53 @@ def test_the_recap_tells_what_stands():
     assert "The rope frays" in text
     assert "no light" in text
     assert "torch" not in text
+
+
+NOTATION = [
+    ("2d6!", [6, 2, 3], [(6, 6, True), (2, 6, True), (3, 6, True)], 11),
+    ("2d6ro<=2", [1, 5, 2], [(1, 6, False), (5, 6, True), (2, 6, True)], 7),
+    ("1d4!p", [4, 1], [(4, 4, True), (1, 4, True)], 4),
+    ("1d4!!", [4, 3], [(4, 4, True), (3, 4, True)], 7),
+    ("3dF", [1, 2, 3], [(1, 3, True), (2, 3, True), (3, 3, True)], 0),
+    ("2 - 2dF", [1, 3], [(1, 3, True), (3, 3, True)], 2),
+    ("3d6>=5f1", [1, 5, 3], [(1, 6, True), (5, 6, True), (3, 6, True)], 0),
+    ("1d20min10", [4], [(4, 20, True)], 10),
+    ("(1d8+4)*2", [3], [(3, 8, True)], 14),
+    ("{1d8,1d6}kh1", [3, 5], [(3, 8, False), (5, 6, True)], 5),
+]
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_the_whole_notation_and_a_bonus_come_back_and_pass_their_checks(form):
+    game = Game("d20")
+    for formula, faces, _, _ in NOTATION:
+        game.do("gm", "dice", formula=formula, faces=faces)
+    game.do("gm", "roll", modifier=3, bonus="-1d4", faces=[12, 2])
+    bane = [(12, 20, True), (2, 4, True)], 13
+    back = rolls(exported(game, form))
+    assert [(dice_of(r), r.total) for r in back] == [*(case[2:] for case in NOTATION), bane]
+    assert not any(roll.faults or roll.unchecked for roll in back)
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_fairness_counts_every_face_of_a_formula_or_a_bonus_once(hidden):
+    game = Game("d20")
+    for _ in range(10):
+        game.do("gm", "dice", formula="3d4!ro1 + 2dF", hidden=hidden)
+        game.do("gm", "roll", bonus="1d6!", hidden=hidden)
+    for number in range(1, 21) if hidden else ():
+        game.do("gm", "reveal", roll=number)
+    shown = Counter(die[:2] for _, dice, _ in settled(game) for die in dice)
+    groups = examine(game.table.records).groups
+    counted = {(f, g.sides): n for g in groups for f, n in enumerate(g.counts, 1) if n}
+    assert counted == shown
+    assert shown.total() > 70  # some exploded
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_an_outside_system_is_exported_from_its_log_alone(form):
+    game = game_with()
+    game.do("ann", "roll", system="d6-pool", values={"pool": 3}, faces=[6, 2, 6])
+    assert told(game, form) == [("ann", [(6, 6, True), (2, 6, False), (6, 6, True)], 6)]
+    assert "critical success" in exported(game, form)
+    assert [group.counts for group in examine(game.table.records).groups] == [(0, 1, 0, 0, 0, 2)]

@@ -38,6 +38,8 @@ class Played:
     system: str = ""
     dc: int | None = None
     outcome: str = ""
+    words: str = ""
+    """An outside system's own, which stand for the outcome."""
     remarks: tuple[str, ...] = ()
 
     @property
@@ -52,7 +54,7 @@ class Played:
     @property
     def reading(self) -> str:
         against = "" if self.dc is None else f"against DC {self.dc}"
-        outcome = f"{self.outcome.replace('-', ' ')} {against}".strip()
+        outcome = f"{self.words or self.outcome.replace('-', ' ')} {against}".strip()
         return ", ".join(filter(None, (outcome, *self.remarks)))
 
 
@@ -152,7 +154,7 @@ def _played(
         place = int(dice[-1].sides == check)  # of two dice of one size, the target is first
         dice = [evolve(die, kept=at == place) for at, die in enumerate(dice)]
         remarks.append(f"the target die showed {read.target}")
-    elif not counted:
+    elif not counted and state.system(roll).pools:
         dice += [Die(face, D10, thrown=False) for face in read.kept]
         remarks = ["a double 10 for the ten dice"]
     if terms.bonus and roll.worked:
@@ -180,6 +182,7 @@ def _played(
         system=terms.system or "",
         dc=terms.dc,
         outcome=read.outcome or "",
+        words=read.words,
         remarks=tuple(remarks),
     )
 
