@@ -5,6 +5,7 @@ import pytest
 
 from wealwoe import Join, MemoryStore, Note, SlowQuestion, Table, answer
 from wealwoe.dispatcher import RECENT, Dispatcher
+from wealwoe_adapters import answering
 
 
 @pytest.fixture
@@ -13,6 +14,10 @@ def table():
     table.send(Join(by="ann"))
     table.send(Join(by="ben"))
     return table
+
+
+def test_the_two_public_answers_are_one():
+    assert answering.answer is answer
 
 
 def test_answer_leaves_nothing_subscribed(table):

@@ -14,12 +14,11 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from wealwoe.commands import Abandon, Command, DeclareKey
-from wealwoe.dispatcher import RECENT
+from wealwoe.dispatcher import RECENT, Dispatcher
 from wealwoe.errors import Refused, StaleLog
 from wealwoe.state import State
 from wealwoe.table import Table
 from wealwoe.views import to_text
-from wealwoe_adapters.answering import Dispatcher
 from wealwoe_adapters.server import bodies
 from wealwoe_adapters.server.feed import Scene
 from wealwoe_adapters.server.history import History
