@@ -3,8 +3,12 @@
 import os
 import shutil
 from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory, mkdtemp
 
 import pytest
+
+from support.server import wait_for
 
 BROWSER = os.environ.get("WEALWOE_BROWSER", "chromium")
 DESKTOP = {"width": 1280, "height": 900}
@@ -42,12 +46,33 @@ def firefox():
 @contextmanager
 def _launched(kind, **settings):
     api = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
-    with api.sync_playwright() as playwright:
-        browser = getattr(playwright, kind).launch(**settings)
+    with api.sync_playwright() as playwright, TemporaryDirectory() as folder:
+        browser = getattr(playwright, kind).launch(downloads_path=folder, **settings)
+        browser.downloads = Path(folder)
         try:
             yield browser
         finally:
             browser.close()
+
+
+def downloaded(button):
+    """The file that a press gives, under its own name. It lasts as long as the browser."""
+    page = button.page
+    folder = page.context.browser.downloads
+    kept = Path(mkdtemp(dir=folder))
+    if page.context.browser.browser_type.name == "firefox":
+        # Playwright hears nothing of a download that is no navigation, so the folder is watched.
+        def arrived():
+            files = [path for path in folder.iterdir() if path.is_file()]
+            whole = len(files) == 1 and files[0].suffix != ".part" and files[0].stat().st_size
+            return whole and files[0].rename(kept / files[0].name)
+
+        button.click()
+        return wait_for(lambda: page.wait_for_timeout(20) or arrived())
+    with page.expect_download() as download:
+        button.click()
+    download.value.save_as(path := kept / download.value.suggested_filename)
+    return path
 
 
 def watch_errors(page):

@@ -1,8 +1,14 @@
 """Finding things on the browser's table as a person would: by their roles and labels."""
 
+from support.browser import downloaded
+
 
 def press(within, name):
     within.get_by_role("button", name=name, exact=True).click()
+
+
+def download(within, name):
+    return downloaded(within.get_by_role("button", name=name, exact=True))
 
 
 def card(page, roll):

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from support.browser import BROWSER, DESKTOP, chosen_browser, watch_errors
+from support.page import download
 from support.server import PATIENCE, serving
 from wealwoe_adapters.server import Limits
 
@@ -72,18 +73,15 @@ def sit(visit):
 
 
 @pytest.fixture
-def audit(tmp_path):
+def audit():
     """What `wealwoe audit` says of the log and the notes that a page gives for download."""
 
     def run(page):
         page.get_by_role("tab", name="Proof").click()
-        files = []
-        for name in ("Download notes and receipts", "Download the log"):
-            with page.expect_download() as download:
-                page.get_by_role("button", name=name).click()
-            files.append(tmp_path / download.value.suggested_filename)
-            download.value.save_as(files[-1])
-        notes, log = files
+        notes, log = (
+            download(page, "Download notes and receipts"),
+            download(page, "Download the log"),
+        )
         done = subprocess.run(
             [*WEALWOE, "audit", log, "--notes", notes, "--json"], capture_output=True, text=True
         )

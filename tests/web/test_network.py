@@ -1,10 +1,12 @@
 """How a page reaches its server: over plain HTTP, by a secret link, or by another transport."""
 
+import re
+
 import pytest
 
 from support.browser import PHONE, WIFI_NAME
 from support.page import card, events, fill, form, press
-from support.server import serving
+from support.server import bearer, serving
 
 pytestmark = pytest.mark.browser
 
@@ -80,3 +82,20 @@ def test_a_message_over_the_limit_is_refused_once(server, visit, limit, text, so
     given = {"table": table.id, "token": table.tokens["gm"], "limit": limit, "text": text}
     assert visit(server.url).evaluate(SEND_TOO_MUCH, given) == ["too-large", True, sockets, 1]
     assert [note["text"] for note in events(table, "note-written")] == ["short"]
+
+
+def test_a_seat_is_told_that_its_table_was_deleted(server, sit, expect):
+    table = server.table("rogue")
+    rogue = sit(table, "rogue")
+    assert server.http.delete(f"/tables/{table.id}", headers=bearer(table.tokens["gm"])).is_success
+    expect(rogue.get_by_role("alert")).to_contain_text("This table was deleted.")
+
+
+def test_links_name_the_public_url(sit, expect):
+    with serving(key="sesame", public_url=f"https://{WIFI_NAME}/dice") as server:
+        table = server.table()
+        gm = sit(table, "gm")
+        press(form(gm, "Invite", "Seats"), "Link for spectators")
+        start = re.compile(re.escape(f"https://{WIFI_NAME}/dice/#table={table.id}&token="))
+        for label in ("Link for spectators", "Your link"):
+            expect(gm.get_by_role("textbox", name=label)).to_have_value(start)

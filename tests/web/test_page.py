@@ -168,12 +168,12 @@ def test_a_seat_is_remembered_until_its_link_is_revoked(server, sit, visit, expe
 def test_a_server_with_a_key_asks_for_it(visit, expect):
     with serving(key="sesame") as server:
         gm = visit(server.url)
-        fill(gm, Rules="2d10, simple", **{"The server's key": "barley"})
+        fill(gm, Rules="Simple 2d10", **{"The server's key": "barley"})
         press(gm, "Open the table")
         expect(gm.get_by_role("alert")).to_contain_text("key")
         fill(gm, **{"The server's key": "sesame"})
         press(gm, "Open the table")
-        expect(gm.get_by_role("heading", name="2d10, simple")).to_be_visible()
+        expect(gm.get_by_role("heading", name="Simple 2d10")).to_be_visible()
         options = gm.locator("wealwoe-table").evaluate("table => table.client.state.options")
         on = {name for name, value in options.items() if value is True}
         assert on == {"degree_cap", "ones_match", "player_rolls"}

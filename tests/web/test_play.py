@@ -2,7 +2,19 @@
 
 import pytest
 
-from support.page import accepted, card, events, fill, form, pools, press, send, state, throw
+from support.page import (
+    accepted,
+    card,
+    download,
+    events,
+    fill,
+    form,
+    pools,
+    press,
+    send,
+    state,
+    throw,
+)
 
 pytestmark = pytest.mark.browser
 
@@ -244,9 +256,8 @@ def test_a_spectator_replays_the_game_and_disputes_a_roll(server, sit, expect):
 
     press(page, "Dispute this roll")
     expect(page.get_by_role("dialog")).to_contain_text("rogue throws 3 and 8")
-    with page.expect_download() as report:
-        press(page, "Download the report")
-    assert report.value.suggested_filename == "roll-1.html"
-    assert "rogue throws 3 and 8" in report.value.path().read_text(encoding="utf-8")
+    report = download(page, "Download the report")
+    assert report.name == "roll-1.html"
+    assert "rogue throws 3 and 8" in report.read_text(encoding="utf-8")
     page.keyboard.press("Escape")
     expect(page.get_by_role("dialog")).to_have_count(0)

@@ -1,12 +1,11 @@
 """Looking back: the replay, and a roll's dispute."""
 
-import html
 import re
 
 import pytest
 
 from support.browser import PHONE
-from support.page import accepted, card, press
+from support.page import accepted, card, download, press
 
 pytestmark = pytest.mark.browser
 
@@ -55,11 +54,6 @@ def test_a_dispute_follows_its_roll_and_its_report_names_the_log(server, sit, ex
     accepted(table, "gm", do="undo", reason="it was not")
     expect(dialog).to_contain_text("Undone in record")
 
-    files = []
-    for button in ("Download the report", "Download the log"):
-        with rogue.expect_download() as download:
-            press(dialog, button)
-        files.append(download.value)
-    report, log = files
-    command = re.search(r"wealwoe audit (\S+) --roll 1", html.unescape(report.path().read_text()))
-    assert command[1] == log.suggested_filename
+    report, log = download(dialog, "Download the report"), download(dialog, "Download the log")
+    command = re.search(r"wealwoe audit (\S+) --roll 1", report.read_text())
+    assert command[1] == log.name

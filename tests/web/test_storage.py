@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from support.page import card, fill, form, press
+from support.page import card, download, fill, form, press
 
 pytestmark = pytest.mark.browser
 
@@ -27,12 +27,6 @@ FILL_UP = """table => {
 NOTES = "table => Object.keys(localStorage).filter(key => key.includes(`${table}/note/`)).length"
 
 
-def downloaded(page, button):
-    with page.expect_download() as download:
-        press(page, button)
-    return download.value.path().read_text()
-
-
 def test_a_full_storage_is_told_of_and_room_is_made(server, visit, expect):
     table = server.table("rogue", rules="d20")
     rogue = visit(server.url)
@@ -47,7 +41,7 @@ def test_a_full_storage_is_told_of_and_room_is_made(server, visit, expect):
 
     clear = rogue.get_by_role("button", name="Clear the saved notes")
     expect(clear).to_be_disabled()
-    saved = downloaded(rogue, f"Save the notes of table {OLD[:8]}").splitlines()
+    saved = download(rogue, f"Save the notes of table {OLD[:8]}").read_text().splitlines()
     assert [json.loads(line)["seq"] for line in saved] == list(range(1, held + 1))
     clear.click()
     expect(rogue.locator(".banner")).to_have_count(0)
@@ -63,7 +57,10 @@ def test_forgetting_a_seat_offers_its_notes_and_frees_them(server, sit, expect):
     rogue.get_by_role("link", name="All your tables").click()
     rogue.get_by_role("button", name="Forget").click()
     expect(rogue.get_by_role("alert")).to_contain_text("Its 1 note will go too")
-    assert json.loads(downloaded(rogue, "Save the notes").splitlines()[0])["table"] == table.id
+    assert (
+        json.loads(download(rogue, "Save the notes").read_text().splitlines()[0])["table"]
+        == table.id
+    )
     press(rogue, "Yes, forget it")
     expect(rogue.get_by_role("heading", name="Your tables")).to_have_count(0)
     assert rogue.evaluate(NOTES, table.id) == 0
@@ -73,7 +70,7 @@ def test_a_gm_is_warned_of_a_wipe_and_gets_back_in(server, sit, expect):
     gm = sit(server.table(), "gm")
     warning = gm.get_by_text("A browser may forget your seat")
     expect(warning).to_be_visible()
-    link = downloaded(gm, "Save it as a file")
+    link = download(gm, "Save it as a file").read_text()
     expect(warning).to_have_count(0)
     address = gm.evaluate("location.href")
     gm.goto(f"{server.url}/health")

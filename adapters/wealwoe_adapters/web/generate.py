@@ -10,10 +10,9 @@ from typing import Any, get_args
 
 from wealwoe import field_types, limits
 from wealwoe.commands import Throwing
-from wealwoe.log.json_form import Json, to_json
+from wealwoe.log.json_form import Json
 from wealwoe.log.shapes import fields_of
 from wealwoe.log.tags import COMMANDS, EVENTS
-from wealwoe.systems.registry import SYSTEMS, resolve_options
 from wealwoe.terms import Terms
 from wealwoe_adapters.server.schemas import ANSWERS, definitions
 from wealwoe_adapters.server.tokens import Role
@@ -138,21 +137,6 @@ def _vocabulary() -> str:
             [name for _, name, cls in COMMANDS if issubclass(cls, Throwing)],
         ),
         ("CHOICES", "The words that each choice allows.", "Record<string, string[]>", _CHOICES),
-        (
-            "SYSTEM_FIELDS",
-            "The roll's fields that each system uses, beside `system`, `as`, `label` and `hidden`.",
-            "Record<string, string[]>",
-            {name: sorted(system.uses) for name, system in SYSTEMS.items()},
-        ),
-        (
-            "DEFAULT_OPTIONS",
-            "A new table's options under each set of rules.",
-            "Record<string, Record<string, boolean | number[]>>",
-            {
-                rules: to_json(resolve_options(rules, None))
-                for rules in get_args(field_types.RulesName)
-            },
-        ),
     ]
     parts = [_HEADER]
     for name, about, kind, value in tables:

@@ -1,47 +1,21 @@
 // What the page shows with no seat: open a table, join one by its link, or go back to one.
 
-import { createTable, linkTo, RequestFailed } from "./http.js";
+import { linkTo } from "./http.js";
 import { Notebook, notedTables } from "./notebook.js";
-import { forget, keptKey, remembered, seatHash } from "./seats.js";
+import { Opening } from "./opening.js";
+import { forget, remembered, seatHash } from "./seats.js";
 import { h } from "./table/dom.js";
-import { button, check, fold, read, select, submit, text } from "./table/forms.js";
+import { button, fold, read, submit, text } from "./table/forms.js";
 import { saveNotes, storedNotes } from "./table/storage.js";
-import { counted, title } from "./table/words.js";
-import { CHOICES, DEFAULT_OPTIONS } from "./vocabulary.js";
+import { counted } from "./table/words.js";
 
 /** @import { Seat } from "./seats.js" */
-/** @import { RulesName } from "./types.js" */
-
-/** @type {Record<string, string>} */
-const ABOUT = {
-  "weal-woe": "2d10 and two bowls of dice: each die that you add ends up in the other side's bowl.",
-  "2d10": "Two d10s in the d20's place, with degrees of success, extra dice and inspiration.",
-  "2d10-simple": "Two d10s in the d20's place, and little else.",
-  d20: "The plain d20, with advantage and disadvantage.",
-  "dice-chain": "A check die, stepped up and down a chain of sizes, against the GM's target die.",
-  actlite: "2d6 against a passing score, with three kinds of crit.",
-};
-/** @type {Record<string, string>} */
-const OPTIONS = {
-  typed_dice: "Allow typed physical dice",
-  player_rolls: "Players can roll uncalled",
-  degrees: "Degrees of success",
-  extra_dice: "Advantage adds one die",
-  degree_cap: "Cap degrees at −2 and 3",
-  ones_match: "Two 1s are a matching crit",
-  roll_low: "Encounters on a low roll",
-  rest_resets_alarm: "Resting resets the alarm",
-};
 
 export class Lobby {
   trouble = "";
-  /** @type {RulesName} */
-  #rules = "weal-woe";
-  #needsKey = false;
-  #key = keptKey();
   /** The seat whose Forget was pressed. */
   #forgetting = "";
-  #opening = false;
+  #busy = false;
   #server;
   #redraw;
 
@@ -52,15 +26,7 @@ export class Lobby {
   constructor(server, redraw) {
     this.#server = server;
     this.#redraw = redraw;
-    // If this fails, opening a table will say why.
-    fetch(new URL("health", server))
-      .then(async (response) => (this.#needsKey = (await response.json()).needs_key))
-      .then(redraw, () => {});
-  }
-
-  /** @param {string} key from the server's secret link, or "" once it is refused */
-  takeKey(key) {
-    this.#key = keptKey(key);
+    this.opening = new Opening(server, redraw);
   }
 
   sketch() {
@@ -106,50 +72,11 @@ export class Lobby {
   }
 
   #openForm() {
-    const onchange = (/** @type {Event} */ { target }) => {
-      this.#rules = /** @type {RulesName} */ (/** @type {HTMLSelectElement} */ (target).value);
-      this.#redraw();
-    };
-    const { chain, ...switches } = DEFAULT_OPTIONS[this.#rules];
-    const boxes = Object.entries({ ...switches, typed_dice: false }).map(([name, checked]) =>
-      check(OPTIONS[name] ?? title(name), `options.${name}`, { checked }),
-    );
-    const open = this.#handler(async ({ gm, key = this.#key, options }) => {
-      if (!gm) throw new Error("Give your name.");
-      const off = Object.fromEntries(Object.keys(switches).map((name) => [name, false]));
-      if (key && !/^[!-~]+$/.test(key))
-        throw new Error("A server's key has only ASCII letters, digits and signs.");
-      const { table, token } = await createTable(
-        this.#server,
-        { gm, rules: this.#rules, options: { ...off, ...options } },
-        key,
-      ).catch((error) => {
-        if (!(error instanceof RequestFailed && [401, 403].includes(error.status))) throw error;
-        const stale = this.#key && "The link for starting tables no longer works. Get the server's latest, or its key.";
-        this.takeKey("");
-        this.#needsKey = true;
-        throw new Error(stale || (error.status === 401 ? "That is not the server's key." : error.message));
-      });
+    const onsubmit = this.#handler(async (fields) => {
+      const { table, token } = await this.opening.open(fields);
       location.assign(linkTo(this.#server, table, token));
     });
-    return h(
-      "form.fields",
-      { onsubmit: open },
-      text("Your name, as GM", "gm", { required: true, maxlength: 100, value: "GM" }),
-      select("Rules", "rules", CHOICES.RulesName, { value: this.#rules, onchange }),
-      h("p.muted", {}, ABOUT[this.#rules]),
-      this.#needsKey && !this.#key && text("The server's key", "key", { required: true, type: "password" }),
-      fold(
-        "Options",
-        h("p.muted", {}, "These are fixed once the table is open."),
-        h("div.options", {}, boxes),
-        text("The chain of target dice", "options.chain", {
-          "data-kind": "numbers",
-          value: `${chain}`.replaceAll(",", " "),
-        }),
-      ),
-      submit("Open the table", { class: "primary" }),
-    );
+    return h("form.fields", { onsubmit }, this.opening.fields("Open the table"));
   }
 
   /**
@@ -158,7 +85,7 @@ export class Lobby {
    */
   #seatRow(seat, seats) {
     const { table } = seat;
-    const name = `${title(seat.rules)}, ${seat.seat ? `as ${seat.seat}` : "watching"}, at table ${table.slice(0, 8)}`;
+    const name = `${this.opening.titleOf(seat.rules)}, ${seat.seat ? `as ${seat.seat}` : "watching"}, at table ${table.slice(0, 8)}`;
     const when = new Date(seat.when).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
     const ask = (/** @type {string} */ about) => () => {
       this.#forgetting = about;
@@ -216,8 +143,8 @@ export class Lobby {
   #handler(work) {
     return async (/** @type {SubmitEvent} */ event) => {
       event.preventDefault();
-      if (this.#opening) return;
-      this.#opening = true;
+      if (this.#busy) return;
+      this.#busy = true;
       try {
         await work(read(/** @type {HTMLFormElement} */ (event.target)));
       } catch (error) {
@@ -225,7 +152,7 @@ export class Lobby {
         this.#redraw();
         /** @type {HTMLElement | null} */ (document.querySelector("[role=alert]"))?.focus();
       }
-      this.#opening = false;
+      this.#busy = false;
     };
   }
 }

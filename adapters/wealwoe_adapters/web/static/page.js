@@ -21,7 +21,7 @@ let sitting;
 function follow() {
   const { table, token, seat, key } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
   if (key) {
-    lobby.takeKey(key);
+    lobby.opening.takeKey(key);
     history.replaceState(null, "", location.pathname + location.search);
   }
   const known = token || remembered().find((kept) => kept.table === table && kept.seat === seat)?.token;

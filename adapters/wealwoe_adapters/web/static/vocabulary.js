@@ -27,23 +27,3 @@ export const CHOICES = {
   "Why": ["kept", "dropped", "rerolled", "raised", "lowered", "success", "failure", "miss"],
   "Outcome": ["success", "failure", "hit", "miss", "critical", "fumble", "critical-success", "critical-failure"],
 };
-
-/** The roll's fields that each system uses, beside `system`, `as`, `label` and `hidden`. @type {Record<string, string[]>} */
-export const SYSTEM_FIELDS = {
-  "weal-woe": ["bonus", "dc", "evasion", "favorable", "features", "helpers", "kind", "modifier", "target", "unfavorable"],
-  "2d10": ["advantage", "bonus", "dc", "disadvantage", "evasion", "halfling", "helpers", "kind", "luck", "modifier"],
-  "d20": ["advantage", "bonus", "dc", "disadvantage", "helpers", "kind", "modifier"],
-  "dice-chain": ["dc", "kind", "modifier", "td"],
-  "actlite": ["advantage", "bonus", "dc", "disadvantage", "effects", "kind", "modifier"],
-  "plain": ["formula"],
-};
-
-/** A new table's options under each set of rules. @type {Record<string, Record<string, boolean | number[]>>} */
-export const DEFAULT_OPTIONS = {
-  "weal-woe": {"degrees": true, "extra_dice": true, "inspiration": true, "degree_cap": true, "ones_match": true, "typed_dice": true, "player_rolls": true, "fumbles": false, "critical_saves": false, "roll_low": false, "rest_resets_alarm": false, "chain": [0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 30, 48]},
-  "2d10": {"degrees": true, "extra_dice": true, "inspiration": true, "degree_cap": true, "ones_match": true, "typed_dice": true, "player_rolls": true, "fumbles": false, "critical_saves": false, "roll_low": false, "rest_resets_alarm": false, "chain": [0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 30, 48]},
-  "2d10-simple": {"degrees": false, "extra_dice": false, "inspiration": false, "degree_cap": true, "ones_match": true, "typed_dice": true, "player_rolls": true, "fumbles": false, "critical_saves": false, "roll_low": false, "rest_resets_alarm": false, "chain": [0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 30, 48]},
-  "d20": {"degrees": true, "extra_dice": true, "inspiration": true, "degree_cap": true, "ones_match": true, "typed_dice": true, "player_rolls": true, "fumbles": false, "critical_saves": false, "roll_low": false, "rest_resets_alarm": false, "chain": [0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 30, 48]},
-  "dice-chain": {"degrees": true, "extra_dice": true, "inspiration": true, "degree_cap": true, "ones_match": true, "typed_dice": true, "player_rolls": true, "fumbles": false, "critical_saves": false, "roll_low": false, "rest_resets_alarm": false, "chain": [0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 30, 48]},
-  "actlite": {"degrees": true, "extra_dice": true, "inspiration": true, "degree_cap": true, "ones_match": true, "typed_dice": true, "player_rolls": true, "fumbles": false, "critical_saves": false, "roll_low": false, "rest_resets_alarm": false, "chain": [0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 30, 48]},
-};

@@ -1,10 +1,10 @@
 // The GM's side: tie the room to a table, and answer those who ask for a seat.
 
-import { createTable, RequestFailed } from "../http.js";
+import { RequestFailed } from "../http.js";
+import { Opening } from "../opening.js";
 import { h } from "../table/dom.js";
-import { button, check, fold, select, submit, text } from "../table/forms.js";
+import { button, fold } from "../table/forms.js";
 import { plain, twinOf } from "../table/seating.js";
-import { CHOICES } from "../vocabulary.js";
 import { isHex } from "./room.js";
 import { LONGEST_NAME, panel, SERVER, Side } from "./side.js";
 
@@ -17,7 +17,7 @@ const ANSWERS_KEPT = 200;
 export class GmSide extends Side {
   /** One for each player, so that nobody can fill the list. @type {Map<string, Request>} */
   #requests = new Map();
-  #needsKey = false;
+  #opening = new Opening(SERVER, this.redraw);
 
   get waiting() {
     return this.#open().length;
@@ -25,10 +25,6 @@ export class GmSide extends Side {
 
   start() {
     this.room.say({ say: "who-asks" });
-    // If this fails, opening a table will say why.
-    fetch(new URL("health", SERVER))
-      .then(async (response) => (this.#needsKey = (await response.json()).needs_key))
-      .then(this.redraw, () => {});
   }
 
   repeat() {}
@@ -90,18 +86,8 @@ export class GmSide extends Side {
       .filter(([table]) => table !== shown)
       .map(([table, token]) => button(`Back to table ${table.slice(0, 8)}`, () => this.attempt(() => this.#tie({ table, token })), { key: table }));
     return [
-      this.form(
-        async ({ gm, rules, options, key }) => {
-          if (key && !/^[!-~]+$/.test(key)) throw new Error("A server's key has only ASCII letters, digits and signs.");
-          await this.#tie(await createTable(SERVER, { gm, rules, options }, key));
-        },
-        text("Your name, as GM", "gm", { required: true, maxlength: LONGEST_NAME, value: "GM" }),
-        select("Rules", "rules", CHOICES.RulesName, { value: "weal-woe" }),
-        this.#needsKey && text("The server's key", "key", { required: true, type: "password" }),
-        h("div.whole", {}, check("Allow typed physical dice", "options.typed_dice")),
-        submit("Open a new table", { class: "primary" }),
-      ),
-      h("p.muted", {}, "Or use a table that you have opened on ", h("a", { href: SERVER.href, target: "_blank" }, "the server's page"), ", which has every option."),
+      this.form(async (fields) => this.#tie(await this.#opening.open(fields)), this.#opening.fields("Open a new table")),
+      h("p.muted", {}, "Or use a table that you have opened on ", h("a", { href: SERVER.href, target: "_blank" }, "the server's page"), "."),
       this.linkForm("The GM's link", async ({ table, token, role }) => {
         if (role !== "gm") throw new Error(`That is a ${role}'s link. Yours is under Seats, as “Your own link”.`);
         await this.#tie({ table, token });

@@ -173,16 +173,18 @@ function die(state, roll, place, out, action) {
   const { seat, sides, label: kind } = roll.origins[place];
   const face = roll.dice[place];
   const label = `${action?.name ?? face}, ${seat}'s ${kind || `d${sides}`}${out ? ", out" : ""}`;
-  const how = action
-    ? { type: "button", onclick: action.run, "aria-pressed": action.pressed }
-    : { role: "img" };
+  // The captions are no part of a button's label, though a press on them counts.
+  const picked = action && { type: "button", onclick: action.run, "aria-pressed": action.pressed, "aria-label": label };
+  const how = picked ? {} : { role: "img", "aria-label": label };
   return h(
     "span.landed",
     { key: `${place} ${face}` },
     h(
-      action ? "button.die" : "span.die",
-      { ...how, class: [out && "out", action && action.pressed === undefined && "fresh"], style: tint(state, seat), "aria-label": label },
-      dieFace(sides, face),
+      "span.die",
+      { ...how, class: out && "out", style: tint(state, seat) },
+      picked
+        ? h("button", { ...picked, class: action.pressed === undefined && "fresh" }, dieFace(sides, face))
+        : dieFace(sides, face),
       h("small", {}, seat),
       kind && h("small.muted", {}, kind),
     ),

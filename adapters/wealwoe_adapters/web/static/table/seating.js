@@ -23,7 +23,7 @@ export function seatsPanel(viewer) {
     fold(
       "Your own link",
       h("p.muted", {}, "Keep it somewhere safe, since a browser may forget its seats. Whoever has it is you."),
-      linkRow(viewer, "Your link", viewer.client.link, () => kept(viewer)),
+      linkRow(viewer, "Your link", ownLink(viewer), () => kept(viewer)),
     ),
     mine &&
       h(
@@ -52,6 +52,29 @@ export function twinOf(name, seats) {
   return seats.includes(name) ? name : seats.find((seat) => plain(seat) === plain(name));
 }
 
+/**
+ * Where others reach the server: at its public URL if it has one, and else where this page does.
+ * @param {Viewer} viewer
+ * @returns {URL}
+ */
+function address(viewer) {
+  const { client, view } = viewer;
+  if (!view.address) {
+    view.address = client.server;
+    client
+      .fetch("../../health")
+      .then((response) => response.json())
+      .then(({ public_url: url }) => url && viewer.show("address", new URL(url)))
+      .catch(() => {});
+  }
+  return view.address;
+}
+
+/** @param {Viewer} viewer */
+function ownLink(viewer) {
+  return new URL(new URL(viewer.client.link).hash, address(viewer)).href;
+}
+
 /** @param {Viewer} viewer */
 function kept(viewer) {
   viewer.client.notebook.linkKept = true;
@@ -63,9 +86,9 @@ function kept(viewer) {
  * @param {Viewer} viewer
  */
 function reminder(viewer) {
-  const { notebook, link, table } = viewer.client;
+  const { notebook, table } = viewer.client;
   const download = () => {
-    save(`gm-link-${table.slice(0, 8)}.txt`, new Blob([`${link}\n`], { type: "text/plain" }));
+    save(`gm-link-${table.slice(0, 8)}.txt`, new Blob([`${ownLink(viewer)}\n`], { type: "text/plain" }));
     kept(viewer);
   };
   return (
@@ -108,11 +131,11 @@ function invitations(viewer) {
     return h(
       "div",
       { key: id },
-      linkRow(viewer, `Link for ${seat ?? "spectators"}`, linkTo(client.server, client.table, token)),
+      linkRow(viewer, `Link for ${seat ?? "spectators"}`, linkTo(address(viewer), client.table, token)),
       others && h("p.muted", {}, `This is link ${short(id)}. The others for ${seat ?? "spectators"} work until you revoke them.`),
     );
   });
-  const local = ["localhost", "127.0.0.1", "[::1]"].includes(client.server.hostname);
+  const local = ["localhost", "127.0.0.1", "[::1]"].includes(address(viewer).hostname);
   return [
     form(
       viewer,

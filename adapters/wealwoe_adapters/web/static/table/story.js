@@ -27,10 +27,10 @@ export function story(viewer) {
     "section.panel.stack.story",
     { "aria-label": "Story", part: "story" },
     h("h2", {}, "Story"),
-    // A reversed column keeps itself scrolled to the end.
+    // A reversed column keeps itself scrolled to the end. It is silent, since the news is spoken.
     h(
       "div.scroll",
-      { role: "log", "aria-label": "The story so far", tabindex: 0, "aria-live": viewer.past ? "off" : "polite" },
+      { role: "log", "aria-label": "The story so far", tabindex: 0, "aria-live": "off" },
       h("ol", {}, entries),
     ),
     h(

@@ -2,10 +2,6 @@
 
 /** @type {Record<string, string>} */
 const TITLES = {
-  "weal-woe": "Weal and Woe",
-  "2d10-simple": "2d10, simple",
-  d20: "d20",
-  "dice-chain": "Target dice",
   "when-losing": "When the roll goes against me",
 };
 
