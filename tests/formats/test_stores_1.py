@@ -5,11 +5,13 @@ import shutil
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 from support.postgres import running_postgres
 from support.server import HostedTable, serving
 from wealwoe import Call, Dice, Nonce
 from wealwoe.auditing.audit import audit
+from wealwoe_adapters.cli.main import main
 from wealwoe_adapters.receipts import make_receipt
 from wealwoe_adapters.stores import FileStore, open_shelf, resume_table
 
@@ -47,6 +49,14 @@ def test_a_log_and_its_secrets_file(copies):
 def test_a_sqlite_database(copies):
     with open_shelf(f"sqlite:{copies / 'tables.sqlite'}") as shelf:
         assert shelf.tables() == [TABLE]
+        play_on(shelf.store(TABLE))
+
+
+def test_a_backup_of_the_database_is_restored_and_played_on(copies):
+    for command, store in ("backup", "sqlite:{}/tables.sqlite"), ("restore", "file:{}/tables"):
+        arguments = [command, str(copies / "backup.db"), "--store", store.format(copies)]
+        assert CliRunner().invoke(main, arguments).exit_code == 0
+    with open_shelf(f"file:{copies}/tables") as shelf:
         play_on(shelf.store(TABLE))
 
 

@@ -31,8 +31,9 @@ def guarded(server):
 def test_the_tested_routes_are_all_the_documented_ones(server):
     paths = server.http.get("/openapi.json").json()["paths"]
     documented = {(method.upper(), path) for path in paths for method in paths[path]}
-    tested = {(route.method, f"/tables/{{table}}/{route.path}") for route in ENDPOINTS}
-    assert documented - tested == {("GET", "/health"), ("POST", "/tables")}
+    tested = {(route.method, route.template) for route in ENDPOINTS}
+    tableless = {("GET", f"/{name}") for name in ("health", "ready", "metrics", "systems")}
+    assert documented - tested == {("POST", "/tables"), *tableless}
 
 
 @pytest.mark.parametrize("route", ENDPOINTS, ids=lambda route: route.handler.__name__)
@@ -43,7 +44,7 @@ def test_every_route_refuses_a_bad_token(server, guarded, route):
     body = {"do": "rest"} if route.body == "Message" else {}
 
     def attempt(table_id, token, **more):
-        url = f"/tables/{table_id}/{path}"
+        url = f"/tables/{table_id}/{path}".rstrip("/")
         return server.http.request(route.method, url, headers=bearer(token), json=body, **more)
 
     replies = [attempt(table.id, token) for token in bad.values()]

@@ -84,7 +84,9 @@ def server_for(
     )
 
 
-def run(app: ASGIApp, listener: socket.socket, sockets: int, tls: ssl.SSLContext | None) -> None:
+def run(
+    app: ASGIApp, listener: socket.socket, sockets: int, tls: ssl.SSLContext | None = None
+) -> None:
     allow_many_files()
     # A full collection stops every table while it walks every socket's objects. Play makes few
     # cycles, so collections can be rare, and what is loaded by now need not be walked at all.

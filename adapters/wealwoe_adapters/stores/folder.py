@@ -37,23 +37,23 @@ class _Log:
         return getattr(self._file, name)
 
     def append(self, record: Record) -> None:
-        self._writable().append(record)
+        self.file().append(record)
 
     def extend(self, records: Sequence[Record]) -> None:
-        self._writable().extend(records)
+        self.file().extend(records)
 
     def put_secret(self, name: bytes, value: bytes) -> None:
-        self._writable().put_secret(name, value)
+        self.file().put_secret(name, value)
 
     def swap_secret(self, name: bytes, old: bytes | None, new: bytes) -> bool:
-        return self._writable().swap_secret(name, old, new)
+        return self.file().swap_secret(name, old, new)
 
     def retire(self) -> None:
         with self._guard:
             self._retired = True
             self._file.close()
 
-    def _writable(self) -> FileStore:
+    def file(self) -> FileStore:
         with self._guard:
             # Opening a log that has gone would begin a new one, and set its secrets aside.
             if self._file.closed and not self._retired and self._path.exists():
@@ -142,6 +142,7 @@ class FolderShelf(Shelf):
         store = self._open.get(table_id)
         if store is None:
             store = self._open[table_id] = _Log(self._path(table_id), self._readonly)
+        store.file()  # While it was closed, a backup may have been put in its place.
         return cast("FullStore", store)
 
     def _retire(self, table_id: bytes) -> None:
