@@ -5,7 +5,7 @@ from hashlib import sha256
 
 import pytest
 
-from support.browser import scrolls_sideways
+from support.browser import scrolls_sideways, violations
 from support.page import accepted, card, events, fill, form, press, state
 from support.server import serving, wait_for
 
@@ -105,6 +105,19 @@ def test_from_an_empty_room_to_a_roll(enter, room, expect):
     passed = json.dumps(room.traffic)
     assert [token in passed for token in tokens] == [False, False]
     assert sha256(tokens[1].encode()).hexdigest() in passed
+
+
+def test_axe_finds_nothing_in_the_popover(enter, expect):
+    gm, player = enter("Host", "GM"), enter("First")
+    gm.get_by_label("Rules").wait_for()
+    found = violations(gm.page.frames[1])
+    press(gm, "Open a new table")
+    player.get_by_label("Your name at the table").wait_for()
+    found += violations(player.page.frames[1])
+    ask(player, "gm")
+    expect(requests(gm)).to_have_count(1)
+    gm.page.emulate_media(color_scheme="dark")
+    assert found + violations(gm.page.frames[1]) == []
 
 
 def test_only_a_gms_link_to_this_server_ties_a_room(enter, room, table, server, expect):

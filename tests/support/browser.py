@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory, mkdtemp
 
 import pytest
 
+from support.node import npm_package
 from support.server import wait_for
 
 BROWSER = os.environ.get("WEALWOE_BROWSER", "chromium")
@@ -85,3 +86,16 @@ def watch_errors(page):
 
 def scrolls_sideways(page):
     return page.evaluate("document.documentElement.scrollWidth > window.innerWidth")
+
+
+def violations(frame):
+    """What axe-core finds in a page or a frame, by WCAG 2.2 AA and its own best practices."""
+    if not frame.evaluate("'axe' in window"):
+        frame.evaluate((npm_package("axe-core") / "axe.min.js").read_text("utf-8"))
+    return frame.evaluate(
+        """async () => {
+            const rules = { "target-size": { enabled: true } };
+            const found = await axe.run({ rules, resultTypes: ["violations"], preload: false });
+            return found.violations.flatMap(({ id, nodes }) => nodes.map(n => `${id}: ${n.html}`));
+        }"""
+    )

@@ -4,8 +4,7 @@ import os
 
 import pytest
 
-from support.browser import BROWSER, DESKTOP, scrolls_sideways
-from support.node import npm_package
+from support.browser import BROWSER, DESKTOP, scrolls_sideways, violations
 from support.page import accepted, card, fill, form, press
 
 pytestmark = [
@@ -15,26 +14,19 @@ pytestmark = [
 ]
 
 SMALL_PHONE = {"width": 360, "height": 740}
-AXE = """async () => {
-    const rules = { "target-size": { enabled: true } };
-    const { violations } = await axe.run({ rules, resultTypes: ["violations"], preload: false });
-    return violations.flatMap(({ id, nodes }) => nodes.map(node => `${id}: ${node.html}`));
-}"""
 
 
 @pytest.fixture
 def examine():
     """Looks at a page in both themes. WEALWOE_SHOTS names a folder for pictures of each."""
-    source, faults = (npm_package("axe-core") / "axe.min.js").read_text("utf-8"), []
+    faults = []
 
     def look(page, screen):
-        if not page.evaluate("'axe' in window"):
-            page.evaluate(source)
         for theme, viewport in [("light", DESKTOP), ("dark", SMALL_PHONE)]:
             page.emulate_media(color_scheme=theme)
             page.set_viewport_size(viewport)
             assert page.evaluate("getComputedStyle(document.body).colorScheme") == theme
-            faults.extend(f"{screen}, {theme}: {fault}" for fault in page.evaluate(AXE))
+            faults.extend(f"{screen}, {theme}: {fault}" for fault in violations(page))
             assert not scrolls_sideways(page), screen
             if folder := os.environ.get("WEALWOE_SHOTS"):
                 page.screenshot(path=f"{folder}/{screen}-{theme}.png", full_page=True)
@@ -102,8 +94,11 @@ def test_the_gms_screens(game, sit, examine):
     examine(gm, "gm-Seats")
 
 
-def test_a_spectator_of_a_vote(server, sit, examine):
+def test_a_spectator_of_a_vote_whose_storage_is_full(server, sit, examine):
     table = server.table("Ann", "Bo", None)
     accepted(table, "gm", do="adjust", weal=10, reason="a good day")
     accepted(table, "Ann", do="spend", option="lucky-break", text="a rope")
-    examine(sit(table, None), "vote")
+    refuse = "Storage.prototype.setItem = () => { throw new DOMException('Full'); }"
+    watcher = sit(table, None, prepare=lambda page: page.add_init_script(refuse))
+    watcher.get_by_text("storage is full").wait_for()
+    examine(watcher, "vote")

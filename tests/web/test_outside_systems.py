@@ -35,8 +35,20 @@ def test_the_example_systems_are_played_from_their_own_fields(sit, expect, tmp_p
         expect(card(ann, 2)).to_contain_text(last["sum"])
 
 
-def test_the_tables_modules_name_no_system():
+@pytest.mark.browser
+def test_the_lobby_offers_an_installed_system(visit, expect, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", install_examples(tmp_path)["PYTHONPATH"])
+    with serve_command(tmp_path) as server:
+        gm = visit(server.url)
+        fill(gm, Rules="2d6 + stat")
+        press(gm, "Open the table")
+        expect(gm.get_by_role("heading", name="2d6 + stat")).to_be_visible()
+        gm.get_by_role("link", name="All your tables").click()
+        expect(gm.get_by_role("link", name="2d6 + stat, as GM")).to_be_visible()
+
+
+def test_the_pages_modules_name_no_system():
     names = re.compile("|".join(f'"{name}"' for name in SYSTEMS))
-    modules = [path for path in (STATIC / "table").glob("*.js") if path.name != "words.js"]
+    modules = [path for path in STATIC.rglob("*.js") if path.name != "vocabulary.js"]
     assert modules
     assert [path.name for path in modules if names.search(path.read_text(encoding="utf-8"))] == []
