@@ -46,6 +46,10 @@ def numbered(heading, values):
         ("Die 1,Die 2,Die 3,Sum / 1,2,4,7 / 6,6,1,13 / 2,,2,9", "1+2+4 6+6+1 2+2"),
         ("Roll,Dice / ,5 / 2,6 / 3,2 / 4,6 / 5,3", "5 6 2 6 3"),
         ("Die 1,Die 2,Sum / 1,2,3 / 6,5,11 / 3.5,3.5,7", "1+2 6+5"),
+        ("Player,Red,Tan,Total / ann,4,2,6 / ben,1,1,2", "ann:4+2 ben:1+1"),
+        ("Dice,Rolls,Total / 2d6,1 2,3 / 2d6,4 4,8 / 2d6+1,6 5,12", "1+2 4+4 6+5"),
+        (numbered("d6,Rolls", [1, 0, 0, 2, 0, 1]), "1 4 4 6"),
+        (numbered("Result,Rolls", [1, 1, 1, 2, 1, 1]), "1 2 3 4 4 5 6"),
         ("Player,Score / ann,4 / ben,2", "ann:4 ben:2"),
         ("Roll,Result / 1,4 / 2,6 / 3,1", "4 6 1"),
         ("Roll #,Value / 1,4 / 2,6", "4 6"),
@@ -86,7 +90,7 @@ def test_shapes(text, expected):
 @pytest.mark.parametrize(
     ("text", "readings"),
     [
-        (numbered("Value,Red", [1, 1, 1, 1, 1, 2]), ["1 2 3 4 5 6 6", "1 1 1 1 1 2"]),
+        (numbered("Number,Red", [1, 1, 1, 1, 1, 2]), ["1 2 3 4 5 6 6", "1 1 1 1 1 2"]),
         ("Die,1,2,3,4,5,6 / a,1,1,1,1,1,2", ["a:1 a:2 a:3 a:4 a:5 a:6 a:6", "a:1+1+1+1+1+2"]),
         ("Face,Count / 4,2 / 4,1 / 6,1", ["4 4 4 6", "4 4 6"]),
         ("Roll,Dice / 1,5 / 2,3", ["1 2", "5 3"]),
@@ -114,6 +118,8 @@ def test_two_readings_stop_the_import_and_the_flags_that_it_names_work(text, rea
         (numbered("Roll,Mood", "abcdefgh"), 6, "row numbers"),
         ("Die,Result / d20,23 / d20,4 / d8,11 / d6,9", None, "above its die in 3 rows"),
         ("Die,Modifier,Result / d20,3,17", None, "beside a modifier"),
+        ("Num dice,Sides,Result / 2,6,7 / 2,6,11 / 2,6,9", None, "above its die"),
+        (numbered("Roll,Total", [7, 9, 4, 7, 11, 6]), 6, "or only number the throws"),
         ("Red,Blue / 4,2", None, "--sides N"),
         (
             "A,B / " + " / ".join(f"{n % 4 * 5 + 5},{n * 5 % 6 + 1}" for n in range(30)),

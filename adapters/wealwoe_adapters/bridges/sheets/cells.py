@@ -97,6 +97,10 @@ class Size:
     rest: str = ""
     """Whatever else the text says."""
 
+    @property
+    def is_formula(self) -> bool:
+        return re.search(r"[-+*/]\s*\d|^(?:k[hl\d]|!)", self.rest) is not None
+
 
 @lru_cache(maxsize=1024)
 def size(text: str) -> Size | None:

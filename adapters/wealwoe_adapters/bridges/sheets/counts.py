@@ -101,17 +101,24 @@ def _settle_unnamed(columns: list[Column], sides: int | None) -> None:
     counts = having(free, "unknown", "vague", "sized", "dice")
     if not counts and not fold(key.heading).startswith(("nat", "raw")):
         counts = having(free, "total") or having(free, "time", "ignore")[: key.role == "face"]
-    if not counts or (key.role != "face" and not _are_counts(key, counts, sides)):
+    if not counts or (not _names_faces(key) and not _are_counts(key, counts, sides)):
         return
     give("count", counts)
     _settle_key(columns, [key], _without_sum(counts))
+
+
+def _names_faces(key: Column) -> bool:
+    """Whether its heading is one that nobody would put above row numbers."""
+    heading = fold(key.heading)
+    return key.role in ("face", "sized") or heading.startswith(("result", "value", "outcome"))
 
 
 def _are_counts(key: Column, others: list[Column], sides: int | None) -> bool:
     top = max(key.numbers) + (0 in key.numbers)
     if not key.counts_up or min(key.numbers) > 1 or top not in ([sides] if sides else USUAL_SIZES):
         return False
-    if sides and not all(each.fits(sides) for each in others):
+    # A total may be that of a few dice.
+    if sides and not all(each.fits(sides * (3 if each.role == "total" else 1)) for each in others):
         return True
     if having(others, "sized", "dice") or fold(others[0].heading).startswith("result"):
         return False

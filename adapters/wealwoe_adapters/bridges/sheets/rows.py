@@ -1,6 +1,5 @@
 """The rolls in a sheet's rows, once its shape is known."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, repeat
@@ -207,7 +206,7 @@ class Sheet:
                 total = amount.value
             elif total is None or (modifier is None and ("modifier" in roles or len(dice) < 2)):
                 amount = evolve(amount, value=None, unchecked=(_NO_TOTAL,))
-            elif self.shape.adds_up and alone and not any(die.value is not None for die in dice):
+            elif self.shape.adds_up and alone and self._is_plain(row, dice):
                 amount = evolve(amount, value=(amount.value or 0) + (modifier or 0))
                 if len(dice) < len(source.faces):
                     amount = doubted(amount, "a face may be missing from its row")
@@ -227,6 +226,10 @@ class Sheet:
             label="",
             formula=formula,
         )
+
+    def _is_plain(self, row: list[str], dice: list[Die]) -> bool:
+        size = cells.size(self._cell(row, "sides"))
+        return all(die.value is None for die in dice) and not (size and size.is_formula)
 
     def _dice(
         self, row: list[str], source: Source, notes: dict[str, None]
@@ -251,7 +254,7 @@ class Sheet:
                 raise BadRoll(f"the die's size cannot be read: '{excerpt(named_size)}'")
             size = named_size
             is_vague = column and not column.chosen and headings.role(column.heading)[0] == "vague"
-            if is_vague and size and re.match(r"[-+*/]\s*\d|k[hl\d]", size.rest):
+            if is_vague and len(faces) == 1 and size and size.is_formula:
                 raise BadRoll(f"{column} may be a total, after {excerpt(size.rest)}")
             dice += (self._die(face, size, kept, notes) for face in faces or [named or 0])
         if size and size.count not in (None, len(dice)) and len(source.faces) < 2:

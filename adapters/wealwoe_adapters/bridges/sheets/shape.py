@@ -180,7 +180,8 @@ def _choose_vague(found: list[Column], columns: list[Column], sides: int | None)
             f"as in {found[-1].flag('face')}."
         )
     lacks_total = having(columns, "modifier") and not having(columns, "total")
-    sizes = [each for each in having(columns, "sides", "dice") if each.filled and each not in found]
+    sizes = having(columns, "sides") + having(columns, "dice")
+    sizes = [each for each in sizes if each.filled and each not in found]
     if fold(found[0].heading).startswith("result") and lacks_total and not lists:
         totals.refuse(found[0], "stands beside a modifier")
     elif sizes:
@@ -212,15 +213,15 @@ def _take_unnamed(columns: list[Column], sides: int) -> None:
     ]
     if odd and not odd[0].heading and len(able) > 12:
         odd = []
-    if odd or (len(dice) > 1 and having(columns, "who")):
+    sums = {each.role: each for each in having(columns, "total", "modifier")}
+    as_one = len(dice) > 1 and totals.adds_up(dice, sums)
+    if odd or (len(dice) > 1 and having(columns, "who") and not as_one):
         doubtful = (odd or dice)[0]
         raise TwoReadings(
             f"It is not clear which of {listed(able)} hold the faces of a d{sides}. Name each that "
             f"does, as in {doubtful.flag('die')}, or give --column '*=die' for all."
         )
-    sums = {each.role: each for each in having(columns, "total", "modifier")}
-    as_one = (len(dice) > 1 and totals.adds_up(dice, sums)) or having(columns, "who")
-    give("face" if as_one else "die", dice)
+    give("face" if as_one or having(columns, "who") else "die", dice)
     texts = [each for each in having(columns, "unknown") if each.filled and not each.has_faces]
     if len(texts) == 1 and not any(each.heading for each in columns):
         give("who", texts)  # a row for each player
@@ -258,6 +259,7 @@ def _settle_dice(columns: list[Column], sides: int | None) -> None:
 def no_faces(columns: Sequence[Column], sides: int | None) -> str:
     """What to try on a sheet in which no column was found to hold faces."""
     able = [each for each in columns if each.has_faces and each.role != "number"]
+    able = [each for each in able if headings.role(each.heading)[0] != "ignore"]
     if not able:
         return ""
     if all(each.role == "total" for each in able):

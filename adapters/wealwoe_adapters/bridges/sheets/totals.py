@@ -5,6 +5,7 @@ from typing import NoReturn
 
 from wealwoe_adapters.bridges.sheets import cells
 from wealwoe_adapters.bridges.sheets.columns import Column, TwoReadings
+from wealwoe_adapters.bridges.sheets.counts import USUAL_SIZES
 
 FLUKE = 0.001
 """What honest faces do less often than this is taken as a sign of something else."""
@@ -31,7 +32,9 @@ def refuse_as_faces(column: Column, sides: int | None) -> None:
 
 def refuse_beyond(column: Column, sizes: Column) -> None:
     """Stop at such a column if it is often above the die that each row names."""
-    named = map(cells.size, sizes.sample)
+    # Other numbers under "Die" tell one die from another.
+    bare = sizes.role == "sides" or set(sizes.numbers) <= set(USUAL_SIZES)
+    named = (cells.size(f"d{cell}" if bare and cell.isdecimal() else cell) for cell in sizes.sample)
     tops = [size.sides if size and (size.count or 1) == 1 else None for size in named]
     pairs = zip(map(cells.whole, column.sample), tops, strict=True)
     beyond = sum(bool(face and top and face > top) for face, top in pairs)
