@@ -1,12 +1,15 @@
 """How a page reaches its server: over plain HTTP, by a secret link, or by another transport."""
 
 import re
+import shutil
 
 import pytest
 
 from support.browser import PHONE, WIFI_NAME
+from support.node import npm_package, run_node
 from support.page import card, events, fill, form, press
 from support.server import bearer, serving
+from wealwoe_adapters.web.generate import STATIC
 
 pytestmark = pytest.mark.browser
 
@@ -99,3 +102,41 @@ def test_links_name_the_public_url(sit, expect):
         start = re.compile(re.escape(f"https://{WIFI_NAME}/dice/#table={table.id}&token="))
         for label in ("Link for spectators", "Your link"):
             expect(gm.get_by_role("textbox", name=label)).to_have_value(start)
+
+
+# The first socket goes deaf once it has brought the state, as a phone's does on a new network.
+GO_DEAF = """async ({ table, token }) => {
+    const { TableClient } = await import("/static/client.js");
+    const sockets = [];
+    const socket = url => sockets[sockets.push(new WebSocket(url)) - 1];
+    const client = new TableClient({ server: "/", table, token, transport: { socket } });
+    await client.ready();
+    sockets[0].onmessage = null;
+    const reply = client.send({ do: "note", text: "once" });
+    dispatchEvent(new Event("offline"));
+    const { status } = client;
+    return [status, (await reply).ok, sockets.length];
+}"""
+
+
+def test_a_change_of_network_gets_a_new_socket_and_no_second_command(server, visit):
+    table = server.table()
+    given = {"table": table.id, "token": table.tokens["gm"]}
+    assert visit(server.url).evaluate(GO_DEAF, given) == ["reconnecting", True, 2]
+    assert len(events(table, "note-written")) == 1
+
+
+@pytest.mark.node
+def test_node_plays_through_a_transport(server, tmp_path):
+    table, script = server.table(), tmp_path / "play.mjs"
+    script.write_text(f"""
+        import WebSocket from "{(npm_package("ws") / "wrapper.mjs").as_uri()}";
+        import {{ TableClient }} from "./static/client.js";
+        const [server, table, token] = process.argv.slice(2);
+        const transport = {{ socket: (url) => new WebSocket(url) }};
+        const client = new TableClient({{ server, table, token, transport }});
+        console.log((await client.send({{ do: "note", text: "from Node" }})).ok);
+        client.close();""")
+    shutil.copytree(STATIC, tmp_path / "static")
+    (tmp_path / "package.json").write_text('{"type": "module"}')
+    assert run_node(script, server.url, table.id, table.tokens["gm"]) == "true\n"

@@ -1,10 +1,13 @@
 """A browser's storage that fills up, or is wiped."""
 
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 
 from support.page import card, download, fill, form, press
+from support.server import serving
 
 pytestmark = pytest.mark.browser
 
@@ -92,3 +95,17 @@ def test_a_wipe_in_mid_game_loses_neither_the_seat_nor_the_witness(server, sit, 
     rogue.reload()
     expect(card(rogue, 1)).to_contain_text("checked here")
     expect(rogue.locator(".banner")).to_have_count(0)
+
+
+def test_what_release_1_kept_in_a_browser_is_played_on(visit, expect, audit, tmp_path):
+    kept = Path(__file__).parents[1] / "formats" / "browser-1"
+    with serving(f"sqlite:{shutil.copy(kept / 'tables.sqlite', tmp_path)}") as server:
+        rogue = visit(server.url)
+        stored = json.loads((kept / "local-storage.json").read_text("utf-8"))
+        rogue.evaluate("stored => void Object.assign(localStorage, stored)", stored)
+        rogue.reload()
+        rogue.get_by_role("link", name="d20, as rogue").click()
+        press(rogue, "Roll")
+        expect(rogue.locator(".grade")).to_have_text(["✓ witnessed, checked here"] * 2)
+        verdict, lines = audit(rogue)
+    assert verdict["ok"] and sum("nonce" in line for line in lines) == 2
