@@ -187,3 +187,8 @@ def test_dice_with_no_total_accuse_nobody():
         ("ben", None, (), 0),
     ]
     assert [item.place for item in skipped(text)] == ["line 2", "line 3"]
+
+
+def test_columns_have_a_limit():
+    with pytest.raises(Unreadable, match="limit of 20,000 columns"):
+        found("4,2," * 10_001 + "\n", sides=6)

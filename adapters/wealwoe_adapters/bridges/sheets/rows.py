@@ -30,6 +30,7 @@ from wealwoe_adapters.bridges.where import LEFT_OUT, fold
 
 MOST_COUNT = 1_000_000
 """Throws that a table of faces and counts may stand for."""
+MOST_COLUMNS = 20_000
 SAMPLE = 2000
 """Rows from which the shape is told."""
 TENS = "Percentile dice that show only 00 to 90 are read as a d10, with 00 as its 10."
@@ -41,6 +42,11 @@ _OTHER_TOTAL = "The total is not checked: in this sheet it is often not the sum 
 
 class NoFaces(Unreadable):
     """No column of a sheet holds faces. The text, if any, says what to try."""
+
+
+def _batch(rows: Iterable[Row], header: Header) -> list[Row]:
+    """The next rows: fewer of a very wide sheet."""
+    return list(islice(rows, min(SAMPLE, 1_000_000 // len(header.names))))
 
 
 def _adds_up_columns(last: Sequence[str], above: Sequence[Sequence[str]]) -> bool:
@@ -67,12 +73,17 @@ class Sheet:
 
     @classmethod
     def of(cls, header: Header, rows: Iterable[Row], choices: Choices) -> "Sheet":
+        if len(header.names) > MOST_COLUMNS:
+            raise Unreadable(
+                f"This sheet has more than the limit of {MOST_COLUMNS:,} columns. "
+                "Put one throw on each line."
+            )
         rows = (
             (place, row)
             for place, row in rows
             if isinstance(row, str) or (row != header.names and not is_filler(row))
         )
-        first = list(islice(rows, SAMPLE))
+        first = _batch(rows, header)
         sample = [row for _, row in first if not isinstance(row, str)]
         if len(sample) > 3 and _adds_up_columns(sample[-1], sample[:-1]):
             sample.pop()
@@ -85,7 +96,7 @@ class Sheet:
     def read(self, place: str) -> Iterator[Found]:
         yield from (Note(place, words) for words in self.shape.words())
         keys = [fold(name) for name in self.header.names]
-        while batch := list(islice(self.rows, SAMPLE)):
+        while batch := _batch(self.rows, self.header):
             self._look_at_percentiles(row for _, row in batch if not isinstance(row, str))
             for place, row in batch:
                 if isinstance(row, str):

@@ -207,7 +207,7 @@ def _take_unnamed(columns: list[Column], sides: int) -> None:
     dice = [each for each in able if each.fits(sides)]
     if not dice:
         return
-    odd = [each for each in able if each not in dice and max(each.faces or [0]) <= 5 * sides]
+    odd = [each for each in able if not each.fits(sides) and max(each.faces or [0]) <= 5 * sides]
     odd += [
         e for e in dice if e.faces and (max(e.faces) / sides) ** len(e.faces) < totals.FLUKE / 10
     ]
