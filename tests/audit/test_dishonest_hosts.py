@@ -9,6 +9,9 @@ from attrs import evolve
 from support.hosts import Hosted, audit, changed, event_of, faults, notices, rehashed, replaced
 from wealwoe import Call, DeclareKey, Nonce, Roll
 from wealwoe import events as e
+from wealwoe.notation import rolling
+from wealwoe.notation.grammar import parse
+from wealwoe.systems import plain
 from wealwoe.trust import proofs
 from wealwoe.trust.witness import Dispute
 from wealwoe_adapters.receipts import host_key
@@ -83,6 +86,35 @@ def test_another_secret(game):
     assert faults(audit(rehashed(forged))) == [(7, "against-rules")]
     with pytest.raises(Dispute, match="not those committed to"):
         game.witness.see(forged[-1])
+
+
+def stopping_early(patched):
+    """Make the host's dice explode only once."""
+    patched.setitem(
+        rolling._STEPS,
+        "explode",
+        lambda step, *rest: rolling._explode(step._replace(kind="explode-once"), *rest),
+    )
+
+
+@row("Stops a formula's dice from exploding, or changes the formula")
+@pytest.mark.parametrize("hidden", [False, True])
+@pytest.mark.parametrize("cheat", ["stops", "changes"])
+def test_a_formula_not_thrown_to_its_end(game, monkeypatch, hidden, cheat):
+    game.do("gm", "dice", formula="40d2!", witness="rogue", hidden=hidden)
+    nonce = game.witness.see(game.records[-1])
+    with monkeypatch.context() as dishonest:
+        if cheat == "stops":
+            stopping_early(dishonest)
+        else:
+            dishonest.setattr(plain, "_parsed", lambda text, dialect: parse("40d2!=1"))
+        game.table.send(nonce)
+        if hidden:
+            game.do("gm", "reveal")
+    plain._rolled.cache_clear()
+    with pytest.raises(Dispute, match="its secret and nonce give"):
+        game.witness.see(game.records[-1])
+    assert faults(game.audit()) == [(game.seq, "against-rules" if hidden else "wrong-events")]
 
 
 @row("Picks its own dice before it writes them down")

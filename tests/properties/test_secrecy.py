@@ -34,7 +34,7 @@ class World:
         return self.chance().randbytes(size)
 
     def throw(self, seq, sides):
-        chance = self.chance()
+        chance = random.Random(f"{self.chance().random()} {seq}")
         return tuple(chance.randint(min(1, n), n) for n in sides)
 
 
@@ -60,7 +60,9 @@ class Twins:
         if "hidden_dc" in message:
             twin["hidden_dc"] = self.rng.choice((-5, 2, 9, 14, 21, 300))
         if "dice-sealed" in events and "faces" in message:
-            twin["faces"] = list(self.two.throw(0, events["dice-sealed"]["sides"]))
+            # No die that can explode shows its top face, which would need one more.
+            sides = events["dice-sealed"]["sides"]
+            twin["faces"] = list(self.two.throw(0, [n - (n <= 4) * (n > 1) for n in sides]))
         other = answer(self.two.table, twin)
         if reply["ok"] and other["ok"]:
             self.pair_digests(reply["seq"])

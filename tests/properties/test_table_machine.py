@@ -75,6 +75,9 @@ class DoublingDice:
         return self.last if sides else 0
 
 
+FORMULAS = ("4d6kh3 - d4 + 2", "2d6! + 1d4", "(3d6ro<=2mi2)/2", "{1d8, 2d4!!}kh1", "5d10>=8f1")
+
+
 def some(rng, **fields):
     return {key.removesuffix("_"): value for key, value in fields.items() if rng.random() < 0.4}
 
@@ -85,6 +88,8 @@ def roll_fields(rng, system, seat, *, by_gm):
     fields |= some(rng, modifier=rng.randint(-3, 5), kind=rng.choice(("attack", "save")))
     if system in ("2d10", "d20", "actlite"):
         fields |= some(rng, advantage=rng.randint(1, 2), disadvantage=rng.randint(1, 2))
+    if system != "dice-chain":
+        fields |= some(rng, bonus=rng.choice(("1d4", "-1d4", "2d4ro1kh1")))
     if system == "2d10":
         fields |= some(rng, luck=2, halfling=True, evasion=True)
     if system == "actlite":
@@ -127,7 +132,7 @@ def any_command(rng, state):
             ("travel", {"terrain": "forest"} | some(rng, road=True)),
             ("encounter-check", some(rng, hex=True)),
             ("encounter-table", {"entries": ["rats", "wolves", "a dragon"]}),
-            ("dice", {"formula": "4d6kh3 - d4 + 2"} | some(rng, hidden=True)),
+            ("dice", {"formula": rng.choice(FORMULAS)} | some(rng, hidden=True)),
         ]
     )
     by = "gm" if rng.random() < 0.6 else rng.choice((*PLAYERS, "stranger"))
@@ -196,7 +201,7 @@ class Evening(RuleBasedStateMachine):
     @rule(rng=chance)
     def open_a_contest(self, rng):
         first = {"seat": rng.choice(SEATS), "system": rng.choice(SYSTEMS)}
-        second = {"seat": rng.choice(SEATS)} | some(rng, modifier=2, hidden=True)
+        second = {"seat": rng.choice(SEATS)} | some(rng, modifier=2, hidden=True, bonus="1d4")
         self.send({"do": "contest", "by": "gm", "first": first, "second": second})
 
     @precondition(lambda self: self.table.state.open or self.table.state.proposal)

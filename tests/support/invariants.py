@@ -75,10 +75,16 @@ def _check_discard(state, event):
 def _check_settling(state, event, rest):
     roll = state.open_roll(event.roll)
     assert not roll.in_flight
+    if roll.terms.bonus and not roll.terms.hidden:
+        bonus = sum(die.value for die in roll.worked.dice if die.counts)
+        bonus *= -1 if roll.terms.bonus.startswith("-") else 1
+        assert event.total == sum(event.kept) + roll.terms.modifier + bonus
+        assert {size for thrown in roll.throws for size in thrown.sides} <= {6, 10, 20}
     own = pool_of(state, roll.seat)
     due = (
         roll.terms.system == "weal-woe"
         and not roll.terms.hidden
+        and event.counted != ()  # a double 10 that ten dice bought
         and event.kept[0] == event.kept[1]
         and event.kept[0] > getattr(state, own)
         and getattr(state, other(own)) > 0

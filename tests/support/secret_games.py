@@ -24,6 +24,8 @@ def secret_roll(rng):
         fields |= {rng.choice(("advantage", "disadvantage")): rng.randint(0, 1)}
     if system == "2d10":
         fields |= {"luck": rng.randint(0, 1), "halfling": True}
+    if system != "dice-chain" and rng.random() < 0.3:
+        fields["bonus"] = "1d4!"
     return fields
 
 
@@ -43,7 +45,7 @@ def next_message(rng, table):
         [
             *[("gm", "call", {"seat": seat, **secret_roll(rng)})] * 6,
             *[("gm", "roll", secret_roll(rng) | how)] * 4,
-            ("gm", "dice", {"formula": "2d6 + 1", "hidden": True} | how),
+            ("gm", "dice", {"formula": rng.choice(("2d6 + 1", "2d2! + 1d6")), "hidden": True} | how),
             ("gm", "contest", {"first": {"seat": seat}, "second": {"seat": "gm", "hidden": True}}),
             ("gm", "amend", roll | {"reason": "slip", rng.choice(("dc", "modifier")): 5}),
             ("gm", rng.choice(("cancel", "undo")), {"reason": "slip"}),

@@ -91,7 +91,7 @@ def request(step: Step, toss: Toss, witness: str) -> None:
         require_safe(roll.terms, state.options)
     if roll and toss.formula and not toss.formula.fixed:
         text = roll.terms.formula or roll.terms.bonus or ""
-        label = promises.promising(label, text, state.options.dialect)
+        label = promises.promising(label, toss.sides, text, state.options.dialect)
     elif state.rules_version >= 2:
         label = promises.promising_nothing(label)
     commitment = step.host.commit(

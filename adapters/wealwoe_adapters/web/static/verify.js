@@ -129,9 +129,28 @@ export function commitment(table, seq, secret, label, sides) {
   return toHex(sha256(utf8("ww1/commit\0"), fromHex(table, 16), int(8, seq), fromHex(secret, 32), spec));
 }
 
-/** Whether a throw's label ends in a formula, which may call for more dice than were declared.
- * @param {string} label */
-export const mayGoOn = (label) => label.includes("\nformula");
+/** The sides of every die that a witnessed throw is due to have, given the faces that it showed.
+ * A label may promise a formula, which can call for more dice than the `first`. Null if it does so
+ * without listing its runs of dice: only the audit, which reads formulas, can then tell.
+ * @param {string} label @param {readonly number[]} first @param {readonly number[]} faces
+ * @returns {readonly number[] | null} */
+export function diceDue(label, first, faces) {
+  const promise = /\nformula(?: in \w+)?: [^\n]+(?:\n([^\n]+))?$/.exec(label);
+  if (!promise) return first;
+  /** @type {number[]} */
+  const due = [];
+  try {
+    for (const [count, sides, again, goesOn] of JSON.parse(promise[1])) {
+      for (let die = 0, left = count; left > 0 && due.length <= faces.length; die++, left--) {
+        if ((goesOn || die < count) && again.includes(faces[due.length])) left++;
+        due.push(sides);
+      }
+    }
+  } catch {
+    return null;
+  }
+  return due;
+}
 
 /** The faces that follow from the host's secret and the witness's nonce.
  * @param {string} secret @param {string} commitment @param {string} nonce
@@ -280,8 +299,6 @@ class Promises {
     if ((seq === 1) !== (events[0][0] === TABLE_STARTED)) throw new TypeError("a table starts once, and first");
     /** @type {Throw | undefined} */ let answered;
     for (const [at, [tag, ...fields]] of events.entries()) {
-      // A formula's throw may go on past the dice that were declared. Which dice it calls for is a
-      // game rule, and so the audit's to check; that each shows the face of its index is ours.
       const [next, , sides, faces] = events[at + 1] ?? [];
       const more = next === DICE_CONTINUED ? { sides: dice(sides), faces: dice(faces) } : NO_MORE;
       if (more.sides.length !== more.faces.length) throw new TypeError("not dice");
@@ -387,11 +404,13 @@ class Promises {
     if (!secret || commitment(this.table ?? "", from.seq, secret, from.label, from.sides) !== from.commitment) {
       return this.fault(seq, "commitment", `The secret is not the one promised in record ${from.seq}.`);
     }
-    if (more.sides.length && !mayGoOn(from.label)) {
-      return this.fault(seq, "dice", `Record ${from.seq} promised no formula, so its throw cannot go on.`);
+    const [sides, faces] = [[...from.sides, ...more.sides], [...first, ...more.faces]];
+    const due = witnessedFaces(secret, from.commitment, from.nonce ?? "", sides);
+    const promised = diceDue(from.label, from.sides, due);
+    if (!promised) this.doubt(seq, "formula", "Only the audit can tell whether this formula threw the right dice.");
+    else if (!same(promised, sides)) {
+      return this.fault(seq, "dice", `These are not all the dice, or only the dice, that record ${from.seq} promised.`);
     }
-    const faces = [...first, ...more.faces];
-    const due = witnessedFaces(secret, from.commitment, from.nonce ?? "", [...from.sides, ...more.sides]);
     if (same(due, faces)) this.witnessed += faces.length;
     else this.fault(seq, "dice", `The secret and the nonce give ${due.join(", ")}, not ${faces.join(", ")}.`);
   }

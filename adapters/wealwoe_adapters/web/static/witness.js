@@ -1,7 +1,7 @@
 // The witness's part in a throw, and the check of every witnessed result that goes by.
 
 import { deviceOf } from "./notebook.js";
-import { commitment, mayGoOn, witnessedFaces } from "./verify.js";
+import { commitment, diceDue, witnessedFaces } from "./verify.js";
 
 /** @import { Notebook } from "./notebook.js" */
 /** @import { Alarm, LogRecord, ThrowWitnessed } from "./types.js" */
@@ -182,8 +182,8 @@ export class Witness {
     if (commitment(this.#table, request.seq, secret, label, sides) !== request.commitment) {
       return this.#alarm({ seq, message: "The host's secret is not the one that it committed to." });
     }
-    // Which further dice a formula calls for is left to the audit, as its total is.
-    const all = [...sides, ...(mayGoOn(label) ? (landed?.sides.slice(sides.length) ?? []) : [])];
+    const due = diceDue(label, sides, landed?.faces ?? []) ?? landed?.sides ?? [];
+    const all = [...sides, ...due.slice(sides.length)];
     const faces = witnessedFaces(secret, request.commitment, nonce, all).join(", ");
     const shown = landed?.faces.join(", ") ?? "nothing";
     if (faces !== shown || landed?.sides.join() !== all.join()) {

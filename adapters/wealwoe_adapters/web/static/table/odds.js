@@ -53,6 +53,7 @@ export function oddsChart(odds, system) {
         {},
         `Totals from ${lowest} to ${highest}, ${valueOf(odds.expected_total).toFixed(1)} on average`,
       ),
+    odds.note && h("p.muted", {}, odds.note),
     system?.pools && h("p.muted", {}, "Before any die is added."),
   );
 }

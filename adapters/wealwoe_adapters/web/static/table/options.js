@@ -5,13 +5,21 @@ import { check, form, select, submit, text } from "./forms.js";
 
 /** @import { Viewer } from "./viewer.js" */
 
+/** @type {[string, string][]} */
+const DIALECTS = [
+  ["none", "Anyone's: ask when unclear"],
+  ["avrae", "Avrae's"],
+  ["roll20", "Roll20's"],
+  ["foundry", "Foundry's"],
+];
+
 /** @param {Viewer} viewer */
 export function optionsForm(viewer) {
   const { rules, options } = viewer.state;
   const choices = viewer.rules.map(({ id, title }) => /** @type {[string, string]} */ ([id, title]));
   /** Only what differs is named, so that new rules can bring their own options. @type {Parameters<typeof form>[2]} */
   const work = ({ rules: chosen, options: given }) => {
-    const changes = Object.entries(given).filter(([name, value]) => `${value}` !== `${Reflect.get(options, name)}`);
+    const changes = Object.entries(given).filter(([name, value]) => `${value}` !== `${Reflect.get({ dialect: "none", ...options }, name)}`);
     const newRules = chosen !== rules && { rules: chosen };
     if (!changes.length && !newRules) return viewer.tell("The table already plays so.");
     return viewer.send({ do: "set-options", ...newRules, options: Object.fromEntries(changes) });
@@ -33,6 +41,7 @@ export function optionsForm(viewer) {
       required: true,
       value: options.chain.join(" "),
     }),
+    select("Whose dice notation", "options.dialect", DIALECTS, { value: options.dialect ?? "none" }),
     h("p.muted", {}, "Earlier results keep the options that they were made under."),
     submit("Change the rules"),
   );
