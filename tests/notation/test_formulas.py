@@ -128,6 +128,8 @@ def test_an_ambiguous_spelling_is_refused_with_one_for_each_reading(formula, spe
         ("1d6/(2-2)", "divides by zero"),
         ("9^9^9", "no number"),
         ("(" * 50 + "1" + ")" * 50, "40 deep"),
+        ("1d6" + "mi2" * 21, "20 modifiers"),
+        ("1d6mi1000001", "1,000,000"),
         ("1d20 d6", "character 6"),
         ("1d8 fire + 1d6", "[brackets]"),
         ("4d6kj3", "character 5"),

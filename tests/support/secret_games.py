@@ -45,7 +45,11 @@ def next_message(rng, table):
         [
             *[("gm", "call", {"seat": seat, **secret_roll(rng)})] * 6,
             *[("gm", "roll", secret_roll(rng) | how)] * 4,
-            ("gm", "dice", {"formula": rng.choice(("2d6 + 1", "2d2! + 1d6")), "hidden": True} | how),
+            (
+                "gm",
+                "dice",
+                {"formula": rng.choice(("2d6 + 1", "2d2! + 1d6")), "hidden": True} | how,
+            ),
             ("gm", "contest", {"first": {"seat": seat}, "second": {"seat": "gm", "hidden": True}}),
             ("gm", "amend", roll | {"reason": "slip", rng.choice(("dc", "modifier")): 5}),
             ("gm", rng.choice(("cancel", "undo")), {"reason": "slip"}),

@@ -1,5 +1,6 @@
 """What can be said of a formula before it is thrown."""
 
+from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import product
@@ -106,8 +107,7 @@ def _chance_again(step: Step, number: int, values: Sequence[int]) -> Fraction:
         return Fraction(1)
     barred = [value for value in values if step.takes(value) or not step.picks]
     if step.kind.startswith("unique"):
-        kinds = sorted(set(barred), key=barred.count, reverse=True)[: number - 1]
-        barred = [value for value in barred if value in kinds]
+        return Fraction(sum(n for _, n in Counter(barred).most_common(number - 1)), len(values))
     return Fraction(len(barred), len(values))
 
 

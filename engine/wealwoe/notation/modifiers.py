@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
+from wealwoe import limits
 from wealwoe.errors import Refused
 from wealwoe.field_types import Dialect
 from wealwoe.notation.tree import CHOOSING, THROWING, Kind, Pick, Step, Value
@@ -17,6 +18,8 @@ MODIFIER = re.compile(
         |(?P<face>[0-9]+)|(?<=[a-z!]))""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
+
+MOST_MODIFIERS = 20  # beside those that keep or drop the highest or lowest
 
 _KINDS: dict[str, Kind] = {
     "k": "keep",
@@ -54,9 +57,13 @@ def steps_of(
     """The steps that these modifiers of the term `head` stand for, in the order that they act."""
     steps: list[Step] = []
     scoring: dict[bool, list[Pick]] = {True: [], False: []}
+    if sum(not m["rank"] or m["rank"][0] not in "kdpKDP" for m in found) > MOST_MODIFIERS:
+        raise Refused("bad-command", f"Dice can have {MOST_MODIFIERS} modifiers at most.")
+    before, after = head, "".join(match[0] for match in found)
     for at, match in enumerate(found):
-        before, after = ("".join(m[0] for m in part) for part in (found[:at], found[at + 1 :]))
-        modifier = _Modifier(match, dialect, head + before, after)
+        after = after[len(match[0]) :]
+        modifier = _Modifier(match, dialect, before, after)
+        before += match[0]
         if modifier.name in ("", "f", "cs", "cf", "df"):
             modifier.score(scoring, follows=bool(at))
         elif modifier.name not in ("s", "sa", "sd"):  # sorting changes no total
@@ -105,6 +112,8 @@ class _Modifier:
     def step(self, sides: object) -> Step:
         match, name, dialect = self.match, self.name, self.dialect
         if match["bound"]:
+            if abs(int(match["limit"])) > limits.CONSTANT:
+                raise Refused("bad-command", f"A number can be {limits.CONSTANT:,} at most.")
             return Step("min" if name[1] == "i" else "max", (Pick("=", int(match["limit"])),))
         if name == "r":
             if dialect not in ("roll20", "foundry"):
