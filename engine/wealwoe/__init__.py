@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from wealwoe import events
+from wealwoe.characters import SavedRoll
 from wealwoe.commands import (
     Abandon,
     Add,
@@ -15,6 +16,7 @@ from wealwoe.commands import (
     Back,
     Call,
     Cancel,
+    Character,
     Close,
     Command,
     Contest,
@@ -52,6 +54,7 @@ from wealwoe.commands import (
     Turn,
     Undo,
     Vote,
+    Withdraw,
 )
 from wealwoe.errors import (
     DamagedLog,
@@ -110,6 +113,7 @@ __all__ = [
     "Back",
     "Call",
     "Cancel",
+    "Character",
     "Close",
     "Command",
     "Contest",
@@ -155,6 +159,7 @@ __all__ = [
     "Reveal",
     "Revoke",
     "Roll",
+    "SavedRoll",
     "SeededDice",
     "SetOptions",
     "SlowQuestion",
@@ -175,6 +180,7 @@ __all__ = [
     "Undo",
     "Vote",
     "WealwoeError",
+    "Withdraw",
     "Witness",
     "advance",
     "answer",

@@ -15,15 +15,17 @@ from wealwoe.log.records import Record
 from wealwoe.log.replay import follow, replay
 from wealwoe.log.shapes import Malformed
 from wealwoe.narration import narrate_record
+from wealwoe.play.filling import filled
 from wealwoe.play.sides import sides_of
 from wealwoe.play.step import named_seat
 from wealwoe.protocol import read_message, refusal
 from wealwoe.senders import SPECTATOR
 from wealwoe.slow_questions import Slow, SlowQuestion
 from wealwoe.state import State
-from wealwoe.table import Table, seq_of_key
+from wealwoe.table import Table, opened_for, seen_by, seq_of_key
 from wealwoe.views import replies
 from wealwoe.views.lines import Completion, CompletionsReply, LineReply, LinesReply, SaidReply
+from wealwoe.views.state import gm_view
 
 RECENT = 64  # records kept with the state before each; for older ones the log is read
 
@@ -34,6 +36,13 @@ class Played(NamedTuple):
 
     def update(self) -> replies.RecordUpdate:
         return replies.RecordUpdate(record=self.record, lines=tuple(narrate_record(*self)))
+
+
+def _with_character(table: Table, question: q.AskOdds) -> q.AskOdds:
+    """Odds take a character's numbers only where they name it, or one of its rolls."""
+    if question.use is None and question.as_ is None:
+        return question
+    return filled(seen_by(table, question.by), question.by or table.state.gm, question)
 
 
 def answer(table: Table, message: object) -> Json:
@@ -129,15 +138,18 @@ class Dispatcher:
         }
 
     def _view(self, seat: str | None) -> views.StateView:
-        table = self._table
-        return views.view_of(table.state, table.secrets() if seat == table.state.gm else None)
+        view = views.view_of(self._table.state)
+        return gm_view(view, self._table) if seat == self._table.state.gm else view
 
     def _ask(self, question: Any) -> views.View | SlowQuestion:
         state = self._table.state
         if not state.gm and isinstance(question, q.AskLegal | q.AskAdvice):
             raise Refused("wrong-phase", "There is no table yet. The GM opens one with `start`.")
+        if isinstance(question, q.AskOdds):
+            return SlowQuestion(state, _with_character(self._table, question))
         if isinstance(question, Slow):
             return SlowQuestion(state, question)
+        seen = seen_by(self._table, question.by)
         match question:
             case q.AskState():
                 return replies.StateReply(seq=state.seq, state=self._view(question.by))
@@ -147,7 +159,7 @@ class Dispatcher:
                 moves = views.moves_of(state, legal)
                 return replies.LegalReply(seq=state.seq, commands=legal, moves=moves)
             case q.AskSides():
-                return replies.SidesReply(sides=sides_of(state, question.command))
+                return replies.SidesReply(sides=sides_of(seen, question.command))
             case q.AskSystems():
                 from wealwoe.views.systems import systems_reply
 
@@ -155,12 +167,12 @@ class Dispatcher:
             case q.AskLine():
                 from wealwoe.lines import saying
 
-                commands, _ = saying.read(q.Say(say=question.line, by=question.by), state)
+                commands, _ = saying.read(q.Say(say=question.line, by=question.by), seen)
                 return LineReply(seq=state.seq, commands=tuple(commands))
             case _:
                 from wealwoe.lines.completion import completions
 
-                word, offered = completions(question.line, state, question.by or SPECTATOR)
+                word, offered = completions(question.line, seen, question.by or SPECTATOR)
                 found = (Completion(text=k, note=note) for k, note in offered.items())
                 return CompletionsReply(seq=state.seq, word=word, completions=tuple(found))
 
@@ -172,7 +184,8 @@ class Dispatcher:
         # What a line means depends on the table, so a retry is read as it was the first time.
         first = seq_of_key(table, seat, said.id) if said.id else None
         state = self._before(first) if first else table.state
-        commands, question = saying.read(said, state)
+        seen = opened_for(table, seat, state)
+        commands, question = saying.read(said, seen)
         if not commands:
             if first:
                 raise Refused("conflict", f"The key {said.id!r} was used for another line.")
@@ -183,7 +196,7 @@ class Dispatcher:
         for command in commands:
             self._vet(command)
         if len(commands) > 1 and not first:
-            saying.rehearse(commands, state)
+            saying.rehearse(commands, seen)
         played = [self._play(command) for command in commands]
         made = self._made([each.record for each in played], brief)
         return SaidReply(**made, lines=tuple(saying.told(table, seat, played)))

@@ -39,6 +39,19 @@ Dialect = Literal["avrae", "roll20", "foundry"]
 DialectChange = Literal["avrae", "roll20", "foundry", "none"]
 Why = Literal["kept", "dropped", "rerolled", "raised", "lowered", "success", "failure", "miss"]
 NOT_COUNTED: tuple[Why, ...] = ("dropped", "rerolled")
+# The fields that a call or a character can fill in, and whose default is also a value to give.
+Fillable = Literal[
+    "advantage",
+    "disadvantage",
+    "effects",
+    "evasion",
+    "features",
+    "halfling",
+    "kind",
+    "label",
+    "luck",
+    "modifier",
+]
 Outcome = Literal[
     "success",
     "failure",
@@ -69,6 +82,8 @@ Face = Annotated[int, Between(0, limits.SIDES)]
 Faces = Annotated[tuple[Face, ...], Between(0, limits.DICE)]
 Pair = Annotated[tuple[Face, ...], Between(2, 2)]
 Names = Annotated[tuple[Name, ...], Between(0, limits.SEATS)]
+Effects = Annotated[tuple[tuple[Crit, Prose], ...], Between(0, 4), AS_OBJECT]
+Given = Annotated[tuple[Fillable, ...], Between(0, 20)]
 Entries = Annotated[tuple[Prose, ...], Between(0, limits.TABLE_ENTRIES)]
 MetaValue = Annotated[str, Between(0, limits.META_TEXT)]
 Meta = Annotated[tuple[tuple[Name, MetaValue], ...], Between(0, limits.META), AS_OBJECT]

@@ -7,6 +7,7 @@ from typing import Literal
 
 from attrs import define, field, frozen
 
+from wealwoe.characters import Sheet
 from wealwoe.events import (
     DiceSealed,
     DiceThrown,
@@ -70,6 +71,7 @@ class RollDraft:
     sealed: SealedDice | None = None
     worked: FormulaWorked | None = None
     fixed: Literal["portent", "double-ten"] | None = None
+    at_zero: bool = False
 
 
 @frozen(kw_only=True)
@@ -82,6 +84,11 @@ class OpenRoll(RollDraft):
     @property
     def lacks_bonus(self) -> bool:
         return self.terms.bonus is not None and self.worked is None
+
+    @property
+    def modifier_open(self) -> bool:
+        """Whether the call left the modifier to the roller."""
+        return self.phase == "called" and not (self.terms.modifier or self.at_zero)
 
     @property
     def character(self) -> str:
@@ -185,6 +192,7 @@ class GameDraft:
     shifts: tuple[ShiftBegan, ...] = ()
     lucky_breaks: tuple[LuckyBreakTaken, ...] = ()
     clock: Clock = Clock()
+    cast: tuple[Sheet, ...] = ()
 
 
 @frozen(kw_only=True)
@@ -233,6 +241,17 @@ class Draft(GameDraft):
             if seat.name == name:
                 return seat
         return None
+
+    def sheet(self, number: int) -> Sheet | None:
+        return next((sheet for sheet in self.cast if sheet.number == number), None)
+
+    def sheets_of(self, seat: str) -> list[Sheet]:
+        return [sheet for sheet in self.cast if (sheet.seat or self.gm) == seat]
+
+    def known_as(self, name: str) -> str:
+        """A player with one character goes by that character's name."""
+        own = [sheet.name for sheet in self.cast if sheet.seat == name] if self.cast else ()
+        return own[0] if len(own) == 1 else name
 
     def side_of(self, seat: str) -> Side:
         return "foes" if seat == self.gm else "party"

@@ -10,6 +10,7 @@ from wealwoe.field_types import RulesId
 from wealwoe.frozen import evolve
 from wealwoe.host import defaults
 from wealwoe.host.dice import DiceSource, SeededDice, SystemDice
+from wealwoe.host.hidden_characters import concealed, opened
 from wealwoe.host.live import LiveHost, without_hidden_faces
 from wealwoe.host.spelling import respelt
 from wealwoe.log import json_form, snapshot, wire
@@ -99,7 +100,7 @@ class Table:
         command, raw = _checked(command)
         while True:
             if not str(raw).isascii():
-                command, raw = _checked(respelt(self._state, command))
+                command, raw = _checked(respelt(seen_by(self, command.by), command))
             if command.id is not None and (first := self._retried(command, command.id)):
                 return first
             try:
@@ -165,11 +166,14 @@ class Table:
     def _append(self, sent: Command, raw: list[Any]) -> Record:
         host, state = self._host, self._state
         host.fresh.clear()
-        command = host.seal_dc(state.table, sent)
+        public = concealed(state, sent, host)
+        command = host.seal_dc(state.table, public)
         events, after = decide(state, command, host)
-        if host.fresh:
+        if host.fresh or public is not sent:
             command = without_hidden_faces(command, events)
             raw = wire.dump(command)
+            if public is not sent and sent.id is not None:
+                host.keep_as_sent(command, sent)
             # Secrets go first: a crash may leave a secret with no record, but never the reverse.
             for commitment, secret in host.fresh.items():
                 self._store.put_secret(commitment, secret)
@@ -217,6 +221,16 @@ class Table:
                 "conflict", f"The key {key!r} was used for another command. Choose a new `id`."
             )
         return first
+
+
+def seen_by(table: Table, seat: str | None) -> State:
+    """The state to read a seat's words by. The GM's has the hidden characters, so never show it."""
+    return opened_for(table, seat, table.state)
+
+
+def opened_for(table: Table, seat: str | None, state: State) -> State:
+    """As `seen_by`, for any of the table's states."""
+    return opened(state, table._host) if seat == state.gm else state
 
 
 def seq_of_key(table: Table, by: str, key: str) -> int | None:

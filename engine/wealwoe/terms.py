@@ -15,8 +15,10 @@ from wealwoe.field_types import (
     DialectChange,
     Digest,
     Double,
+    Effects,
     Face,
     Faces,
+    Given,
     Kind,
     Levels,
     Modifier,
@@ -49,6 +51,8 @@ class Options:
     rest_resets_alarm: bool = False
     chain: Faces = (0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 30, 48)
     dialect: Dialect | None = field(default=None, metadata={"since": 2})
+    player_circumstances: bool = field(default=False, metadata={"since": 2})
+    skip_when_winning: bool = field(default=False, metadata={"since": 2})
 
 
 @frozen(kw_only=True)
@@ -68,6 +72,8 @@ class OptionChanges:
     rest_resets_alarm: bool | None = None
     chain: Faces | None = None
     dialect: DialectChange | None = field(default=None, metadata={"since": 2})
+    player_circumstances: bool | None = field(default=None, metadata={"since": 2})
+    skip_when_winning: bool | None = field(default=None, metadata={"since": 2})
 
 
 def changed_options(options: Options, changes: OptionChanges | None) -> Options:
@@ -85,7 +91,11 @@ def option_differences(old: Options, new: Options) -> dict[str, Any]:
 
 @frozen(kw_only=True)
 class Terms:
-    """A roll's fields. The table swaps `hidden_dc` for `dc_seal` before anything is recorded."""
+    """A roll's fields. The table swaps `hidden_dc` for `dc_seal` before anything is recorded.
+
+    `given` names the fields that are meant though they are at their default, such as a modifier of
+    0. JSON needs none: there a field is given if it is present.
+    """
 
     system: SystemId | None = None
     as_: Name | None = None
@@ -105,13 +115,18 @@ class Terms:
     luck: Levels = 0
     halfling: bool = False
     evasion: bool = False
-    effects: Annotated[tuple[tuple[Crit, Prose], ...], Between(0, 4), AS_OBJECT] = ()
+    effects: Effects = ()
     hidden: bool = False
     hidden_dc: Modifier | None = None
     dc_seal: Digest | None = None
     values: Values = field(default=(), metadata={"since": 2})
     version: Number | None = field(default=None, metadata={"since": 2})
     bonus: Prose | None = field(default=None, metadata={"since": 2})
+    use: Name | None = field(default=None, metadata={"since": 2})
+    damage: Prose | None = field(default=None, metadata={"since": 2})
+    degrees: bool | None = field(default=None, metadata={"since": 2})
+    # Not compared, so that a command which states a default still equals one which does not.
+    given: Given = field(default=(), eq=False, metadata={"since": 2})
 
     def value(self, name: str) -> Any:
         """One of the fields that an outside system declares."""

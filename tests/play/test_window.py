@@ -243,4 +243,4 @@ def test_a_refusal_says_who_or_what_could_move_instead():
     message = game.send("rogue", "discard", face=1)["error"]["message"]
     assert message.endswith("one of: die 0 (a 3), die 1 (a 4), die 2 (a 9).")
     game.do("gm", "call", seat="gm")
-    assert game.send("gm", "throw")["error"]["message"].endswith("them: 1, 2.")
+    assert game.send("gm", "close")["error"]["message"].endswith("them: 1, 2.")

@@ -19,4 +19,17 @@ def every_kind():
     game.do("gm", "roll", dc=13, bonus="1d4", faces=[3, 8, 2])
     game.do("gm", "dice", formula="2d6ro<=2", faces=[1, 5, 4], hidden=True)
     game.do("gm", "reveal", roll=game.table.state.next_roll - 1)
+    rapier = {"kind": "attack", "modifier": 7, "damage": "1d8+4"}
+    game.do("wren", "join")
+    game.do("wren", "character", name="Wren", luck=1, rolls={"rapier": rapier, "gone": None})
+    game.do("gm", "character", name="Ogre", hidden=True, rolls={"club": {"modifier": 6}})
+    game.do("gm", "character", name="Ogre", remove=True)
+    game.do("gm", "call", seat="wren", dc=15)
+    game.do("moss", "join")
+    game.do("moss", "aid")
+    game.do("moss", "withdraw")
+    game.do("wren", "throw", use="rapier", faces=[2, 3])
+    game.do("wren", "luck", faces=[9])
+    game.do("wren", "keep")
+    game.do("gm", "rest", long=True)
     return game.table

@@ -151,6 +151,31 @@ class Notices:
                 break
         self._add(record.seq, "amend", message, rolls=(roll.roll,), dice=roll.throws)
 
+    def _edited(
+        self, before: State, record: Record, event: e.CharacterSet | e.CharacterRemoved
+    ) -> None:
+        old = before.sheet(
+            event.sheet.number if isinstance(event, e.CharacterSet) else event.number
+        )
+        if old is None:
+            return
+        # Which hidden character is rolling cannot be known, so any nameless foe may be this one.
+        public = {before.gm, *(sheet.name for sheet in before.cast)}
+        rolls = [
+            roll
+            for roll in before.open
+            if roll.character == old.name
+            or (old.seal and roll.side == "foes" and roll.character not in public)
+        ]
+        if rolls:
+            numbers = tuple(roll.roll for roll in rolls)
+            message = (
+                f"{event.by} {'changed' if isinstance(event, e.CharacterSet) else 'removed'} "
+                f"{old.name or 'a hidden character'} while roll {listed(numbers)} was open. "
+                "A roll keeps the values that it was called with."
+            )
+            self._add(record.seq, "character-changed", message, rolls=numbers)
+
     def _adjusted(self, before: State, record: Record, event: e.PoolsAdjusted) -> None:
         message = (
             f"{event.by} set the Weal pool from {before.weal} to {event.weal}: “{event.reason}”."
@@ -254,6 +279,8 @@ _LOOKS: dict[type, Callable[[Notices, State, Record, Any], None]] = {
     e.CommandUndone: Notices._undone,
     e.RollCancelled: Notices._cancelled,
     e.RollAmended: Notices._amended,
+    e.CharacterSet: Notices._edited,
+    e.CharacterRemoved: Notices._edited,
     e.PoolsAdjusted: Notices._adjusted,
     e.WindowShut: Notices._shut,
     e.SeatLeft: Notices._left,

@@ -5,6 +5,7 @@ from typing import TypeAlias
 from wealwoe.commands.base import Command as Command
 from wealwoe.commands.base import OnRoll as OnRoll
 from wealwoe.commands.base import Throws
+from wealwoe.commands.characters import *
 from wealwoe.commands.clock import *
 from wealwoe.commands.pools import *
 from wealwoe.commands.record import *

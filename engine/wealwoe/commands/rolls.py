@@ -1,6 +1,6 @@
 """Opening a roll, and each move on it."""
 
-from attrs import frozen
+from attrs import field, frozen
 
 from wealwoe.commands.base import Addresses, Declares, Sent, Throws, ThrowsOnRoll, command
 from wealwoe.field_types import (
@@ -8,6 +8,7 @@ from wealwoe.field_types import (
     Face,
     Faces,
     Ground,
+    Modifier,
     Name,
     Pair,
     Prose,
@@ -40,9 +41,13 @@ class Roll(Declares):
 @command(8, "throw", sender="any", undo=True)
 @frozen(kw_only=True, repr=False)
 class Throw(ThrowsOnRoll):
-    """Throw a called roll."""
+    """Throw a called roll. If the call left its modifier open, give that or a roll to `use`."""
 
     for_: Name | None = None
+    modifier: Modifier | None = field(default=None, metadata={"since": 2})
+    use: Name | None = field(default=None, metadata={"since": 2})
+    favorable: bool = field(default=False, metadata={"since": 2})
+    unfavorable: bool = field(default=False, metadata={"since": 2})
 
 
 @command(9, "dice", sender="any", undo=True)
@@ -53,6 +58,7 @@ class Dice(Throws):
     formula: Prose
     label: Text = ""
     hidden: bool = False
+    as_: Name | None = field(default=None, metadata={"since": 2})
 
 
 @command(10, "contest", sender="gm", undo=True)
@@ -69,6 +75,12 @@ class Contest(Sent):
 @frozen(kw_only=True, repr=False)
 class Aid(Addresses):
     """Help with another player's roll, before its throw."""
+
+
+@command(48, "withdraw", sender="any", undo=True)
+@frozen(kw_only=True, repr=False)
+class Withdraw(Addresses):
+    """Take back one's aid, before the throw."""
 
 
 @command(12, "add", sender="any", undo=True)

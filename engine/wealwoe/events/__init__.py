@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from wealwoe.events.base import KINDS
 from wealwoe.events.base import Event as Event
+from wealwoe.events.characters import *
 from wealwoe.events.clock import *
 from wealwoe.events.pools import *
 from wealwoe.events.rolls import *

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from attrs import frozen
+from attrs import field, frozen
 
 from wealwoe.events.base import Event, event
 from wealwoe.field_types import (
@@ -94,12 +94,16 @@ class HexCrossed(Event):
 @event(53, "encounter-checked")
 @frozen(kw_only=True, repr=False)
 class EncounterChecked(Event):
-    """A die was checked for an encounter. `modifier` is the alarm, the hours or a flat number."""
+    """A die was checked for an encounter. `modifier` is the alarm, the hours or a flat number.
+
+    `people` is the most that live in a hex whose population was rolled.
+    """
 
     check: Literal["turn", "travel", "flat", "d6"]
     face: Face
     modifier: int
     encounter: bool
+    people: Count | None = field(default=None, metadata={"since": 2})
 
 
 @event(54, "encounter-table-set")

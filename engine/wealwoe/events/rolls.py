@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from attrs import frozen
+from attrs import field, frozen
 
 from wealwoe import limits
 from wealwoe.events.base import Event, event
@@ -30,12 +30,16 @@ from wealwoe.terms import Reading, Terms, WorkedDie
 @event(9, "roll-called")
 @frozen(kw_only=True, repr=False)
 class RollCalled(Event):
-    """A roll opened. Its terms always name the system and the character."""
+    """A roll opened. Its terms always name the system and the character.
+
+    `at_zero` says that a modifier of 0 was called for, and not left open.
+    """
 
     by: Name
     roll: Number
     seat: Name
     terms: Terms
+    at_zero: bool = field(default=False, metadata={"since": 2})
 
 
 @event(10, "roll-waiting")
@@ -52,6 +56,15 @@ class RollWaiting(Event):
 @frozen(kw_only=True, repr=False)
 class HelperJoined(Event):
     """A player offered aid."""
+
+    by: Name
+    roll: Number
+
+
+@event(74, "helper-left")
+@frozen(kw_only=True, repr=False)
+class HelperLeft(Event):
+    """A player took their aid back."""
 
     by: Name
     roll: Number

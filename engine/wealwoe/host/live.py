@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from hashlib import sha256
 
+import msgpack
+
 from wealwoe import commands as c
 from wealwoe import limits
 from wealwoe.errors import Refused
@@ -10,6 +12,7 @@ from wealwoe.events import DiceSealed, Event
 from wealwoe.field_types import Grade
 from wealwoe.frozen import evolve
 from wealwoe.host.dice import DiceSource
+from wealwoe.log import wire
 from wealwoe.log.records import Record
 from wealwoe.log.store import Store
 from wealwoe.notation.rolling import Draw
@@ -86,9 +89,15 @@ class LiveHost:
                 return evolve(command, hidden_dc=None, dc_seal=seal)
         return command
 
+    def keep_as_sent(self, recorded: c.Command, sent: c.Command) -> None:
+        """For a command that was rewritten, so that its retry can be known."""
+        self.commit(lambda _: _name_for(recorded), msgpack.packb(wire.dump(sent)))
+
     def as_sent(self, record: Record) -> c.Command:
         """A record's command with its secrets put back, as far as they are still held."""
         command = record.command
+        if sent := self._content(_name_for(command)):
+            return wire.load_command(msgpack.unpackb(sent, use_list=False))
         if isinstance(command, c.Call | c.Roll) and (dc := self._content(command.dc_seal)):
             command = evolve(command, hidden_dc=proofs.dc_in(dc), dc_seal=None)
         typed = [e.seal for e in record.events if type(e) is DiceSealed and e.source == "typed"]
@@ -106,6 +115,10 @@ def without_hidden_faces(command: c.Command, events: tuple[Event, ...]) -> c.Com
     if isinstance(command, c.Throwing) and any(type(event) is DiceSealed for event in events):
         return evolve(command, faces=None)
     return command
+
+
+def _name_for(command: c.Command) -> bytes:
+    return sha256(b"ww1/sent\0" + msgpack.packb(wire.dump(command))).digest()
 
 
 def _check(commitment: bytes, secret: bytes) -> bytes:

@@ -67,6 +67,8 @@ def _names(state: State) -> Iterator[str]:
     """Every name that a command could mean, seats first."""
     yield from (seat.name for seat in state.seats)
     yield from state.inspiration
+    for sheet in state.cast:
+        yield from (sheet.name, *sheet.features, *(name for name, _ in sheet.rolls))
     yield from (character for character, _ in state.characters)
     yield from (roll.character for roll in state.open)
     yield from (result.terms.as_ or result.seat for result in state.results)

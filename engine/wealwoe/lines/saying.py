@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from hashlib import sha256
 
 from wealwoe import limits
-from wealwoe.commands import Command, Throwing
+from wealwoe.commands import Character, Command, Throwing
 from wealwoe.errors import Refused
 from wealwoe.frozen import evolve
 from wealwoe.lines import answers, board
@@ -39,6 +39,8 @@ def rehearse(commands: Iterable[Command], state: State) -> None:
     for command in commands:
         if isinstance(command, Terms):
             command = evolve(command, hidden_dc=None)  # only a real host can seal it
+        elif isinstance(command, Character):
+            command = evolve(command, hidden=None)
         _, state = decide(state, command, Rehearsal())
 
 

@@ -6,13 +6,15 @@ defaults. Bytes are hex.
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar, cast, get_args
 
 import attrs
 from cattrs import BaseConverter
 
+from wealwoe.characters import SavedRoll
 from wealwoe.commands import Command
 from wealwoe.events import Event
+from wealwoe.field_types import Fillable
 from wealwoe.frozen import compiled
 from wealwoe.log.shapes import Malformed, Shape, Unknown, fields_of, is_unicode
 from wealwoe.log.tags import COMMANDS, EVENTS, NAME_OF
@@ -23,6 +25,7 @@ Json = dict[str, Any]
 
 _COMMANDS = {name: cls for _, name, cls in COMMANDS}
 _EVENTS = {name: cls for _, name, cls in EVENTS}
+_FILLABLE = [(name, getattr(Terms(), name)) for name in get_args(Fillable)]
 _HEX = re.compile(r"(?:[0-9a-fA-F]{2})*")
 _converter = BaseConverter()
 
@@ -67,7 +70,14 @@ def from_json(given: Mapping[Any, Any], cls: type[T], where: str, path: str = ""
             values[field.name] = _read(given[key], field.shape, path + key)
         elif field.required:
             raise Malformed(f"{where} needs the field `{key}`. Add it.")
+    if issubclass(cls, Terms) and "given" not in given:
+        values["given"] = _at_their_default(values)
     return cls(**values)
+
+
+def _at_their_default(values: Mapping[str, Any]) -> tuple[str, ...]:
+    """The fields that are present, and that their value alone would not show to be."""
+    return tuple([name for name, unset in _FILLABLE if values.get(name) == unset])
 
 
 def tidied(value: T, path: str = "") -> T:
@@ -172,7 +182,7 @@ def suggest(word: str, known: Iterable[str]) -> str:
 
 
 def leaves_out_defaults(cls: type) -> bool:
-    return issubclass(cls, Terms) or cls in _COMMANDS.values()
+    return issubclass(cls, Terms | SavedRoll) or cls in _COMMANDS.values()
 
 
 def _shown(v: str, shape: Shape) -> str:
@@ -183,7 +193,8 @@ def _shown(v: str, shape: Shape) -> str:
         case "class" | "command":
             shown = f"to_json({v})"
         case "list" if shape.as_object:
-            shown = f"dict({v})"
+            item = _shown("item", shape.items[0].items[1])
+            shown = f"dict({v})" if item == "item" else f"{{key: {item} for key, item in {v}}}"
         case "list":
             item = _shown("item", shape.items[0])
             shown = f"list({v})" if item == "item" else f"[{item} for item in {v}]"

@@ -160,7 +160,9 @@ class _Source:
                 refuse_if(f"type({v}) is not tuple or {sized}")
                 self.add(depth, f"{v}a, {v}b = {v}")
                 self.convert(depth, f"{v}a", shape.items[0], field)
-                self.convert(depth, f"{v}b", shape.items[1], field)
+                if shape.items[1].optional:
+                    self.add(depth, f"if {v}b is not None:")
+                self.convert(depth + shape.items[1].optional, f"{v}b", shape.items[1], field)
                 self.add(depth, f"{v} = ({v}a, {v}b)")
             case "list":
                 refuse_if(f"type({v}) is not tuple or {sized}")

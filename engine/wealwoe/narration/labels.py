@@ -23,6 +23,8 @@ _WAITING_TO = {"called": "throw", "adding": "add a die or pass", "discarding": "
 _OPTIONS = {
     "typed_dice": "Allow typed physical dice",
     "player_rolls": "Players can roll uncalled",
+    "player_circumstances": "Players set their own circumstances",
+    "skip_when_winning": "A success does not wait for inspiration or luck",
     "degrees": "Degrees of success",
     "extra_dice": "Advantage adds one die",
     "degree_cap": "Cap degrees at −2 and 3",
@@ -34,6 +36,7 @@ _MOVES: dict[type, str] = {
     c.Spend: "Spend ten dice on a double 10",
     c.Inspire: "Spend inspiration",
     c.Luck: "Spend a luck point",
+    c.Withdraw: "Take back my aid",
     c.Close: "Close the window",
     c.Abandon: "Abandon and throw anew",
 }
@@ -71,6 +74,8 @@ def terms(state: State, roll: OpenRoll | Result) -> tuple[str, ...]:
         given.td is not None and f"Target d{given.td}",
         given.modifier and signed(given.modifier),
         given.bonus and f"Bonus {given.bonus}",
+        given.damage and f"Damage {given.damage}",
+        given.degrees is not None and ("By degrees" if given.degrees else "Pass or fail"),
         given.hidden and "Hidden",
         given.favorable and "Favorable",
         given.unfavorable and "Unfavorable",
@@ -87,7 +92,7 @@ def terms(state: State, roll: OpenRoll | Result) -> tuple[str, ...]:
 
 
 def reading(result: Result) -> tuple[str, ...]:
-    graded = OURS.of(result.terms).by_degrees(result.options)
+    graded = OURS.of(result.terms).by_degrees(result.terms, result.options)
     graded = graded and result.terms.kind == "check" and result.degree is not None
     return _those(
         graded and f"Degree {result.degree}".replace("-", "−"),

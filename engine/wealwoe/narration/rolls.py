@@ -33,6 +33,11 @@ def _aided(event: e.HelperJoined, state: State) -> str:
     return f"{event.by} helps {say.roller(state, event.roll)}{on_roll(state, event.roll)}."
 
 
+@_tells(e.HelperLeft)
+def _unaided(event: e.HelperLeft, state: State) -> str:
+    return f"{event.by} stops helping {say.roller(state, event.roll)}{on_roll(state, event.roll)}."
+
+
 @_tells(e.DiceThrown)
 def _thrown(event: e.DiceThrown, state: State) -> str:
     roll = state.open_roll(event.roll)

@@ -234,7 +234,8 @@ def _checked(event: e.EncounterChecked, state: State) -> str:
     else:
         added = f"+ {what}" if what else f"{'-' if modifier < 0 else '+'} {abs(modifier)}"
         test = f"{face} {added} {'reaches' if event.encounter else 'falls short of'} {D20}"
-    return f"{'An' if event.encounter else 'No'} encounter: {test}."
+    where = f" in a hex of up to {event.people:,} people" if event.people else ""
+    return f"{'An' if event.encounter else 'No'} encounter{where}: {test}."
 
 
 @_tells(e.EncounterTableSet)

@@ -7,7 +7,7 @@ from wealwoe.play.handlers import handles
 from wealwoe.play.settling import settle
 from wealwoe.play.step import Step, acting_seat, movable_roll, require_phase, require_roller
 from wealwoe.play.throws import Toss, throw
-from wealwoe.play.window import can_inspire
+from wealwoe.play.window import can_inspire, skips_wait
 from wealwoe.state import OpenRoll, State, reckoned
 from wealwoe.systems.contest import needed
 from wealwoe.systems.system import Indexes, pick
@@ -24,10 +24,11 @@ def inspire(step: Step, command: c.Inspire) -> None:
     if not (system.doubles and state.options.inspiration):
         raise Refused("not-allowed", "These rules have no inspiration. Play on without it.")
     require_phase(roll, "adding" if system.pools else "choosing")
-    if roll.character not in state.inspiration:
+    character = state.known_as(roll.character)
+    if character not in state.inspiration:
         raise Refused(
             "no-inspiration",
-            f"{roll.character} has no inspiration. A double or an `award` gives it.",
+            f"{character} has no inspiration. A double or an `award` gives it.",
         )
     if roll.inspired:
         raise Refused("not-allowed", "Inspiration is spent once a roll. Save it for the next.")
@@ -39,7 +40,7 @@ def inspire(step: Step, command: c.Inspire) -> None:
             "bad-command", "Under disadvantage, inspiration throws no dice. Leave out `faces`."
         )
     step.emit(
-        e.InspirationSpent(by=command.by, roll=roll.roll, character=roll.character, turned=edge < 0)
+        e.InspirationSpent(by=command.by, roll=roll.roll, character=character, turned=edge < 0)
     )
     if edge == 0:
         throw(step, command, Toss(command.by, "inspiration", system.extra(state.options), roll))
@@ -122,12 +123,12 @@ def forced(state: State, roll: OpenRoll) -> Indexes | None:
     if len(sets) > 1:
         return None
     system = state.system(roll)
-    if system.doubles and (
-        _has_luck(roll)
-        or _can_reroll(state, roll)
-        or (can_inspire(state, roll) and edge_of(system, roll) <= 0)
-    ):
-        return None
+    if system.doubles:
+        spends = _has_luck(roll) or (can_inspire(state, roll) and edge_of(system, roll) <= 0)
+        if spends and not skips_wait(state, roll, pick(roll.dice, sets[0])):
+            return None
+        if _can_reroll(state, roll):
+            return None
     return sets[0]
 
 

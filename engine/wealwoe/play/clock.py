@@ -90,7 +90,13 @@ def finish_check(step: Step, command: c.EncounterCheck, thrown: e.DiceThrown) ->
         step.emit(e.EncounterChecked(check="d6", face=face, modifier=0, encounter=met))
     else:
         met = clock.meets(face, modifier)
-        step.emit(e.EncounterChecked(check="flat", face=face, modifier=modifier, encounter=met))
+        told = command.hex and step.state.rules_version >= 2
+        people = clock.hex_people(thrown.faces[0]) if told else None
+        step.emit(
+            e.EncounterChecked(
+                check="flat", face=face, modifier=modifier, encounter=met, people=people
+            )
+        )
 
 
 def _flat_modifier(command: c.EncounterCheck) -> int | None:

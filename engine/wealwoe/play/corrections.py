@@ -6,6 +6,7 @@ from wealwoe import limits
 from wealwoe.errors import Refused
 from wealwoe.frozen import evolve
 from wealwoe.play.handlers import handles
+from wealwoe.play.own_numbers import in_contest
 from wealwoe.play.rolls import check_helper, sorted_helpers
 from wealwoe.play.settling import drop_contest, reread
 from wealwoe.play.step import Step, find_roll, movable_roll
@@ -90,8 +91,4 @@ def _check_amendment(state: State, roll: OpenRoll | Result, command: c.Amend) ->
         for helper in command.helpers:
             if helper not in roll.terms.helpers:
                 check_helper(state, roll.seat, helper)
-    # Target dice with no target are one half of a contest, even if the other was cancelled.
-    contest = state.contest_of(roll.roll) is not None or (
-        system.target_dice and (terms.dc, terms.td) == (None, None)
-    )
-    check_terms(system, terms, options, contest=contest and not terms.dc_seal)
+    check_terms(system, terms, options, contest=in_contest(state, roll, terms))

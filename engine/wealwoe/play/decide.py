@@ -5,6 +5,7 @@ from wealwoe.commands.base import GM_ONLY
 from wealwoe.errors import Refused
 from wealwoe.events import Event, RulesUpgraded
 from wealwoe.play import (  # noqa: F401 (they fill HANDLERS)
+    characters,
     choices,
     clock,
     corrections,
@@ -21,7 +22,7 @@ from wealwoe.play import (  # noqa: F401 (they fill HANDLERS)
 )
 from wealwoe.play.flow import move_on
 from wealwoe.play.handlers import HANDLERS
-from wealwoe.play.step import Host, Step, find_roll
+from wealwoe.play.step import Host, Step, addressed_roll
 from wealwoe.reducer import freeze
 from wealwoe.state import State
 
@@ -80,6 +81,6 @@ def _addressed(state: State, command: c.Command) -> tuple[str, int]:
     if isinstance(command, c.Spend) and command.option != "double-ten":
         return "The game", state.seq
     if isinstance(command, c.OnRoll):
-        roll = state.result(command.roll) or find_roll(state, command.roll)
+        roll = state.result(command.roll) or addressed_roll(state, command)
         return f"Roll {roll.roll}", roll.changed
     return "The game", state.seq

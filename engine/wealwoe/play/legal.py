@@ -75,6 +75,8 @@ def _on_roll(state: State, roll: OpenRoll, by: str) -> Iterator[c.Command]:
     if roll.phase == "called":
         yield c.Throw(by=by, roll=number, for_=for_)
         yield c.Aid(by=by, roll=number)
+        if by in roll.terms.helpers:
+            yield c.Withdraw(by=by, roll=number)
         for pair in sorted({tuple(sorted(p.pair)) for p in state.portents if p.by == by}):
             yield c.Portent(by=by, roll=number, pair=pair)
     elif roll.phase == "adding":

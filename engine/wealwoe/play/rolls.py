@@ -5,8 +5,10 @@ from wealwoe import events as e
 from wealwoe import limits
 from wealwoe.errors import Refused
 from wealwoe.frozen import copier, evolve, maker
+from wealwoe.play.filling import check_formula, filled, named_sheet
 from wealwoe.play.formulas import require_safe, spelled_out
 from wealwoe.play.handlers import handles
+from wealwoe.play.own_numbers import give_numbers
 from wealwoe.play.step import (
     Step,
     acting_seat,
@@ -23,7 +25,7 @@ from wealwoe.systems.plain import PLAIN, formula_of
 from wealwoe.systems.registry import GM_FIELDS, OURS, check_terms, system_of
 from wealwoe.terms import Terms
 
-_terms_of = copier(Terms, but=("system", "as_"))
+_terms_of = copier(Terms, but=("system", "as_", "given"))
 _roll_called = maker(e.RollCalled)
 
 
@@ -45,8 +47,14 @@ def roll(step: Step, command: c.Roll) -> None:
 
 @handles(c.Dice)
 def dice(step: Step, command: c.Dice) -> None:
+    if command.by != step.state.gm:
+        _require_own_character(step.state, command.by, command.as_)
     terms = Terms(
-        system=PLAIN.id, formula=command.formula, label=command.label, hidden=command.hidden
+        system=PLAIN.id,
+        as_=command.as_,
+        formula=command.formula,
+        label=command.label,
+        hidden=command.hidden,
     )
     _throw_base(step, command, _open(step, command.by, command.by, terms, at_once=True))
 
@@ -56,7 +64,7 @@ def throw_called(step: Step, command: c.Throw) -> None:
     called = movable_roll(step.state, command)
     require_roller(called, acting_seat(step.state, command.by, command.for_))
     require_phase(called, "called")
-    _throw_base(step, command, called, command.for_)
+    _throw_base(step, command, give_numbers(step, command, called), command.for_)
 
 
 @handles(c.Contest)
@@ -88,6 +96,15 @@ def aid(step: Step, command: c.Aid) -> None:
         raise Refused("not-allowed", f"{command.by} is already helping. Wait for the throw.")
     check_helper(step.state, called.seat, command.by)
     step.emit(e.HelperJoined(by=command.by, roll=called.roll))
+
+
+@handles(c.Withdraw)
+def withdraw(step: Step, command: c.Withdraw) -> None:
+    called = movable_roll(step.state, command)
+    if command.by not in called.terms.helpers:
+        raise Refused("not-allowed", f"{command.by} is not helping with roll {called.roll}.")
+    require_phase(called, "called")
+    step.emit(e.HelperLeft(by=command.by, roll=called.roll))
 
 
 def check_helper(state: State, roller: str, helper: str) -> None:
@@ -131,7 +148,10 @@ def _is_attempt(terms: Terms) -> bool:
 def _require_own_character(state: State, seat: str, character: str | None) -> None:
     if character is None or character == seat:
         return
-    player = character if state.seat(character) else dict(state.characters).get(character, seat)
+    if sheet := named_sheet(state, character, seat):
+        player = sheet.seat or state.gm
+    else:
+        player = character if state.seat(character) else dict(state.characters).get(character, seat)
     if player != seat:
         raise Refused(
             "not-allowed", f"{character} is played by {player}. Ask the GM to `call` this roll."
@@ -142,7 +162,12 @@ def _open(
     step: Step, by: str, seat: str, given: Terms, *, contest: bool = False, at_once: bool = False
 ) -> OpenRoll:
     state = step.state
-    terms = _terms_of(given, given.system or system_of(state.rules), given.as_ or seat)
+    gm_field = GM_FIELDS.but(given)
+    if gm_field and by != state.gm and state.options.player_circumstances:
+        gm_field = GM_FIELDS.but(evolve(given, favorable=False, unfavorable=False))
+    if state.cast or given.use:
+        given = filled(state, seat, given)
+    terms = _terms_of(given, given.system or system_of(state.rules), given.as_ or seat, ())
     if terms.hidden_dc is not None:
         raise Refused("bad-command", "A hidden DC is sealed before it is recorded. Use a `Table`.")
     system = state.systems.of(terms, state.next_roll)
@@ -152,13 +177,16 @@ def _open(
     check_terms(system, terms, state.options, contest=contest)
     if terms.formula and (terms.hidden or not at_once):
         require_safe(terms, state.options)
-    if gm_field := GM_FIELDS.but(terms):
+    if terms.damage:
+        check_formula(state, terms.damage)
+    if gm_field:
         if by != state.gm:
             field = "hidden_dc" if gm_field == "dc_seal" else gm_field
             raise Refused("not-allowed", f"Only the GM sets `{field}`. Ask for a `call`.")
         terms = _check_gm_fields(state, seat, terms)
     require_room(len(state.open), limits.OPEN_ROLLS, "open rolls", "Finish or `cancel` one.")
-    step.emit(_roll_called(by=by, roll=state.next_roll, seat=seat, terms=terms))
+    at_zero = not (at_once or terms.modifier) and "modifier" in given.given
+    step.emit(_roll_called(by=by, roll=state.next_roll, seat=seat, terms=terms, at_zero=at_zero))
     return state.open[-1]
 
 

@@ -38,6 +38,8 @@ def rest(step: Step, command: c.Rest) -> None:
     set_alarm(step, alarm_start(state.options))
     if command.long and state.portents:
         step.emit(e.PortentsFaded())
+    if command.long and any(sheet.luck_spent for sheet in state.cast):
+        step.emit(e.LuckRestored())
 
 
 @handles(c.Award)
@@ -45,11 +47,12 @@ def award(step: Step, command: c.Award) -> None:
     state = step.state
     if not state.options.inspiration:
         raise Refused("not-allowed", "This table plays without inspiration. Play on without it.")
-    if command.to not in state.inspiration:
+    character = state.known_as(command.to)
+    if character not in state.inspiration:
         held = len(state.inspiration)
         require_room(held, limits.CHARACTERS, "inspired characters", "Let some spend it first.")
     # A character holds one at most, so a second award is recorded and changes nothing.
-    step.emit(e.InspirationGained(character=command.to, by=command.by))
+    step.emit(e.InspirationGained(character=character, by=command.by))
 
 
 def require_nothing_open(state: State) -> None:

@@ -43,8 +43,9 @@ def settle(step: Step, roll: OpenRoll, counted: Indexes) -> None:
             and balances(read.kept, state.pool(own), state.pool(OPPOSITE[own]))
         ):
             step.emit(e.PoolsBalanced(roll=roll.roll, face=read.kept[0], to=own))
-        if roll.side == "party" and can_gain_inspiration(state, roll.character):
-            step.emit(e.InspirationGained(character=roll.character, roll=roll.roll))
+        character = state.known_as(roll.character)
+        if roll.side == "party" and can_gain_inspiration(state, character):
+            step.emit(e.InspirationGained(character=character, roll=roll.roll))
     if state.contests:
         _score(step, roll, read, shift, state.options)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Protocol
 
+from wealwoe import commands as c
 from wealwoe.commands import Command, OnRoll
 from wealwoe.errors import Refused
 from wealwoe.events import Event
@@ -91,9 +92,34 @@ def find_roll(state: State, number: int | None) -> OpenRoll:
     raise Refused("no-such-roll", f"Roll {number} is not open. Name an open one: {numbers}.")
 
 
+def addressed_roll(state: State, command: OnRoll) -> OpenRoll:
+    """As `find_roll`, but among several a seat's own move finds the only one that is theirs."""
+    if command.roll is None and len(state.open) > 1:
+        seat = getattr(command, "for_", None) or command.by
+        own = [roll for roll in state.open if _is_theirs(roll, seat, command)]
+        if len(own) == 1:
+            return own[0]
+    return find_roll(state, command.roll)
+
+
+def _is_theirs(roll: OpenRoll, seat: str, command: OnRoll) -> bool:
+    match command:
+        case c.Throw() | c.Inspire() | c.Luck() | c.Reroll() | c.Keep():
+            return roll.seat == seat
+        case c.Add():
+            return roll.phase == "adding" and seat in (roll.seat, *roll.waiting_on)
+        case c.Pass():
+            return roll.phase == "adding" and seat in roll.waiting_on
+        case c.Discard():
+            return roll.phase == "discarding" and seat in roll.waiting_on
+        case c.Withdraw():
+            return seat in roll.terms.helpers
+    return False
+
+
 def movable_roll(state: State, command: OnRoll) -> OpenRoll:
     """The roll that a command addresses, unless a vote or a pending throw holds it still."""
-    roll = find_roll(state, command.roll)
+    roll = addressed_roll(state, command)
     if state.proposal and state.proposal.roll == roll.roll:
         raise Refused(
             "wrong-phase",

@@ -87,8 +87,13 @@ def discards_due(roll: OpenRoll) -> tuple[e.DiceThrown, ...]:
 
 
 def can_inspire(state: State, roll: OpenRoll) -> bool:
-    held = roll.character in state.inspiration
+    held = state.known_as(roll.character) in state.inspiration
     return held and not roll.inspired and bool(state.options.inspiration)
+
+
+def skips_wait(state: State, roll: OpenRoll, faces: tuple[int, ...]) -> bool:
+    """Whether a roller who has something to spend is not waited on."""
+    return state.options.skip_when_winning and bool(_succeeds(state, roll, faces))
 
 
 def waited_on(state: State, roll: OpenRoll) -> tuple[str, ...]:
@@ -108,8 +113,11 @@ def waited_on(state: State, roll: OpenRoll) -> tuple[str, ...]:
 
 
 def _can_act(state: State, roll: OpenRoll, seat: str) -> bool:
-    if seat == roll.seat and (can_inspire(state, roll) or state.ten_dice == roll.side):
-        return True
+    if seat == roll.seat:
+        if state.ten_dice == roll.side:
+            return True
+        if can_inspire(state, roll) and not skips_wait(state, roll, roll.dice):
+            return True
     return (
         bool(grounds(state, roll, seat))
         and not _has_added(roll, seat)
@@ -120,11 +128,17 @@ def _can_act(state: State, roll: OpenRoll, seat: str) -> bool:
 def _wants_to_be_asked(state: State, roll: OpenRoll, seat: Seat) -> bool:
     if seat.wait != "when-losing":
         return seat.wait == "always"
-    if len(roll.dice) > 2:
-        return True
-    shift = shift_for(state, roll.side)
-    degree = state.system(roll).shifted(shift).read(reckoned(roll), state.options, roll.dice).degree
-    return degree is None or succeeds(degree) != (state.side_of(seat.name) == roll.side)
+    return _succeeds(state, roll, roll.dice) != (state.side_of(seat.name) == roll.side)
+
+
+def _succeeds(state: State, roll: OpenRoll, faces: tuple[int, ...]) -> bool | None:
+    """None if nobody can say. Only the public terms are read, so a hidden DC is never betrayed."""
+    if len(faces) > 2:
+        return None
+    system = state.system(roll)
+    shift = shift_for(state, roll.side) if system.pools else 0
+    degree = system.shifted(shift).read(reckoned(roll), state.options, faces).degree
+    return None if degree is None else succeeds(degree)
 
 
 def _has_added(roll: OpenRoll, seat: str) -> bool:

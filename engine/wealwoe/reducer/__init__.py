@@ -12,7 +12,14 @@ from wealwoe import events as e
 from wealwoe import limits
 from wealwoe.commands.base import NOT_UNDONE
 from wealwoe.frozen import copier
-from wealwoe.reducer import clock, pools, rolls, seats, trust  # noqa: F401 (they fill CHANGES)
+from wealwoe.reducer import (  # noqa: F401 (they fill CHANGES)
+    characters,
+    clock,
+    pools,
+    rolls,
+    seats,
+    trust,
+)
 from wealwoe.reducer.changes import CHANGES, game_of
 from wealwoe.state import Draft, State
 

@@ -29,7 +29,14 @@ def _called(state: Draft, event: e.RollCalled) -> None:
     side = state.side_of(seat)
     state.next_roll = event.roll + 1
     state.open += (
-        _open_roll(roll=event.roll, seat=seat, side=side, terms=event.terms, changed=state.seq),
+        _open_roll(
+            roll=event.roll,
+            seat=seat,
+            side=side,
+            terms=event.terms,
+            changed=state.seq,
+            at_zero=event.at_zero,
+        ),
     )
     if character and character != seat and side == "party":
         others = [played for played in state.characters if played[0] != character]
@@ -44,6 +51,11 @@ def _waiting(state: Draft, roll: RollDraft, event: e.RollWaiting) -> None:
 @on_roll(e.HelperJoined)
 def _aided(state: Draft, roll: RollDraft, event: e.HelperJoined) -> None:
     roll.terms = evolve(roll.terms, helpers=including(roll.terms.helpers, event.by))
+
+
+@on_roll(e.HelperLeft)
+def _unaided(state: Draft, roll: RollDraft, event: e.HelperLeft) -> None:
+    roll.terms = evolve(roll.terms, helpers=tuple(h for h in roll.terms.helpers if h != event.by))
 
 
 @on_roll(e.DiceThrown)
@@ -113,11 +125,6 @@ def _discarded(state: Draft, roll: RollDraft, event: e.DieDiscarded) -> None:
         move(state, event.to, 1)
 
 
-@on_roll(e.LuckSpent)
-def _lucky(state: Draft, roll: RollDraft, event: e.LuckSpent) -> None:
-    roll.luck_spent += 1
-
-
 @on_roll(e.RollRerolled)
 def _rerolled(state: Draft, roll: RollDraft, event: e.RollRerolled) -> None:
     roll.rerolled, roll.discarded = True, tuple(range(len(roll.dice)))
@@ -146,6 +153,10 @@ def _amended(state: Draft, event: e.RollAmended) -> None:
     if event.dc is not None:
         changes["td"] = None  # a DC takes the place of a target die
     change_terms(state, event.roll, **changes)
+    if event.modifier == 0:
+        state.open = tuple(
+            evolve(r, at_zero=True) if r.roll == event.roll else r for r in state.open
+        )
 
 
 @on(e.RollCancelled)

@@ -49,5 +49,9 @@ def hex_modifier(face: int) -> int:
     return next(place for place, (highest, _) in enumerate(_HEXES) if face <= highest)
 
 
+def hex_people(face: int) -> int:
+    return _HEXES[hex_modifier(face)][1]
+
+
 def people_modifier(people: int) -> int:
     return next(place for place, (_, most) in enumerate(_HEXES) if people <= most)

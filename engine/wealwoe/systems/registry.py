@@ -14,7 +14,6 @@ from wealwoe.frozen import evolve
 from wealwoe.host import defaults
 from wealwoe.log.json_form import describe, suggest
 from wealwoe.log.shapes import Malformed
-from wealwoe.notation.grammar import Formula
 from wealwoe.systems.actlite import Actlite
 from wealwoe.systems.d20 import D20
 from wealwoe.systems.dice_chain import BASE_DIE, DiceChain
@@ -200,12 +199,17 @@ def check_terms(
         raise Refused("bad-command", "Give a roll either `dc` or `hidden_dc`, not both.")
     if contest and (terms.dc_seal or terms.dc is not None or terms.td is not None):
         raise Refused("not-allowed", "In a contest the other roll is the target. Leave out the DC.")
-    if (formula := formula_of(terms, options)) and terms.bonus:
-        _check_bonus(formula)
+    if terms.damage and not system.attempts:
+        raise system.unused("damage")
+    if terms.formula or terms.bonus:
+        check_bonus(terms, options)
     system.check(terms, options, contest=contest)
 
 
-def _check_bonus(formula: Formula) -> None:
+def check_bonus(terms: Terms, options: Options) -> None:
+    formula = formula_of(terms, options)
+    if not (formula and terms.bonus):
+        return
     if not formula.first:
         raise Refused("bad-command", "A `bonus` is dice, such as 1d4. A number is a `modifier`.")
     if not formula.safe or len(formula.first) > limits.BONUS_DICE:

@@ -73,7 +73,7 @@ class TableSystem(System):
     def default_tie(self, first: Side, second: Side) -> Tie:
         return "first"
 
-    def by_degrees(self, options: Options) -> bool:
+    def by_degrees(self, terms: Terms, options: Options) -> bool:
         """Whether a check's degree says more than that it succeeds or fails."""
         return False
 

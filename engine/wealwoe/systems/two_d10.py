@@ -36,6 +36,7 @@ class TwoD10(TableSystem):
     id = title = "2d10"
     about = "Two d10s in the d20's place, with degrees of success, extra dice and inspiration."
     uses = A_SUM | {"advantage", "disadvantage", "luck", "halfling", "evasion", "helpers"}
+    uses |= {"degrees"}
     presets: Mapping[str, Preset] = MappingProxyType(
         {
             "2d10-simple": Preset(
@@ -51,8 +52,8 @@ class TwoD10(TableSystem):
     def __init__(self, shift: int = 0) -> None:
         self.shift = shift
 
-    def by_degrees(self, options: Options) -> bool:
-        return bool(options.degrees)
+    def by_degrees(self, terms: Terms, options: Options) -> bool:
+        return bool(options.degrees) if terms.degrees is None else terms.degrees
 
     def edge(self, terms: Terms) -> int:
         return fifth_edition_edge(terms)
@@ -82,7 +83,7 @@ class TwoD10(TableSystem):
         total, double = faces[0] + faces[1] + terms.modifier, double_of(faces)
         if terms.dc is None:
             degree = None
-        elif self.by_degrees(options):
+        elif self.by_degrees(terms, options):
             degree = _degree(terms, options, total - terms.dc, _SWING[double] + self.shift)
         elif terms.kind == "attack" and double:
             degree = 2 if double == "high" else 0
@@ -97,7 +98,7 @@ class TwoD10(TableSystem):
         )
 
     def score(self, terms: Terms, options: Options, read: Reading) -> int:
-        swing = _SWING[read.double] + self.shift if self.by_degrees(options) else 0
+        swing = _SWING[read.double] + self.shift if self.by_degrees(terms, options) else 0
         return (read.total or 0) + DEGREE * swing
 
     def odds_limits(self, terms: Terms, options: Options) -> Iterator[Limit]:
@@ -115,7 +116,7 @@ class TwoD10(TableSystem):
         if self.shift:
             text += f", shifted {'up' if self.shift > 0 else 'down'}"
         text += wording.verdict(read)
-        if terms.kind == "check" and self.by_degrees(options):
+        if terms.kind == "check" and self.by_degrees(terms, options):
             text += " (degree 0, a near miss)" if read.degree == 0 else f" (degree {read.degree})"
         return text
 

@@ -38,7 +38,7 @@ class WealAndWoe(TwoD10):
             "`unfavorable` circumstances instead.",
         )
 
-    def by_degrees(self, options: Options) -> bool:
+    def by_degrees(self, terms: Terms, options: Options) -> bool:
         return True
 
     def edge(self, terms: Terms) -> int:

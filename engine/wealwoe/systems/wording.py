@@ -58,6 +58,10 @@ def conditions(terms: Terms) -> Iterator[str]:
     having += own_values(terms)
     if having:
         yield f"with {listed(having)}"
+    if terms.damage:
+        yield f"for {terms.damage} damage"
+    if terms.degrees is not None:
+        yield "by degrees" if terms.degrees else "as pass or fail"
     if terms.helpers:
         yield f"aided by {listed(terms.helpers)}"
 

@@ -13,7 +13,7 @@ from wealwoe.log.records import Record
 from wealwoe.table import Table
 from wealwoe.views.encoding import Reused, View
 from wealwoe.views.rolls import Move, moves_of
-from wealwoe.views.state import StateView, view_of, with_secrets
+from wealwoe.views.state import StateView, gm_view, view_of
 
 ErrorCode = Annotated[str, "error code"]
 
@@ -105,7 +105,7 @@ def state_updates(table: Table, seats: Iterable[str | None]) -> dict[str | None,
     def update(seat: str | None) -> StateUpdate:
         own = watching
         if seat == state.gm:
-            own = evolve(own, state=with_secrets(own.state, state, table.secrets()))
+            own = evolve(own, state=gm_view(own.state, table))
         if seat and (legal := table.legal(seat)):
             own = evolve(own, legal=legal, moves=moves_of(state, legal))
         return own

@@ -81,6 +81,7 @@ class OpenRollView(RollView):
     passed: t.Names
     inspired: bool
     luck_spent: t.Count
+    modifier_open: bool
     rerolled: bool
 
 
@@ -161,6 +162,7 @@ def open_view(state: State, roll: OpenRoll) -> OpenRollView:
         origins=_origins(state, roll),
         **_bonus(roll),
         phase=roll.phase,
+        modifier_open=roll.modifier_open and "modifier" in state.system(roll).uses,
         waiting_on=roll.waiting_on,
         waiting=waiting,
         waiting_on_you=on_you,

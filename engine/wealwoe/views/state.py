@@ -12,7 +12,9 @@ from wealwoe.log.json_form import Json
 from wealwoe.narration import labels
 from wealwoe.state import OpenRoll, Proposal, Result, State
 from wealwoe.systems.registry import SYSTEMS, system_of, uses_pools
+from wealwoe.table import Table, seen_by
 from wealwoe.terms import Options
+from wealwoe.views.characters import CharacterView, character_views
 from wealwoe.views.clock import ClockView, clock_view
 from wealwoe.views.encoding import Reused, View, to_json
 from wealwoe.views.rolls import (
@@ -100,6 +102,7 @@ class StateView(Reused):
     key: t.Digest | None
     gm: t.Name | None
     seats: tuple[SeatView, ...]
+    characters: tuple[CharacterView, ...]
     grants: tuple[GrantView, ...]
     uses_pools: bool
     weal: int
@@ -149,6 +152,7 @@ def view_of(state: State, secrets: Iterable[OpenRoll | Result] | None = None) ->
             SeatView(seat=s.name, side=state.side_of(s.name), away=s.away, wait=s.wait)
             for s in state.seats
         ),
+        characters=character_views(state),
         grants=tuple(GrantView(seat=g.seat, feature=g.feature, on=g.on) for g in state.grants),
         uses_pools=_uses_pools(state),
         weal=state.weal,
@@ -179,6 +183,14 @@ def view_of(state: State, secrets: Iterable[OpenRoll | Result] | None = None) ->
         undo=state.earlier[-1].seq + 1 if state.earlier else None,
     )
     return view if secrets is None else with_secrets(view, state, secrets)
+
+
+def gm_view(view: StateView, table: Table) -> StateView:
+    """A table's public view, with all that only its GM may see."""
+    state = table.state
+    view = with_secrets(view, state, table.secrets())
+    seen = seen_by(table, state.gm)
+    return view if seen is state else evolve(view, characters=character_views(seen, hidden=True))
 
 
 def with_secrets(view: StateView, state: State, secrets: Iterable[OpenRoll | Result]) -> StateView:

@@ -25,6 +25,7 @@ export type Purpose = "base" | "pool" | "inspiration" | "luck" | "reroll" | "por
 export type Dialect = "avrae" | "roll20" | "foundry";
 export type DialectChange = "avrae" | "roll20" | "foundry" | "none";
 export type Why = "kept" | "dropped" | "rerolled" | "raised" | "lowered" | "success" | "failure" | "miss";
+export type Fillable = "advantage" | "disadvantage" | "effects" | "evasion" | "features" | "halfling" | "kind" | "label" | "luck" | "modifier";
 export type Outcome = "success" | "failure" | "hit" | "miss" | "critical" | "fumble" | "critical-success" | "critical-failure";
 export type Role = "gm" | "player" | "spectator";
 
@@ -43,6 +44,8 @@ export interface Options {
   rest_resets_alarm?: boolean;
   chain?: Array<number>;
   dialect?: Dialect | null;
+  player_circumstances?: boolean;
+  skip_when_winning?: boolean;
 }
 
 /** Open a table. The sender becomes its GM. */
@@ -128,6 +131,10 @@ export interface CallCommand {
   values?: { [key in string]?: number | boolean | string };
   version?: number | null;
   bonus?: string | null;
+  use?: string | null;
+  damage?: string | null;
+  degrees?: boolean | null;
+  given?: Array<Fillable>;
 }
 
 /** Call and throw one's own roll at once. */
@@ -164,9 +171,13 @@ export interface RollCommand {
   values?: { [key in string]?: number | boolean | string };
   version?: number | null;
   bonus?: string | null;
+  use?: string | null;
+  damage?: string | null;
+  degrees?: boolean | null;
+  given?: Array<Fillable>;
 }
 
-/** Throw a called roll. */
+/** Throw a called roll. If the call left its modifier open, give that or a roll to `use`. */
 export interface ThrowCommand {
   do: "throw";
   by?: string;
@@ -176,6 +187,10 @@ export interface ThrowCommand {
   witness?: string | null;
   id?: string | null;
   at?: number | null;
+  modifier?: number | null;
+  use?: string | null;
+  favorable?: boolean;
+  unfavorable?: boolean;
   meta?: { [key in string]?: string };
 }
 
@@ -190,6 +205,7 @@ export interface DiceCommand {
   witness?: string | null;
   id?: string | null;
   at?: number | null;
+  as?: string | null;
   meta?: { [key in string]?: string };
 }
 
@@ -221,6 +237,10 @@ export interface Contestant {
   values?: { [key in string]?: number | boolean | string };
   version?: number | null;
   bonus?: string | null;
+  use?: string | null;
+  damage?: string | null;
+  degrees?: boolean | null;
+  given?: Array<Fillable>;
 }
 
 /** GM: call two linked rolls of one system. The higher total wins. */
@@ -667,6 +687,8 @@ export interface OptionChanges {
   rest_resets_alarm?: boolean | null;
   chain?: Array<number> | null;
   dialect?: DialectChange | null;
+  player_circumstances?: boolean | null;
+  skip_when_winning?: boolean | null;
 }
 
 /** GM: change the options that are named, or with `rules` the table's default system. */
@@ -675,6 +697,51 @@ export interface SetOptionsCommand {
   by?: string;
   options?: OptionChanges | null;
   rules?: RulesName | string | null;
+  id?: string | null;
+  at?: number | null;
+  meta?: { [key in string]?: string };
+}
+
+/** The fields that `use` gives a roll. One with a `formula` is plain dice. */
+export interface SavedRoll {
+  kind?: Kind;
+  modifier?: number;
+  damage?: string | null;
+  bonus?: string | null;
+  advantage?: number;
+  disadvantage?: number;
+  formula?: string | null;
+  system?: SystemName | string | null;
+  values?: { [key in string]?: number | boolean | string };
+  effects?: { [key in Crit]?: string };
+}
+
+/** Make a character, or change the fields and rolls that are named. A roll of None is dropped. It is found by its `number`, or else by its `name`. The table swaps a `hidden` one's fields for `seal` before anything is recorded. */
+export interface CharacterCommand {
+  do: "character";
+  by?: string;
+  name?: string | null;
+  rolls?: { [key in string]?: SavedRoll | null };
+  luck?: number | null;
+  halfling?: boolean | null;
+  evasion?: boolean | null;
+  features?: Array<string> | null;
+  seat?: string | null;
+  number?: number | null;
+  rename?: string | null;
+  remove?: boolean;
+  hidden?: boolean | null;
+  seal?: Hex | null;
+  id?: string | null;
+  at?: number | null;
+  meta?: { [key in string]?: string };
+}
+
+/** Take back one's aid, before the throw. */
+export interface WithdrawCommand {
+  do: "withdraw";
+  by?: string;
+  roll?: number | null;
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
@@ -726,7 +793,9 @@ export type Command =
   | DeclareKeyCommand
   | NoteCommand
   | ImportRollCommand
-  | SetOptionsCommand;
+  | SetOptionsCommand
+  | CharacterCommand
+  | WithdrawCommand;
 
 /** The state. The GM also sees the secrets. */
 export interface AskState {
@@ -784,6 +853,10 @@ export interface Rival {
   values?: { [key in string]?: number | boolean | string };
   version?: number | null;
   bonus?: string | null;
+  use?: string | null;
+  damage?: string | null;
+  degrees?: boolean | null;
+  given?: Array<Fillable>;
 }
 
 /** The exact chances of a roll, or with `against` of a contest. `shift` is the party's. */
@@ -821,6 +894,10 @@ export interface AskOdds {
   values?: { [key in string]?: number | boolean | string };
   version?: number | null;
   bonus?: string | null;
+  use?: string | null;
+  damage?: string | null;
+  degrees?: boolean | null;
+  given?: Array<Fillable>;
 }
 
 /** What each of a seat's moves on a roll leads to. */
@@ -931,7 +1008,7 @@ export interface FeatureRevoked {
   feature: string;
 }
 
-/** A roll's fields. The table swaps `hidden_dc` for `dc_seal` before anything is recorded. */
+/** A roll's fields. The table swaps `hidden_dc` for `dc_seal` before anything is recorded. `given` names the fields that are meant though they are at their default, such as a modifier of 0. JSON needs none: there a field is given if it is present. */
 export interface Terms {
   system?: SystemName | string | null;
   as?: string | null;
@@ -958,15 +1035,20 @@ export interface Terms {
   values?: { [key in string]?: number | boolean | string };
   version?: number | null;
   bonus?: string | null;
+  use?: string | null;
+  damage?: string | null;
+  degrees?: boolean | null;
+  given?: Array<Fillable>;
 }
 
-/** A roll opened. Its terms always name the system and the character. */
+/** A roll opened. Its terms always name the system and the character. `at_zero` says that a modifier of 0 was called for, and not left open. */
 export interface RollCalled {
   type: "roll-called";
   by: string;
   roll: number;
   seat: string;
   terms: Terms;
+  at_zero?: boolean;
 }
 
 /** A roll's phase, or the seats that it waits on, changed. */
@@ -1329,13 +1411,14 @@ export interface HexCrossed {
   road: boolean;
 }
 
-/** A die was checked for an encounter. `modifier` is the alarm, the hours or a flat number. */
+/** A die was checked for an encounter. `modifier` is the alarm, the hours or a flat number. `people` is the most that live in a hex whose population was rolled. */
 export interface EncounterChecked {
   type: "encounter-checked";
   check: "turn" | "travel" | "flat" | "d6";
   face: number;
   modifier: number;
   encounter: boolean;
+  people?: number | null;
 }
 
 /** The GM set the encounter table, or cleared it. */
@@ -1492,6 +1575,55 @@ export interface FormulaWorked {
   bonus: boolean;
 }
 
+/** `number` is the record that made it. With no `seat` it is the GM's, whoever that is. All that the public has of a hidden one is its number and its `seal`. */
+export interface Sheet {
+  number: number;
+  name?: string;
+  seat?: string | null;
+  rolls?: { [key in string]?: SavedRoll };
+  luck?: number;
+  luck_spent?: number;
+  halfling?: boolean;
+  evasion?: boolean;
+  features?: Array<string>;
+  seal?: Hex | null;
+}
+
+/** A character was made or changed. This is all of it, as it now stands. */
+export interface CharacterSet {
+  type: "character-set";
+  by: string;
+  sheet: Sheet;
+}
+
+/** A character left the table. */
+export interface CharacterRemoved {
+  type: "character-removed";
+  by: string;
+  number: number;
+}
+
+/** A long rest gave every character its luck points back. */
+export interface LuckRestored {
+  type: "luck-restored";
+}
+
+/** The roller filled in what the call left open, and the roll now has these terms. */
+export interface NumbersGiven {
+  type: "numbers-given";
+  by: string;
+  roll: number;
+  terms: Terms;
+  for: string | null;
+}
+
+/** A player took their aid back. */
+export interface HelperLeft {
+  type: "helper-left";
+  by: string;
+  roll: number;
+}
+
 export type Event =
   | TableStarted
   | KeyDeclared
@@ -1561,7 +1693,12 @@ export type Event =
   | RulesUpgraded
   | OptionsSet
   | DiceContinued
-  | FormulaWorked;
+  | FormulaWorked
+  | CharacterSet
+  | CharacterRemoved
+  | LuckRestored
+  | NumbersGiven
+  | HelperLeft;
 
 /** A typed line: a seat's commands, or a question that is answered in words. */
 export interface Say {
@@ -1640,6 +1777,10 @@ export interface OpenRoll {
   values?: { [key in string]?: number | boolean | string };
   version?: number | null;
   bonus?: string | null;
+  use?: string | null;
+  damage?: string | null;
+  degrees?: boolean | null;
+  given?: Array<Fillable>;
   roll: number;
   seat: string;
   side: Side;
@@ -1658,6 +1799,7 @@ export interface OpenRoll {
   passed: Array<string>;
   inspired: boolean;
   luck_spent: number;
+  modifier_open: boolean;
   rerolled: boolean;
 }
 
@@ -1700,6 +1842,10 @@ export interface Result {
   values?: { [key in string]?: number | boolean | string };
   version?: number | null;
   bonus?: string | null;
+  use?: string | null;
+  damage?: string | null;
+  degrees?: boolean | null;
+  given?: Array<Fillable>;
   roll: number;
   seat: string;
   side: Side;
@@ -1737,6 +1883,7 @@ export interface State {
   key: Hex | null;
   gm: string;
   seats: Array<SeatView>;
+  characters: Array<CharacterView>;
   grants: Array<GrantView>;
   uses_pools: boolean;
   weal: number;
@@ -2034,6 +2181,21 @@ export interface SeatView {
   wait: Wait;
 }
 
+/** Only the GM gets a `hidden` one. Its name is empty if its secret is lost. */
+export interface CharacterView {
+  number: number;
+  name: string;
+  seat: string;
+  hidden: boolean;
+  rolls: Array<SavedRollView>;
+  luck: number;
+  luck_spent: number;
+  halfling: boolean;
+  evasion: boolean;
+  features: Array<string>;
+  traits: Array<string>;
+}
+
 export interface GrantView {
   seat: string;
   feature: string;
@@ -2226,6 +2388,13 @@ export interface ListedToken {
   seat: string | null;
   made: number | null;
   own: boolean;
+}
+
+/** `name` is what `use` takes, and `text` says its fields in words. */
+export interface SavedRollView {
+  name: string;
+  roll: SavedRoll;
+  text: string;
 }
 
 /** How a roll can end. `labels` names each key of `outcomes` and `crits`. With a `cutoff`, no die explodes more often than that in these odds, as `note` says. */

@@ -25,5 +25,6 @@ export const CHOICES = {
   "Dialect": ["avrae", "roll20", "foundry"],
   "DialectChange": ["avrae", "roll20", "foundry", "none"],
   "Why": ["kept", "dropped", "rerolled", "raised", "lowered", "success", "failure", "miss"],
+  "Fillable": ["advantage", "disadvantage", "effects", "evasion", "features", "halfling", "kind", "label", "luck", "modifier"],
   "Outcome": ["success", "failure", "hit", "miss", "critical", "fumble", "critical-success", "critical-failure"],
 };
