@@ -111,7 +111,7 @@ def test_a_formula_not_thrown_to_its_end(game, monkeypatch, hidden, cheat):
         game.table.send(nonce)
         if hidden:
             game.do("gm", "reveal")
-    plain._rolled.cache_clear()
+    plain._worked.cache_clear()
     with pytest.raises(Dispute, match="its secret and nonce give"):
         game.witness.see(game.records[-1])
     assert faults(game.audit()) == [(game.seq, "against-rules" if hidden else "wrong-events")]

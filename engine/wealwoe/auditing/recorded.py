@@ -3,11 +3,12 @@
 from collections.abc import Callable
 
 from wealwoe import events as e
+from wealwoe import notation
 from wealwoe.errors import Refused
 from wealwoe.events.trust import whole_throws
 from wealwoe.field_types import Grade
 from wealwoe.log.tags import TAG_OF
-from wealwoe.notation.rolling import Draw, drawing
+from wealwoe.notation import Draw
 from wealwoe.play.legal import Rehearsal
 from wealwoe.play.versions import known_rules
 from wealwoe.state import State
@@ -63,7 +64,9 @@ class RecordedHost(Rehearsal):
     def throw_on(self, seq: int, first: tuple[int, ...]) -> tuple[Draw, Grade]:
         for event in self._events:
             if type(event) is e.DiceThrown:
-                return drawing(event.faces), event.grade if event.grade in _OWN_GRADES else "host"
+                return notation.rolling.drawing(
+                    event.faces
+                ), event.grade if event.grade in _OWN_GRADES else "host"
         return super().throw_on(seq, first)[0], self.throw(seq, first)[1]
 
     def commit(

@@ -9,7 +9,7 @@ from wealwoe.log.json_form import Json, command_from_json
 from wealwoe.log.shapes import Malformed
 from wealwoe.log.tags import NAME_OF
 from wealwoe.narration.phrases import a_face, counted, dice, listed
-from wealwoe.notation.rolling import Draw
+from wealwoe.notation import Draw
 from wealwoe.play.choices import keepable
 from wealwoe.play.decide import attempt
 from wealwoe.play.legal import Rehearsal, legal

@@ -61,6 +61,8 @@ def work_out(name: str, *values: Value) -> Value:
         raise Refused("bad-command", f"The formula's {name}({given}) is no number.") from None
     if not -limits.WHOLE_NUMBER <= value <= limits.WHOLE_NUMBER:
         raise Refused("bad-command", f"The formula comes to more than {limits.WHOLE_NUMBER:,}.")
+    if type(value) is int:
+        return value
     if value.denominator > _FINEST:
         value = Fraction(value).limit_denominator(_FINEST)
     return int(value) if value.denominator == 1 else value

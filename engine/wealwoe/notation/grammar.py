@@ -224,7 +224,8 @@ class _Reader:
             sides = whole(sides, limits.SIDES, "sides")
         head = self.text[start : self.at]
         steps = steps_of(head, self._modifiers(sides, counts=True), self.dialect, sides)
-        return Dice(number, sides, steps, marks, self.text[start : self.at], start, die.start())
+        term = Dice(number, sides, steps, marks, self.text[start : self.at], start, die.start())
+        return term._replace(steps=term.resolved(sides)) if isinstance(sides, int) else term
 
     def _braces(self, members: list[Node], start: int) -> Node:
         """A group. With one member, Roll20 looks at that member's single dice."""

@@ -10,13 +10,11 @@ from typing import NamedTuple
 from wealwoe import limits
 from wealwoe.errors import Refused
 from wealwoe.field_types import NOT_COUNTED, Why
+from wealwoe.notation import Draw as Draw
 from wealwoe.notation.arithmetic import whole, work_out
 from wealwoe.notation.foresight import too_many_dice
 from wealwoe.notation.grammar import Formula
 from wealwoe.notation.tree import CHOOSING, Call, Chain, Dice, Group, Node, Step, Value
-
-Draw = Callable[[int, int], int]
-"""Gives the face of a throw's die, from its index and its sides."""
 
 _SCORES: dict[int, Why] = {1: "success", 0: "miss", -1: "failure"}
 
@@ -76,8 +74,10 @@ def drawing(faces: Sequence[int]) -> Draw:
                 f"After {len(faces)} in `faces`, this throws another d{sides}. Give its face too: "
                 "a term's rerolls and explosions come before the next term's dice.",
             )
-        require_face(sides, faces[index])
-        return faces[index]
+        face = faces[index]
+        if not 1 <= face <= sides:
+            require_face(sides, face)
+        return face
 
     return draw
 
@@ -152,8 +152,10 @@ class _Throw:
         return items
 
     def _term(self, term: Dice) -> list[_Item]:
-        number = whole(self.value(term.number), limits.DICE, "dice")
-        sides = whole(self.value(term.sides), limits.SIDES, "sides")
+        number, sides = term.number, term.sides
+        if not (isinstance(number, int) and isinstance(sides, int)):
+            number = whole(self.value(number), limits.DICE, "dice")
+            sides = whole(self.value(sides), limits.SIDES, "sides")
         dice, index = self.dice, self.terms
         self.terms += 1
 
@@ -167,7 +169,7 @@ class _Throw:
 
         items = [throw() for _ in range(number)]
         for step in term.steps_for(sides):
-            items = _STEPS[step.kind.split("-")[0]](step, items, throw)
+            items = _STEPS[step.kind.partition("-")[0]](step, items, throw)
         return items
 
 
@@ -179,10 +181,9 @@ def _taken(step: Step, items: list[_Item]) -> list[int]:
 
 
 def _chosen(step: Step, items: list[_Item], _: Throw | None = None) -> list[_Item]:
-    out = set(step.dropped([item.value for item in items]))
-    for at in out:
-        items[at].mark("dropped")
-    return [item for at, item in enumerate(items) if at not in out]
+    for at in reversed(step.dropped([item.value for item in items])):
+        items.pop(at).mark("dropped")
+    return items
 
 
 def _reroll(step: Step, items: list[_Item], throw: Throw) -> list[_Item]:

@@ -82,20 +82,26 @@ class Step(NamedTuple):
         places = range(len(values))
         taken = {at for at in places if self.takes(values[at])}
         for how, number in self.picks:
-            if how == "h" and len(self.picks) == 1 and self.kind in CHOOSING:
-                # Of equal dice the later is the higher, as logs have it.
-                taken.update(sorted(places, key=values.__getitem__)[::-1][: int(number)])
-            elif how in ("h", "l"):
+            if how in ("h", "l"):
                 ranked = sorted(places, key=values.__getitem__, reverse=how == "h")
                 taken.update(ranked[: int(number)])
         return sorted(taken)
 
     def dropped(self, values: Sequence[Value]) -> list[int]:
         """The places of the values that a keep or a drop puts out."""
-        taken = self.among(values)
-        if self.kind == "keep":
-            return sorted(set(range(len(values))).difference(taken))
-        return [] if self.kind == "drop-unless-all" and len(taken) == len(values) else taken
+        how, number = self.picks[0]
+        if len(self.picks) == 1 and how in ("h", "l"):
+            # Of equal dice the later is the higher, as logs have it.
+            ranked = sorted(range(len(values)), key=values.__getitem__)
+            if how == "h":
+                ranked.reverse()
+            taken, left = ranked[: int(number)], ranked[int(number) :]
+        else:
+            taken = self.among(values)
+            left = list(set(range(len(values))).difference(taken))
+        if self.kind == "drop-unless-all" and not left:
+            return []
+        return sorted(left if self.kind == "keep" else taken)
 
 
 class Dice(NamedTuple):
@@ -117,8 +123,9 @@ class Dice(NamedTuple):
 
     def steps_for(self, sides: int) -> tuple[Step, ...]:
         """Its steps, with the top and bottom faces of a die of this size filled in."""
-        if not self.steps:
-            return ()
+        return self.steps if isinstance(self.sides, int) else self.resolved(sides)
+
+    def resolved(self, sides: int) -> tuple[Step, ...]:
         values = self.values(sides)
         ends = {"top": Pick("=", values[-1]), "bottom": Pick("=", values[0])}
         return tuple(

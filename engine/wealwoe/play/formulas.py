@@ -1,23 +1,30 @@
 """A formula in play: a plain roll's own, or the `bonus` that is thrown after a check's dice."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from wealwoe import events as e
+from wealwoe import notation
 from wealwoe.errors import Refused
 from wealwoe.frozen import evolve
-from wealwoe.notation.grammar import Formula, with_d100
-from wealwoe.notation.rolling import Draw, require_face, roll, roll_faces
+from wealwoe.notation import Draw
 from wealwoe.play.step import Step
 from wealwoe.state import OpenRoll, Result
 from wealwoe.systems.plain import formula_of
 from wealwoe.systems.system import Faces
 from wealwoe.terms import Options, Terms, WorkedDie
 
+if TYPE_CHECKING:
+    from wealwoe.notation.grammar import Formula
+
 
 def spelled_out(terms: Terms, options: Options) -> Terms:
     """The terms with each d00 written as the d100 that it is."""
     if terms.formula and "00" in terms.formula:
-        terms = evolve(terms, formula=with_d100(terms.formula, options.dialect))
+        terms = evolve(terms, formula=notation.grammar.with_d100(terms.formula, options.dialect))
     if terms.bonus and "00" in terms.bonus:
-        terms = evolve(terms, bonus=with_d100(terms.bonus, options.dialect))
+        terms = evolve(terms, bonus=notation.grammar.with_d100(terms.bonus, options.dialect))
     return terms
 
 
@@ -36,9 +43,9 @@ def unfolded(first: Faces, formula: Formula, draw: Draw) -> tuple[Faces, Faces]:
     """The sides and faces of a whole throw, which begins with `first` and ends with the formula."""
     own = first[: len(first) - len(formula.first)]
     faces = tuple([draw(index, sides) for index, sides in enumerate(own)])
-    rolled = roll(formula, lambda index, sides: draw(len(own) + index, sides))
+    rolled = notation.rolling.roll(formula, lambda index, sides: draw(len(own) + index, sides))
     for sides, face in zip(own + rolled.sides, faces + rolled.faces, strict=True):
-        require_face(sides, face)
+        notation.rolling.require_face(sides, face)
     return own + rolled.sides, faces + rolled.faces
 
 
@@ -49,7 +56,7 @@ def tell_working(
     bonus = on.terms.bonus is not None
     if formula.simple and not bonus:
         return
-    rolled = roll_faces(formula, faces[len(first) - len(formula.first) :])
+    rolled = notation.rolling.roll_faces(formula, faces[len(first) - len(formula.first) :])
     dice = tuple(
         WorkedDie(sides=d.sides, face=d.face, value=d.value, why=d.why, exploded=d.exploded)
         for d in rolled.dice

@@ -1,20 +1,25 @@
 """Every throw of the game: typed, by the host, or requested now and witnessed later."""
 
-from collections.abc import Callable
+from __future__ import annotations
 
-from wealwoe import limits
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from wealwoe import limits, notation
 from wealwoe.commands import Command, Throwing
 from wealwoe.errors import Refused
 from wealwoe.events import DiceContinued, DiceSealed, DiceThrown, ThrowRequested
 from wealwoe.field_types import Grade, Purpose
 from wealwoe.frozen import maker
-from wealwoe.notation.grammar import Formula
-from wealwoe.notation.rolling import Draw, drawing, require_all_used, require_face
+from wealwoe.notation import Draw
 from wealwoe.play.formulas import require_safe, tell_working, unfolded
 from wealwoe.play.step import Step, named_player, require_room
 from wealwoe.state import OpenRoll
 from wealwoe.systems.system import Faces
 from wealwoe.trust import promises, proofs
+
+if TYPE_CHECKING:
+    from wealwoe.notation.grammar import Formula
 
 _dice_thrown = maker(DiceThrown)
 
@@ -71,8 +76,8 @@ def sides_of(first: Faces, formula: Formula | None, faces: Faces) -> Faces:
     if formula is None or formula.fixed:
         check_faces(first, faces)
         return first
-    sides, _ = unfolded(first, formula, drawing(faces))
-    require_all_used(len(sides), faces)
+    sides, _ = unfolded(first, formula, notation.rolling.drawing(faces))
+    notation.rolling.require_all_used(len(sides), faces)
     return sides
 
 
@@ -165,4 +170,4 @@ def check_faces(sides: tuple[int, ...], faces: tuple[int, ...]) -> None:
     for at, n in enumerate(sides):
         face = faces[at]
         if not 1 <= face <= n:
-            require_face(n, face)
+            notation.rolling.require_face(n, face)

@@ -1,16 +1,21 @@
 """Plain dice: a formula, and no DC."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
+from wealwoe import notation
 from wealwoe.errors import Refused
 from wealwoe.field_types import Dialect
-from wealwoe.notation.grammar import Formula, parse
-from wealwoe.notation.rolling import Rolled, roll_faces
 from wealwoe.systems import wording
-from wealwoe.systems.system import Faces, Indexes
+from wealwoe.systems.system import Faces, Indexes, pick
 from wealwoe.systems.table_system import Limit, TableSystem
 from wealwoe.terms import Options, Reading, Terms
+
+if TYPE_CHECKING:
+    from wealwoe.notation.grammar import Formula
 
 
 class PlainDice(TableSystem):
@@ -32,21 +37,18 @@ class PlainDice(TableSystem):
         return _parsed(terms.formula or "", options.dialect).first
 
     def keepable(self, terms: Terms, options: Options, dice: Faces) -> list[Indexes]:
-        shown = _rolled(terms.formula or "", options.dialect, dice).dice
-        return [tuple([at for at, die in enumerate(shown) if die.counts])]
+        return [_worked(terms.formula or "", options.dialect, dice)[0]]
 
     def faces_read(self, dice: Faces, counted: Indexes) -> Faces:
         return dice
 
     def read(self, terms: Terms, options: Options, faces: Faces) -> Reading:
-        rolled = _rolled(terms.formula or "", options.dialect, faces)
-        kept = sorted([die.face for die in rolled.dice if die.counts])
-        return Reading(kept=tuple(kept), total=rolled.total)
+        counted, total = _worked(terms.formula or "", options.dialect, faces)
+        return Reading(kept=tuple(sorted(pick(faces, counted))), total=total)
 
     def odds_limits(self, terms: Terms, options: Options) -> Iterator[Limit]:
-        from wealwoe.notation.chances import sizes  # play alone need not load the odds
 
-        return sizes(_parsed(terms.formula or "", options.dialect))
+        return notation.chances.sizes(_parsed(terms.formula or "", options.dialect))
 
     def attempt(self, terms: Terms, options: Options, *, named: bool) -> str:
         text = terms.formula or ""
@@ -66,11 +68,14 @@ def formula_of(terms: Terms, options: Options) -> Formula | None:
     return _parsed(text, options.dialect) if text else None
 
 
+@lru_cache(maxsize=256)
 def _parsed(text: str, dialect: Dialect | None) -> Formula:
     # Only the first version of the rules left a d00 in a roll's terms, and there it is 0.
-    return parse(text, dialect, d00=0)
+    return notation.grammar.parse(text, dialect, d00=0)
 
 
 @lru_cache(maxsize=4)
-def _rolled(text: str, dialect: Dialect | None, faces: Faces) -> Rolled:
-    return roll_faces(_parsed(text, dialect), faces)
+def _worked(text: str, dialect: Dialect | None, faces: Faces) -> tuple[Indexes, int]:
+    """The dice that count, and the total."""
+    rolled = notation.rolling.roll_faces(_parsed(text, dialect), faces)
+    return tuple([at for at, die in enumerate(rolled.dice) if die.counts]), rolled.total

@@ -5,16 +5,19 @@ knows no formulas still checks the commitment and the first dice. Where it can b
 gives the formula's runs of dice as plain numbers, for a checker that has no grammar.
 """
 
+from __future__ import annotations
+
 import json
 import re
 from collections.abc import Sequence
-from typing import cast, get_args
+from typing import TYPE_CHECKING, cast, get_args
 
-from wealwoe import limits
+from wealwoe import limits, notation
 from wealwoe.errors import Refused
 from wealwoe.field_types import Dialect
-from wealwoe.notation.grammar import Formula, parse
-from wealwoe.notation.tree import CHAINING, THROWING
+
+if TYPE_CHECKING:
+    from wealwoe.notation.grammar import Formula
 
 _MARK = "\nformula"
 _PROMISE = re.compile(rf"(?: in ({'|'.join(get_args(Dialect))}))?: (.+)(?:\n.*)?")
@@ -25,7 +28,7 @@ def promising(label: str, first: Sequence[int], text: str, dialect: Dialect | No
     line = f"{_MARK}{f' in {dialect}' if dialect else ''}: {' '.join(text.splitlines())}"
     if len(line) > limits.TEXT:
         raise Refused("bad-command", "This formula is too long to be witnessed. Shorten it.")
-    runs = json.dumps(_runs(first, parse(text, dialect)), separators=(",", ":"))
+    runs = json.dumps(_runs(first, notation.grammar.parse(text, dialect)), separators=(",", ":"))
     if runs != "null" and len(line) + len(runs) < limits.TEXT:
         line += f"\n{runs}"
     return label[: limits.TEXT - len(line)] + line
@@ -38,14 +41,14 @@ def _runs(first: Sequence[int], formula: Formula) -> list[object] | None:
         if not (isinstance(term.number, int) and isinstance(term.sides, int)):
             return None
         steps = term.steps_for(term.sides)
-        if not any(step.kind in THROWING for step in steps):
+        if not any(step.kind in notation.tree.THROWING for step in steps):
             runs.append([term.number, term.sides, [], False])
             continue
         step, *later = steps
-        goes_on = step.kind in (*CHAINING, "reroll")
+        goes_on = step.kind in (*notation.tree.CHAINING, "reroll")
         if step.by_rank or not (goes_on or step.kind in ("reroll-once", "explode-once")):
             return None
-        if any(each.kind in THROWING for each in later):
+        if any(each.kind in notation.tree.THROWING for each in later):
             return None
         faces = enumerate(term.values(term.sides), min(1, term.sides))
         runs.append([term.number, term.sides, [f for f, v in faces if step.takes(v)], goes_on])
@@ -61,6 +64,6 @@ def promised(label: str) -> Formula | None:
     _, mark, line = label.rpartition(_MARK)
     found = _PROMISE.fullmatch(line) if mark else None
     try:
-        return parse(found[2], cast("Dialect | None", found[1])) if found else None
+        return notation.grammar.parse(found[2], cast("Dialect | None", found[1])) if found else None
     except Refused:
         return None
