@@ -59,6 +59,28 @@ def test_the_gm_changes_the_rules_and_simple_2d10_has_no_degree(server, sit, exp
     expect(card(gm, 1)).to_contain_text("Degree 2")
 
 
+def test_each_die_of_a_formula_says_why_it_counts_and_a_bonus_is_shown(server, sit, expect):
+    table = server.table("rogue", rules="d20", typed_dice=True)
+    gm, rogue = sit(table, "gm"), sit(table, "rogue")
+    dice = form(rogue, "Plain dice")
+    fill(dice, Formula="2d6! + 1d8r1", Your_own_dice="6 2 3 1 5")
+    press(dice, "Throw the dice")
+    expect(rogue.get_by_role("alert")).to_contain_text("To reroll once, write “1d8ro1”")
+    send(gm, "GM", "Change the rules", Dialect_of_formulas="Foundry")
+    expect(rogue.get_by_role("region", name="News")).to_be_visible()
+    press(dice, "Throw the dice")
+    expect(card(rogue, 1).locator(".verdict")).to_have_text("16 Total")
+    expect(card(rogue, 1).get_by_role("img").first).to_contain_text("d6 exploded")
+    expect(card(rogue, 1).get_by_role("img", name=", out")).to_have_text("1rogued8 rerolled")
+
+    roll = form(rogue, "A roll")
+    fill(roll, Bonus_dice="1d4", DC=10)
+    press(roll, "Roll")
+    expect(card(rogue, 2)).to_contain_text("✓ witnessed, checked here")
+    face = state(table)["last"]["bonus_total"]
+    expect(card(rogue, 2).get_by_role("img", name=f"{face}, a bonus d4")).to_be_visible()
+
+
 def test_advice_has_one_row_for_equal_dice(server, sit, expect):
     table = server.table("rogue", typed_dice=True)
     accepted(table, "gm", do="call", seat="rogue", dc=10, favorable=True)

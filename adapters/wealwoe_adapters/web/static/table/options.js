@@ -1,5 +1,6 @@
 // The GM's form for changing the table's rules and options.
 
+import { CHOICES } from "../vocabulary.js";
 import { h } from "./dom.js";
 import { check, form, select, submit, text } from "./forms.js";
 
@@ -15,7 +16,8 @@ const DIALECTS = [
 
 /** @param {Viewer} viewer */
 export function optionsForm(viewer) {
-  const { rules, options } = viewer.state;
+  const { rules } = viewer.state;
+  const options = { ...viewer.state.options, dialect: viewer.state.options.dialect ?? "none" };
   const choices = viewer.rules.map(({ id, title }) => /** @type {[string, string]} */ ([id, title]));
   /** Only what differs is named, so that new rules can bring their own options. @type {Parameters<typeof form>[2]} */
   const work = ({ rules: chosen, options: given }) => {
@@ -36,6 +38,7 @@ export function optionsForm(viewer) {
         check(label, `options.${name}`, { checked: Reflect.get(options, name), "data-kind": "flag" }),
       ),
     ),
+    select("Dialect of formulas", "options.dialect", CHOICES.DialectChange, { value: options.dialect }),
     text("The chain of target dice", "options.chain", {
       "data-kind": "numbers",
       required: true,

@@ -70,6 +70,7 @@ function openCard(viewer, roll) {
       "div.dice",
       {},
       dice,
+      bonusDice(viewer.state, roll),
       coming.slice(0, MOST_DICE).map((n) => blank(viewer.state, thrower, n, !!pending)),
     ),
     [
@@ -103,12 +104,13 @@ function resultCard(viewer, result) {
       {},
       dice,
       more > 0 && h("p.muted", {}, `and ${more} more`),
+      bonusDice(viewer.state, shown),
       shown.bought && shown.kept.map((face) => h("span.die.ten", {}, dieFace(10, face), h("small", {}, "ten dice"))),
       sealed ? h("p.muted", {}, "The dice are sealed until the GM reveals them.") : verdict(shown),
     ),
     [
-      // An outside system's own words say what its dice alone do not.
-      shown.version != null && h("p", {}, shown.sum),
+      // For a bonus or an outside system, the dice alone do not explain the result.
+      (shown.version != null || shown.bonus_dice) && h("p", {}, shown.sum),
       tags(shown.reading_tags),
       secret && h("p.muted", {}, "Only you can see this, until you reveal it."),
     ],
@@ -192,6 +194,27 @@ function die(state, roll, place, out, action) {
 }
 
 /**
+ * @param {State} state
+ * @param {OpenRoll | Result} roll
+ */
+function bonusDice(state, { bonus_dice: dice, seat }) {
+  return dice?.slice(0, MOST_DICE).map(({ sides, face, counts, label }) => {
+    const name = `${face}, a bonus ${label}${counts ? "" : ", out"}`;
+    return h(
+      "span.landed",
+      {},
+      h(
+        "span.die",
+        { role: "img", "aria-label": name, class: !counts && "out", style: tint(state, seat) },
+        dieFace(sides, face),
+        h("small", {}, "bonus"),
+        h("small.muted", {}, label),
+      ),
+    );
+  });
+}
+
+/**
  * A die that has yet to land.
  * @param {State} state
  * @param {string} seat
@@ -249,6 +272,8 @@ function contestLine(state, number) {
 function grade({ client }, roll) {
   const grades = [...new Set(roll.origins.map((/** @type {Origin} */ origin) => origin.grade))];
   const witnessed = roll.dice.filter((_, place) => roll.origins[place].grade === "witnessed");
+  // A bonus is thrown with the roll's first dice.
+  if (roll.origins[0]?.grade === "witnessed") witnessed.push(...(roll.bonus_dice ?? []).map(({ face }) => face));
   const checked = client.hasChecked(roll.roll, witnessed);
   let proven = checked ? "✓ witnessed, checked here" : "witnessed";
   if (client.unconfirmed.some((thrown) => thrown.roll === roll.roll)) {

@@ -56,8 +56,9 @@ export function inPageWords(refusal, labels) {
     return field.replace(/[-_.]/g, " ").replace(/\bdc\b/, "DC").replace(/\btd\b/, "target die");
   };
   return refusal
-    .replace(/(^|\. )?`([a-z][\w.[\]-]*)`/g, (_, stop, name) =>
+    .replace(/(^|\. )?`([a-z][a-z_.-]*(?:\[\d+\])?)`/g, (_, stop, name) =>
       stop === undefined ? word(name) : stop + word(name).replace(/^./, (first) => first.toUpperCase()),
     )
+    .replace(/`([^`]+)`/g, "“$1”")
     .replace(/\b(?:a|(the|'s)) nonce\b/g, (_, whose) => `${whose ?? "a witness's"} answer`);
 }
