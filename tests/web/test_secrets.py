@@ -5,7 +5,6 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from support.page import accepted, card, events, fill, form, press, state
-from support.server import wait_for
 
 pytestmark = pytest.mark.browser
 
@@ -134,5 +133,10 @@ def test_every_secret_can_be_seen_and_revealed_alone(server, sit, expect):
     press(gm, "Reveal all")
     expect(gm.get_by_text("Show everyone the secrets of #2?")).to_be_visible()
     accepted(table, "gm", do="dice", formula="1d6", hidden=True)
+    expect(card(gm, 25)).to_be_attached()
     press(gm, "Reveal them")
-    wait_for(lambda: state(table)["unrevealed"] == [25])
+    expect(gm.get_by_role("button", name="Reveal them")).to_have_count(0)
+    assert state(table)["unrevealed"] == [25]
+    press(gm, "Reveal all")
+    press(gm, "Reveal them")
+    expect(gm.get_by_role("button", name="Reveal all")).to_have_count(0)

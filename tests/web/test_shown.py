@@ -66,7 +66,7 @@ def test_each_die_of_a_formula_says_why_it_counts_and_a_bonus_is_shown(server, s
     fill(dice, Formula="2d6! + 1d8r1", Your_own_dice="6 2 3 1 5")
     press(dice, "Throw the dice")
     expect(rogue.get_by_role("alert")).to_contain_text("To reroll once, write “1d8ro1”")
-    send(gm, "GM", "Change the rules", Dialect_of_formulas="Foundry")
+    send(gm, "GM", "Change the rules", Whose_dice_notation="Foundry's")
     expect(rogue.get_by_role("region", name="News")).to_be_visible()
     press(dice, "Throw the dice")
     expect(card(rogue, 1).locator(".verdict")).to_have_text("16 Total")

@@ -41,7 +41,9 @@ export function corrections(viewer) {
 function undo(viewer) {
   const record = viewer.state.undo;
   const lines = viewer.client.story.find((told) => told.record.seq === record)?.lines ?? [];
-  const now = record ? { id: record, name: `record ${record}${lines.length ? `: ${lines.join(" ")}` : "."}` } : null;
+  const now = record
+    ? { id: record, name: `record ${record}${lines.length ? `: ${lines.join(" ")}` : "."}` }
+    : null;
   const aim = new Aim(viewer, "Undo", now);
   const stale = aim.target?.id !== now?.id && "That is no longer the last command.";
   const shown = h("p.target", {}, `Takes back ${aim.target?.name}`);
@@ -135,7 +137,11 @@ class Aim {
       { role: "status" },
       stale && [h("p", {}, `⚠ ${stale}`), button("Start again", () => this.release(), { class: "quiet" })],
     );
-    return h("div.aimed", holding, form(viewer, this.#label, work, children, warning, reason(), submit(action)));
+    return h(
+      "div.aimed",
+      holding,
+      form(viewer, this.#label, work, children, warning, reason(), submit(action)),
+    );
   }
 }
 
@@ -156,7 +162,9 @@ function helpers(viewer, { roll, helpers = [] }) {
 /** @param {Viewer} viewer */
 function standingIn(viewer) {
   return viewer.state.open
-    .flatMap((roll) => roll.waiting_on.filter((seat) => seat !== viewer.seat).map((seat) => standIn(roll, seat)))
+    .flatMap((roll) =>
+      roll.waiting_on.filter((seat) => seat !== viewer.seat).map((seat) => standIn(roll, seat)),
+    )
     .map(
       (move) =>
         move &&

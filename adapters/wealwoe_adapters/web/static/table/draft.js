@@ -46,16 +46,19 @@ export class Draft {
   }
 
   /**
-   * A roll has been made from the fields whose keys start so.
+   * A roll is being made from the fields whose keys start so.
    * @param {string} form
+   * @returns {() => void} to call once it is accepted. What was set meanwhile is for the next roll.
    */
-  rolled(form) {
-    for (const [key, field] of this.#fields) {
-      if (!key.startsWith(form) && key !== "hidden") continue;
-      field.used = true;
-      if (field.life === "roll") this.#fields.delete(key);
-    }
-    this.#redraw();
+  rolling(form) {
+    const sent = [...this.#fields].filter(([key]) => key.startsWith(form) || key === "hidden");
+    return () => {
+      for (const [key, field] of sent) {
+        field.used = true;
+        if (field.life === "roll" && this.#fields.get(key) === field) this.#fields.delete(key);
+      }
+      this.#redraw();
+    };
   }
 
   /**

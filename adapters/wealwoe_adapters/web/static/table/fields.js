@@ -100,7 +100,11 @@ export function termFields(viewer, { system, roller, form, at }) {
       ),
     sets("features") &&
       state.seats.map(({ seat }) =>
-        h("div.contents", { key: seat }, field(text, `${seat}'s feature`, "features", "roll", { "data-entry": seat })),
+        h(
+          "div.contents",
+          { key: seat },
+          field(text, `${seat}'s feature`, "features", "roll", { "data-entry": seat }),
+        ),
       ),
   ];
   return { usual, rare, set };

@@ -107,7 +107,10 @@ function encounters(viewer) {
       "Set the encounter table",
       { do: "encounter-table", entries: [] },
       h("label.field.whole", {}, h("span", {}, "Encounters, one a line. Every seat can read them."), entries),
-      number("Die", "die", { min: 1, value: table && table.die !== table.entries.length ? `${table.die}` : "" }),
+      number("Die", "die", {
+        min: 1,
+        value: table && table.die !== table.entries.length ? `${table.die}` : "",
+      }),
     ),
     table && throwing(viewer, "Roll on the encounter table", "encounter"),
   ];
@@ -139,9 +142,13 @@ function features(viewer) {
 function revealAll(viewer) {
   const rolls = (viewer.state.secrets ?? []).map(({ roll }) => roll);
   // Just those that were asked about: a secret made since stays one.
-  const asked = /** @type {number[] | undefined} */ (viewer.view.revealing)?.filter((roll) => rolls.includes(roll));
+  const asked = /** @type {number[] | undefined} */ (viewer.view.revealing)?.filter((roll) =>
+    rolls.includes(roll),
+  );
+  const at = viewer.client.seq;
   const reveal = async () => {
-    await viewer.send(...(asked ?? []).map((roll) => ({ do: "reveal", roll })));
+    const each = (asked ?? []).map((roll) => ({ do: "reveal", roll }));
+    await viewer.send(...(each.length === rolls.length ? [{ do: "reveal", at }] : each));
     viewer.show("revealing", null);
   };
   const toggle = () => viewer.show("revealing", asked?.length ? null : rolls);
@@ -151,7 +158,11 @@ function revealAll(viewer) {
       h(
         "div.banner.stack",
         { role: "status" },
-        h("p", {}, `Show everyone the secrets of ${listed(asked.map((roll) => `#${roll}`))}? They cannot be unseen.`),
+        h(
+          "p",
+          {},
+          `Show everyone the secrets of ${listed(asked.map((roll) => `#${roll}`))}? They cannot be unseen.`,
+        ),
         h("div.row", {}, button("Reveal them", reveal, { class: "fresh" }), button("Keep them", toggle)),
       ),
   ];

@@ -93,8 +93,11 @@ export class Line {
     const read = await viewer.ask("line", { ask: "line", line }, true);
     if (!read) return;
     const acts = read.commands.length > 0;
+    const rolled = viewer.draft.rolling("line ");
     const reply = await (acts ? viewer.send(...read.commands) : viewer.ask("line", { say: line }, true));
     if (!reply) return;
+    if (acts && reply.events.some((/** @type {{ type: string }} */ { type }) => type === "roll-called"))
+      rolled();
     // The keyboard stays here, for the next line.
     if (viewer.spotlight) viewer.spotlight.focus = false;
     this.#sent = [...this.#sent, line].slice(-LINES_KEPT);
@@ -110,7 +113,8 @@ export class Line {
   #key({ key, shiftKey, isComposing }) {
     const { completions } = this.#offer;
     const step = { ArrowDown: 1, ArrowUp: -1 }[key];
-    const chosen = completions[key === "Tab" && !shiftKey && this.#offer.word ? Math.max(0, this.#place) : this.#place];
+    const chosen =
+      completions[key === "Tab" && !shiftKey && this.#offer.word ? Math.max(0, this.#place) : this.#place];
     if (isComposing) return false;
     if (step && completions.length) this.#point(step);
     else if (step) this.#recall(-step);

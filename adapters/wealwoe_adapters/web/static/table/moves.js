@@ -120,7 +120,11 @@ export function moveButtons(viewer, moves) {
 export function forOffline(viewer, awaited, roll) {
   const offline = viewer.state.seats.filter(
     ({ seat, side, away }) =>
-      viewer.isGm && side === "party" && !away && awaited.includes(seat) && !viewer.client.connected.includes(seat),
+      viewer.isGm &&
+      side === "party" &&
+      !away &&
+      awaited.includes(seat) &&
+      !viewer.client.connected.includes(seat),
   );
   return offline.map(({ seat }) => {
     const move = roll && standIn(roll, seat);

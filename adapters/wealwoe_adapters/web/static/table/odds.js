@@ -94,7 +94,9 @@ export function oddsOf(viewer, roll) {
   const system = viewer.system(roll.system);
   if (reply.odds) return oddsChart(reply.odds, system);
   // Equal dice lead to the same place, and have the same label.
-  const choices = [...new Map(reply.choices.map((/** @type {any} */ choice) => [choice.label, choice])).values()];
+  const choices = [
+    ...new Map(reply.choices.map((/** @type {any} */ choice) => [choice.label, choice])).values(),
+  ];
   const hasDc = choices.some((choice) => choice.success);
   const graded = hasDc && system?.doubles && viewer.state.options.degrees && choices[0].expected_degree;
   const rows = choices.map((choice) =>

@@ -1,6 +1,5 @@
 // The GM's form for changing the table's rules and options.
 
-import { CHOICES } from "../vocabulary.js";
 import { h } from "./dom.js";
 import { check, form, select, submit, text } from "./forms.js";
 
@@ -21,7 +20,9 @@ export function optionsForm(viewer) {
   const choices = viewer.rules.map(({ id, title }) => /** @type {[string, string]} */ ([id, title]));
   /** Only what differs is named, so that new rules can bring their own options. @type {Parameters<typeof form>[2]} */
   const work = ({ rules: chosen, options: given }) => {
-    const changes = Object.entries(given).filter(([name, value]) => `${value}` !== `${Reflect.get({ dialect: "none", ...options }, name)}`);
+    const changes = Object.entries(given).filter(
+      ([name, value]) => `${value}` !== `${Reflect.get(options, name)}`,
+    );
     const newRules = chosen !== rules && { rules: chosen };
     if (!changes.length && !newRules) return viewer.tell("The table already plays so.");
     return viewer.send({ do: "set-options", ...newRules, options: Object.fromEntries(changes) });
@@ -38,13 +39,12 @@ export function optionsForm(viewer) {
         check(label, `options.${name}`, { checked: Reflect.get(options, name), "data-kind": "flag" }),
       ),
     ),
-    select("Dialect of formulas", "options.dialect", CHOICES.DialectChange, { value: options.dialect }),
     text("The chain of target dice", "options.chain", {
       "data-kind": "numbers",
       required: true,
       value: options.chain.join(" "),
     }),
-    select("Whose dice notation", "options.dialect", DIALECTS, { value: options.dialect ?? "none" }),
+    select("Whose dice notation", "options.dialect", DIALECTS, { value: options.dialect }),
     h("p.muted", {}, "Earlier results keep the options that they were made under."),
     submit("Change the rules"),
   );

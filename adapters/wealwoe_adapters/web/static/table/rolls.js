@@ -29,7 +29,9 @@ export function rolls(viewer) {
   const earlier = results.slice(0, -recent).reverse();
   // The state keeps few results, but every secret.
   const secrets = (viewer.state.secrets ?? [])
-    .flatMap((secret) => ("phase" in secret || results.some(({ roll }) => roll === secret.roll) ? [] : [secret]))
+    .flatMap((secret) =>
+      "phase" in secret || results.some(({ roll }) => roll === secret.roll) ? [] : [secret],
+    )
     .reverse();
   const folded = (/** @type {readonly Result[]} */ rolls, /** @type {string} */ noun) =>
     rolls.length > 0 &&
@@ -61,7 +63,9 @@ function openCard(viewer, roll) {
   );
   const toMe = roll.waiting_on.includes(viewer.seat ?? "") ? roll.waiting_on_you : null;
   const offered = (/** @type {string} */ name) => moves.filter(({ command }) => command.do === name).length;
-  const hint = offered("discard") ? " Pick the die to remove." : offered("keep") > 1 && " Pick two dice to keep.";
+  const hint = offered("discard")
+    ? " Pick the die to remove."
+    : offered("keep") > 1 && " Pick two dice to keep.";
   return card(
     viewer,
     roll,
@@ -105,7 +109,8 @@ function resultCard(viewer, result) {
       dice,
       more > 0 && h("p.muted", {}, `and ${more} more`),
       bonusDice(viewer.state, shown),
-      shown.bought && shown.kept.map((face) => h("span.die.ten", {}, dieFace(10, face), h("small", {}, "ten dice"))),
+      shown.bought &&
+        shown.kept.map((face) => h("span.die.ten", {}, dieFace(10, face), h("small", {}, "ten dice"))),
       sealed ? h("p.muted", {}, "The dice are sealed until the GM reveals them.") : verdict(shown),
     ),
     [
@@ -176,7 +181,12 @@ function die(state, roll, place, out, action) {
   const face = roll.dice[place];
   const label = `${action?.name ?? face}, ${seat}'s ${kind || `d${sides}`}${out ? ", out" : ""}`;
   // The captions are no part of a button's label, though a press on them counts.
-  const picked = action && { type: "button", onclick: action.run, "aria-pressed": action.pressed, "aria-label": label };
+  const picked = action && {
+    type: "button",
+    onclick: action.run,
+    "aria-pressed": action.pressed,
+    "aria-label": label,
+  };
   const how = picked ? {} : { role: "img", "aria-label": label };
   return h(
     "span.landed",
@@ -273,7 +283,8 @@ function grade({ client }, roll) {
   const grades = [...new Set(roll.origins.map((/** @type {Origin} */ origin) => origin.grade))];
   const witnessed = roll.dice.filter((_, place) => roll.origins[place].grade === "witnessed");
   // A bonus is thrown with the roll's first dice.
-  if (roll.origins[0]?.grade === "witnessed") witnessed.push(...(roll.bonus_dice ?? []).map(({ face }) => face));
+  if (roll.origins[0]?.grade === "witnessed")
+    witnessed.push(...(roll.bonus_dice ?? []).map(({ face }) => face));
   const checked = client.hasChecked(roll.roll, witnessed);
   let proven = checked ? "✓ witnessed, checked here" : "witnessed";
   if (client.unconfirmed.some((thrown) => thrown.roll === roll.roll)) {

@@ -62,7 +62,10 @@ function rollForm(viewer) {
     }
     draft.set("roller", seat);
     const called = seat === EVERYONE ? present.map((player) => player.seat) : [seat];
-    const orders = called.map((name) => ({ ...(name === me ? { do: "roll" } : { do: "call", seat: name }), ...terms }));
+    const orders = called.map((name) => ({
+      ...(name === me ? { do: "roll" } : { do: "call", seat: name }),
+      ...terms,
+    }));
     return roll(viewer, "roll ", ...orders);
   };
 
@@ -83,7 +86,12 @@ function rollForm(viewer) {
       usual,
       more(set, control, rare),
       viewer.isGm &&
-        h("div.row", {}, hiddenBox(viewer), against && check("Hidden DC", "", draft.bind("hidden_dc", "table", false))),
+        h(
+          "div.row",
+          {},
+          hiddenBox(viewer),
+          against && check("Hidden DC", "", draft.bind("hidden_dc", "table", false)),
+        ),
       seat === me && typedDice(viewer, { do: "roll" }),
       h("div.row", {}, submit(seat === me ? "Roll" : "Call for the roll", { class: "primary" }), oddsSubmit()),
     ),
@@ -164,8 +172,9 @@ function plainDice(viewer) {
  * @param {...Order} orders
  */
 async function roll(viewer, form, ...orders) {
+  const rolled = viewer.draft.rolling(form);
   const sent = await viewer.send(...orders);
-  if (sent) viewer.draft.rolled(form);
+  if (sent) rolled();
   return sent;
 }
 
@@ -175,7 +184,10 @@ async function roll(viewer, form, ...orders) {
  * @param {...import("./dom.js").Child} fields
  */
 function more(set, ...fields) {
-  return fold([h("span", {}, "More"), set.map((what) => [" ", h("span.tag", {}, what)])], h("div.fields", {}, fields));
+  return fold(
+    [h("span", {}, "More"), set.map((what) => [" ", h("span.tag", {}, what)])],
+    h("div.fields", {}, fields),
+  );
 }
 
 function oddsSubmit() {

@@ -53,7 +53,10 @@ export function inPageWords(refusal, labels) {
   const word = (/** @type {string} */ name) => {
     const field = name.replace(/\[\d+\]$/, "");
     if (Object.hasOwn(labels, field)) return `“${labels[field]}”`;
-    return field.replace(/[-_.]/g, " ").replace(/\bdc\b/, "DC").replace(/\btd\b/, "target die");
+    return field
+      .replace(/[-_.]/g, " ")
+      .replace(/\bdc\b/, "DC")
+      .replace(/\btd\b/, "target die");
   };
   return refusal
     .replace(/(^|\. )?`([a-z][a-z_.-]*(?:\[\d+\])?)`/g, (_, stop, name) =>
