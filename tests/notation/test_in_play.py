@@ -2,12 +2,13 @@
 
 from fractions import Fraction
 from itertools import product
+from pathlib import Path
 
 import pytest
 
 from support.games import Game, event_types
 from support.hosts import Hosted
-from wealwoe import Table
+from wealwoe import MemoryStore, Table, audit, entries_from_bytes
 from wealwoe.narration import narrate_record
 from wealwoe.play import legal
 from wealwoe_adapters.bridges.exports import as_csv
@@ -54,17 +55,15 @@ def test_a_result_keeps_the_dialect_that_it_was_rolled_in():
     assert game.audit().ok
 
 
-def test_d00_is_a_d100_and_was_0_under_the_first_rules(monkeypatch):
-    with monkeypatch.context() as old:
-        old.setattr("wealwoe.host.live.LiveHost.rules_version", lambda host: 1)
-        game = Hosted()
-        game.do("gm", "dice", formula="d00+1", faces=[0])
-        game.do("gm", "dice", formula="d00+2", hidden=True)
-    game.do("gm", "reveal")
-    game.do("gm", "dice", formula="d00+3 [d00]", faces=[100])
-    assert [result.total for result in game.table.state.results] == [1, 2, 103]
-    assert game.state["last"]["formula"] == "d100+3 [d00]"
-    assert game.audit().ok
+def test_d00_is_a_d100_and_stays_0_in_a_log_of_the_first_rules():
+    kept = Path(__file__).parents[1] / "formats" / "d00-1.wwlog"
+    store = MemoryStore(entries_from_bytes(kept.read_bytes()))
+    game = Game.at(Table(store))
+    game.do("ann", "throw")  # it was called for under those rules
+    game.do("gm", "dice", formula="d00+4 [d00]", faces=[100])
+    assert [result.total for result in game.table.state.results] == [1, 4, 2, 3, 104]
+    assert game.state["last"]["formula"] == "d100+4 [d00]"
+    assert audit(store.read()).ok
 
 
 @pytest.mark.parametrize("formula", ["8d2!", "3d4rr1 + 2d2!!kh1", "(1d4)d6", "8d6/2", "4dF"])

@@ -10,10 +10,10 @@ pytestmark = pytest.mark.browser
 def test_exploding_and_bonus_dice_are_drawn_and_checked(server, sit, expect):
     table = server.table("rogue")
     gm, rogue = sit(table, "gm"), sit(table, "rogue")
-    send(gm, "Table", "Change the rules", Whose_dice_notation="Roll20's")
+    send(gm, "GM", "Change the rules", Whose_dice_notation="Roll20's")
     dice = form(rogue, "Plain dice")
     fill(dice, Formula="20d2!>2")
-    press(dice, "Roll the dice")
+    press(dice, "Throw the dice")
     for page in (gm, rogue):
         expect(card(page, 1)).to_contain_text("witnessed, checked here")
         expect(card(page, 1)).to_contain_text("d2 exploded")

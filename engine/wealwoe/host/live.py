@@ -15,7 +15,7 @@ from wealwoe.host.dice import DiceSource
 from wealwoe.log import wire
 from wealwoe.log.records import Record
 from wealwoe.log.store import Store
-from wealwoe.notation.rolling import Draw
+from wealwoe.notation import Draw
 from wealwoe.play.throws import check_faces, sealer
 from wealwoe.play.versions import RULES_VERSION
 from wealwoe.trust import proofs

@@ -6,7 +6,7 @@ from functools import partial
 from wealwoe import commands as c
 from wealwoe.errors import Refused
 from wealwoe.field_types import Grade
-from wealwoe.notation.rolling import Draw
+from wealwoe.notation import Draw
 from wealwoe.play.choices import keepable
 from wealwoe.play.decide import attempt
 from wealwoe.play.versions import RULES_VERSION

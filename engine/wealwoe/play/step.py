@@ -8,7 +8,7 @@ from wealwoe.commands import Command, OnRoll
 from wealwoe.errors import Refused
 from wealwoe.events import Event
 from wealwoe.field_types import Grade, Phase
-from wealwoe.notation.rolling import Draw
+from wealwoe.notation import Draw
 from wealwoe.reducer import CHANGES, begin
 from wealwoe.state import OpenRoll, Seat, State
 
