@@ -15,6 +15,7 @@ from wealwoe.events import (
     EncounterChecked,
     EncounterRolled,
     EncounterTableSet,
+    EveningStarted,
     FeatureGranted,
     FormulaWorked,
     LuckyBreakTaken,
@@ -193,6 +194,7 @@ class GameDraft:
     lucky_breaks: tuple[LuckyBreakTaken, ...] = ()
     clock: Clock = Clock()
     cast: tuple[Sheet, ...] = ()
+    evening: EveningStarted | None = None
 
 
 @frozen(kw_only=True)

@@ -32,4 +32,5 @@ def every_kind():
     game.do("wren", "luck", faces=[9])
     game.do("wren", "keep")
     game.do("gm", "rest", long=True)
+    game.do("gm", "session", name="The crypt")
     return game.table

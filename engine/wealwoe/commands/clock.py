@@ -98,3 +98,11 @@ class EncounterTable(Sent):
 @frozen(kw_only=True, repr=False)
 class Encounter(Throws):
     """GM: roll on the encounter table, adding the alarm that brought the encounter."""
+
+
+@command(49, "session", sender="gm", undo=True)
+@frozen(kw_only=True, repr=False)
+class Session(Sent):
+    """GM: start an evening. The game goes on as it stood."""
+
+    name: Name | None = None

@@ -125,3 +125,13 @@ class EncounterRolled(Event):
     face: Face
     bonus: Count
     entry: Prose
+
+
+@event(75, "evening-started")
+@frozen(kw_only=True, repr=False)
+class EveningStarted(Event):
+    """An evening started, and the one before it ended."""
+
+    by: Name
+    number: Number
+    name: Name | None = None

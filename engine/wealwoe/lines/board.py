@@ -44,7 +44,8 @@ def told(pen: Pen, record: Record, before: State, after: State) -> list[str]:
 
 
 def opens_a_paragraph(record: Record, before: State) -> bool:
-    return isinstance(record.events[0], e.RollCalled) and not before.open
+    first = record.events[0]
+    return type(first) is e.EveningStarted or (type(first) is e.RollCalled and not before.open)
 
 
 def uses_pools(state: State) -> bool:
@@ -113,6 +114,8 @@ def _facts(state: State) -> Iterator[tuple[str, Sequence[str]]]:
     clock = state.clock
     notes = {seat.name: " (away)" if seat.away else "" for seat in state.seats}
     yield "Seats", [name + (" (GM)" if name == state.gm else note) for name, note in notes.items()]
+    if evening := state.evening:
+        yield f"Evening {evening.number}", [evening.name or "no name"]
     yield "Inspiration", state.inspiration
     yield "Grants", [f"{grant.feature} ({grant.seat}, {grant.on})" for grant in state.grants]
     yield "Portents", [f"{say.faces(held.pair)} ({held.by})" for held in state.portents]

@@ -11,6 +11,7 @@ from wealwoe.log.json_form import Json
 from wealwoe.log.records import FORMAT, Entry, Record, encode_body
 from wealwoe.log.shapes import Malformed, Unknown
 
+EXCERPT = "excerpt"  # the key of the line that heads some records of a log
 _KEYS = {"seq", "time", "command", "events", "hash"}
 _SPREAD = re.compile(r"[{[]$|\[\s*\{")
 
@@ -49,6 +50,11 @@ def entries_from_lines(lines: Iterable[str]) -> Iterator[Entry]:
             if seq == 1:
                 raise LogError(f"This is not a wealwoe log: line {number} is not JSON.") from error
             raise DamagedLog(seq, f"line {number} is not whole, valid JSON") from error
+        if isinstance(shown, dict) and EXCERPT in shown:
+            raise LogError(
+                f"Line {number} says that this is an excerpt. It is not a whole log, so it cannot "
+                "be replayed or audited. Ask for the whole log."
+            )
         if seq == 1 and not (isinstance(shown, dict) and {"seq", "hash"} <= shown.keys()):
             is_message = isinstance(shown, dict) and shown.keys() & {"do", "ask"}
             advice = " It is a message: give those to `wealwoe run` on standard input."

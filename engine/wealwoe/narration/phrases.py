@@ -88,3 +88,7 @@ def attempt(terms: Terms, state: State) -> str:
 def result(read: Reading, terms: Terms, options: Options, shift: int = 0) -> str:
     """What a roll came to: `2 + 6 = 8, and +3 makes 11 against DC 13: a failure`."""
     return read.words or OURS.of(terms).shifted(shift).word(terms, options, read)
+
+
+def evening_title(number: int, name: str | None) -> str:
+    return f"Evening {number}: {name}" if name else f"Evening {number}"

@@ -189,6 +189,12 @@ def _encounter_ended(event: e.EncounterEnded, state: State) -> str:
     )
 
 
+@_tells(e.EveningStarted)
+def _evening_started(event: e.EveningStarted, state: State) -> str:
+    name = f": {quoted(event.name)}" if event.name else ""
+    return f"{event.by} starts evening {event.number}{name}."
+
+
 @_tells(e.PartyRested)
 def _rested(event: e.PartyRested, state: State) -> str:
     return f"The party takes a {'long' if event.long else 'short'} rest."

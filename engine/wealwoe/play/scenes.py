@@ -1,4 +1,4 @@
-"""The GM's pacing: combat turns, the end of an encounter, rests and awards."""
+"""The GM's pacing: evenings, combat turns, the end of an encounter, rests and awards."""
 
 from wealwoe import commands as c
 from wealwoe import events as e
@@ -10,6 +10,14 @@ from wealwoe.play.step import Step, require_room
 from wealwoe.play.witnessing import require_no_pending_throw
 from wealwoe.state import State
 from wealwoe.systems.clock import alarm_start
+
+
+@handles(c.Session)
+def session(step: Step, command: c.Session) -> None:
+    state = step.state
+    # What came before the first is evening 1 if it had a roll, and otherwise evening 0.
+    before = state.evening.number if state.evening else int(state.next_roll > 1)
+    step.emit(e.EveningStarted(by=command.by, number=before + 1, name=command.name))
 
 
 @handles(c.Turn)

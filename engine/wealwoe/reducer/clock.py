@@ -6,6 +6,11 @@ from wealwoe.reducer.changes import on
 from wealwoe.state import Draft
 
 
+@on(e.EveningStarted)
+def _evening_started(state: Draft, event: e.EveningStarted) -> None:
+    state.evening = event
+
+
 @on(e.TurnStarted)
 def _turn_started(state: Draft, event: e.TurnStarted) -> None:
     state.turn = event.of

@@ -6,10 +6,11 @@ from typing import Literal, cast
 from attrs import frozen
 
 from wealwoe import field_types as t
-from wealwoe.events import ThrowRequested
+from wealwoe.events import EveningStarted, ThrowRequested
 from wealwoe.frozen import evolve
 from wealwoe.log.json_form import Json
 from wealwoe.narration import labels
+from wealwoe.narration.phrases import evening_title
 from wealwoe.state import OpenRoll, Proposal, Result, State
 from wealwoe.systems.registry import SYSTEMS, system_of, uses_pools
 from wealwoe.table import Table, seen_by
@@ -85,6 +86,13 @@ class ProposalView(View):
 
 
 @frozen(kw_only=True)
+class PresentEvening(View):
+    number: t.Number
+    name: t.Name | None
+    title: str
+
+
+@frozen(kw_only=True)
 class StateView(Reused):
     """All that a frontend needs to draw the table. Only the GM gets `secrets`.
 
@@ -127,6 +135,7 @@ class StateView(Reused):
     unrevealed: tuple[t.Number, ...]
     undos: t.Count
     undo: t.Number | None
+    evening: PresentEvening | None
     secrets: tuple[OpenRollView | ResultView, ...] | None = None
 
 
@@ -181,6 +190,7 @@ def view_of(state: State, secrets: Iterable[OpenRoll | Result] | None = None) ->
         unrevealed=tuple(result.roll for result in state.unrevealed),
         undos=len(state.earlier),
         undo=state.earlier[-1].seq + 1 if state.earlier else None,
+        evening=_evening_view(state.evening) if state.evening else None,
     )
     return view if secrets is None else with_secrets(view, state, secrets)
 
@@ -206,6 +216,11 @@ def _uses_pools(state: State) -> bool:
     rolls: tuple[OpenRoll | Result, ...] = (*state.open, *state.results)
     named = {system_of(state.rules), *[roll.terms.system for roll in rolls]}
     return state.weal != state.woe or any(map(uses_pools, named))
+
+
+def _evening_view(started: EveningStarted) -> PresentEvening:
+    number, name = started.number, started.name
+    return PresentEvening(number=number, name=name, title=evening_title(number, name))
 
 
 def _proposal_view(proposal: Proposal) -> ProposalView:

@@ -747,6 +747,16 @@ export interface WithdrawCommand {
   meta?: { [key in string]?: string };
 }
 
+/** GM: start an evening. The game goes on as it stood. */
+export interface SessionCommand {
+  do: "session";
+  by?: string;
+  name?: string | null;
+  id?: string | null;
+  at?: number | null;
+  meta?: { [key in string]?: string };
+}
+
 export type Command =
   | StartCommand
   | JoinCommand
@@ -795,7 +805,8 @@ export type Command =
   | ImportRollCommand
   | SetOptionsCommand
   | CharacterCommand
-  | WithdrawCommand;
+  | WithdrawCommand
+  | SessionCommand;
 
 /** The state. The GM also sees the secrets. */
 export interface AskState {
@@ -1624,6 +1635,14 @@ export interface HelperLeft {
   roll: number;
 }
 
+/** An evening started, and the one before it ended. */
+export interface EveningStarted {
+  type: "evening-started";
+  by: string;
+  number: number;
+  name: string | null;
+}
+
 export type Event =
   | TableStarted
   | KeyDeclared
@@ -1698,7 +1717,8 @@ export type Event =
   | CharacterRemoved
   | LuckRestored
   | NumbersGiven
-  | HelperLeft;
+  | HelperLeft
+  | EveningStarted;
 
 /** A typed line: a seat's commands, or a question that is answered in words. */
 export interface Say {
@@ -1908,6 +1928,7 @@ export interface State {
   unrevealed: Array<number>;
   undos: number;
   undo: number | null;
+  evening: PresentEvening | null;
   secrets?: Array<OpenRoll | Result>;
 }
 
@@ -2232,6 +2253,12 @@ export interface ProposalView {
 export interface LooseThrow {
   throw: number;
   text: string;
+}
+
+export interface PresentEvening {
+  number: number;
+  name: string | null;
+  title: string;
 }
 
 /** A die that stands on the roll, and where it came from. A sealed one has no `face`. `seq` is the record in which it landed. A witnessed die has a `witness`, and the seq that requested it as `throw`. A `bonus` die is not among the roll's own. A formula's die may have a `note` on why it counts as it does. */
