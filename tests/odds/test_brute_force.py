@@ -288,7 +288,7 @@ def test_a_formula_against_every_throw_as_a_table_reads_it(parts, constant):
 
     def total(dice):
         (kept,) = plain.keepable(terms, options, dice)
-        return plain.read(terms, options, tuple(dice[die] for die in kept)).total
+        return plain.read(terms, options, plain.faces_read(dice, kept)).total
 
     faces = [range(min(1, n), n + 1) for n in plain.sides(terms, options)]
     assert formula_totals(terms.formula) == chances(map(total, product(*faces)))
