@@ -164,6 +164,10 @@ class Dispatcher:
                 from wealwoe.views.systems import systems_reply
 
                 return systems_reply(state.systems)
+            case q.AskParty():
+                from wealwoe.lines import saying
+
+                return saying.party(question, seen)
             case q.AskLine():
                 from wealwoe.lines import saying
 

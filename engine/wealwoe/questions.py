@@ -105,6 +105,14 @@ class AskSystems:
 
 
 @frozen(kw_only=True)
+class AskParty:
+    """The characters as CSV, and the commands that would make those of a spreadsheet's `text`."""
+
+    text: Annotated[str, Between(0, limits.MESSAGE_BYTES)] | None = None
+    by: Name | None = None
+
+
+@frozen(kw_only=True)
 class Say:
     """A typed line: a seat's commands, or a question that is answered in words."""
 
@@ -127,4 +135,5 @@ QUESTIONS: dict[str, type] = {
     "completions": AskCompletions,
     "systems": AskSystems,
     "sides": AskSides,
+    "party": AskParty,
 }

@@ -28,6 +28,7 @@ ANSWERS: dict[str, type] = {
     "completions": lines.CompletionsReply,
     "systems": SystemsReply,
     "sides": replies.SidesReply,
+    "party": lines.PartyReply,
 }
 PUBLISHED = {
     "command": "Command",

@@ -38,6 +38,7 @@ def _tell_of_lost_secrets(store: FileStore, state: State, *, can_sign: bool) -> 
     """Said before play goes on, since a `reveal` would record them as lost."""
     seals = [pending.commitment for pending in state.throws]
     seals += [seal for roll in with_secrets(state) for seal in seals_of(roll) if seal]
+    seals += [sheet.seal for sheet in state.cast if sheet.seal]
     lost = any(store.get_secret(seal) is None for seal in seals)
     if lost or (state.key and not can_sign):
         also = "to reveal what is hidden, " * lost

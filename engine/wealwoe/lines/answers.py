@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from wealwoe import events as e
 from wealwoe.lines import board
+from wealwoe.lines.characters import listing
 from wealwoe.lines.manual import manual
 from wealwoe.lines.pen import Pen
 from wealwoe.lines.spelling import spelt
@@ -17,7 +18,7 @@ from wealwoe.play.rolls import first_dice
 from wealwoe.state import OpenRoll, Result, State
 from wealwoe.systems.dice_chain import check_die, target_die
 from wealwoe.systems.outside import SystemFault
-from wealwoe.table import Table
+from wealwoe.table import Table, seen_by
 
 _OF_SECRETS = (e.RollCalled, e.RollSettled, e.RollAmended)
 
@@ -29,6 +30,9 @@ def answer(table: Table, question: Json, pen: Pen, *, at_prompt: bool = False) -
             return board.standing(pen, table.state)
         case "secrets":
             return _secrets(table, pen) or ["Nothing is hidden."]
+        case "party":
+            seen = seen_by(table, question.get("by", table.state.gm if at_prompt else None))
+            return [*listing(seen, pen)] or ["There are no characters. Make one with `character`."]
         case "legal":
             moves = [pen.text(line) for line in _moves(table, question)]
             return moves or ["There is no move to make on a roll or a vote."]

@@ -4,14 +4,18 @@ import re
 from typing import get_args
 
 from wealwoe.field_types import Pool
+from wealwoe.frozen import evolve
 from wealwoe.lines import fields as f
 from wealwoe.lines.fields import ON_A_ROLL, Fields, read_fields
 from wealwoe.lines.line import Line, Unclear
-from wealwoe.lines.readers import TIE, VERSUS, dice, on_a_roll, starts_plain_dice
+from wealwoe.lines.readers import TIE, VERSUS, dice, has_dc, on_a_roll, starts_plain_dice
 from wealwoe.lines.systems import OUR_WORDS
-from wealwoe.log.json_form import Json, to_json
+from wealwoe.log.json_form import Json, from_json, to_json
+from wealwoe.log.shapes import fields_of
+from wealwoe.play.filling import filled
 from wealwoe.state import State
 from wealwoe.systems.registry import system_of, uses_pools
+from wealwoe.terms import Terms
 
 
 def _adds(line: Line, fields: Json) -> None:
@@ -28,6 +32,7 @@ ODDS: Fields = {"adds": _adds, "add": _adds, "foes": f.flag("side", "foes")}
 def odds(line: Line) -> Json:
     if not line or line.peek().startswith("#"):
         return _odds_of_open_roll(line.state, read_fields(line, ON_A_ROLL).get("roll"))
+    has_dc(line)
     if starts_plain_dice(line):
         if {word.key for word in line.words} & {"dc", *VERSUS}:
             raise Unclear("Plain dice have no DC. Ask without it, and read `or more`.")
@@ -35,14 +40,24 @@ def odds(line: Line) -> Json:
     for at, word in enumerate(line.words):
         if word.key in VERSUS and _starts_a_rival(line, at + 1):
             line.words[at] = word._replace(key="versus")
-    fields = f.read_terms(line, ODDS, ("versus",))
+    fields = _with_character(line, f.read_terms(line, ODDS, ("versus",)))
     if line.take("versus"):
-        fields["against"] = f.read_terms(line, {**ODDS, **TIE})
+        fields["against"] = _with_character(line, f.read_terms(line, {**ODDS, **TIE}))
         if "tie" in fields["against"]:
             fields["tie"] = fields["against"].pop("tie")
     systems = [terms.get("system") for terms in (fields, fields.get("against", {}))]
     system = systems[0] or systems[1] or system_of(line.state.rules)
     return {**fields, "shift": _shift(line.state, system)}
+
+
+def _with_character(line: Line, fields: Json) -> Json:
+    """Filled in here, since a slow question is answered without the hidden characters."""
+    if "use" not in fields:
+        return fields
+    own = {field.key for field in fields_of(Terms)} & fields.keys()
+    terms = from_json({key: fields[key] for key in own}, Terms, "`odds`")
+    terms = evolve(terms, as_=terms.as_ or line.character or None)
+    return fields | to_json(filled(line.state, line.roller, terms))
 
 
 def _shift(state: State, system: str | None) -> int:

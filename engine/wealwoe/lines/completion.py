@@ -36,6 +36,8 @@ def _offered(line: Line, sender: str | None) -> dict[str, str]:
     seats = {written(seat.name): "seat" for seat in state.seats}
     last = line.words[-1].key if line else ""
     seat = line.maybe_seat()
+    line.character = "" if seat else line.known([s.name for s in state.cast if s.name]) or ""
+    line.roller = seat or sender or state.gm
     verb = line.keyword(SPELLINGS)
     if verb is None:
         if line:
@@ -43,6 +45,8 @@ def _offered(line: Line, sender: str | None) -> dict[str, str]:
         if sender is not None:
             return _senders_verbs(state, sender) if seat in (None, sender) else {}
         return _verbs(state, seat) if seat else seats | _verbs(state, None)
+    if verb.name == "character" and not line:
+        return {written(sheet.name): "character" for sheet in state.cast if sheet.name}
     if last == "as" or (verb.name in ("turn", "award") and not line):
         return {written(name): "character" for name in line.characters()}
     if last in _BEFORE_A_SEAT or (verb.name in _ABOUT_SEATS and not line):
@@ -56,6 +60,9 @@ def _offered(line: Line, sender: str | None) -> dict[str, str]:
             return dict.fromkeys(map(written, fields[last].choices), fields[last].label)
         rolls |= {name: system.title for name, system in outside_words(state).items()}
         rolls |= {word: field.label for word, field in fields.items()}
+    if "dc" in verb.words or verb.name == "throw":
+        line.roller = line.maybe_seat() or line.roller
+        rolls |= {written(name): "saved roll" for name in line.saved_rolls()}
     return _own_words(verb, state) | dict.fromkeys(verb.words, "") | rolls
 
 

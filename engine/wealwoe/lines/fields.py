@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any, get_args
 
 from wealwoe.field_types import Crit, Kind
-from wealwoe.lines.formulas import bonus, starts_signed_dice
+from wealwoe.lines.formulas import bonus, formula, starts_formula, starts_signed_dice
 from wealwoe.lines.line import Line, Unclear, brief, nearest
 from wealwoe.lines.systems import OUR_WORDS, fields_for, outside_words
 from wealwoe.log.json_form import Json
@@ -103,10 +103,22 @@ def _own(field: declared.Field) -> Field:
     return read
 
 
+def damage(line: Line, fields: Json) -> None:
+    line.take("=", ":")
+    if not line:
+        line.missing("the damage, such as 1d8+4")
+    put(fields, "damage", formula(line))
+
+
+def own_terms(line: Line) -> Fields:
+    """The own fields of the outside system that a line is about."""
+    return {word: _own(field) for word, field in fields_for(line).items()}
+
+
 def outside_terms(line: Line) -> Fields:
     """The outside systems' names, and the fields of the one that a line is about."""
     names = {name: flag("system", name) for name in outside_words(line.state)}
-    return names | {word: _own(field) for word, field in fields_for(line).items()} if names else {}
+    return {**names, **own_terms(line)} if names else {}
 
 
 THROWN: Fields = {"=": faces, "faces": faces, "witness": seat("witness")}
@@ -137,6 +149,10 @@ TERMS: Fields = {
     "luck": number("luck", "the number of luck points"),
     "halfling": flag("halfling"),
     "evasion": flag("evasion"),
+    "no-halfling": flag("halfling", False),
+    "no-evasion": flag("evasion", False),
+    **dict.fromkeys(("pass-fail", "pass-or-fail", "no-degrees"), flag("degrees", False)),
+    "by-degrees": flag("degrees"),
 }
 
 
@@ -188,23 +204,50 @@ def read_terms(line: Line, more: Fields, until: Collection[str] = ()) -> Json:
     if line.state.rules not in OUR_WORDS or any(re.search("[a-z]", key) for key in strange):
         known |= outside_terms(line)
     joints: list[str] | None = None  # the fillers since a label's last word: `jump in a barrel`
+    saved, after_use = line.saved_rolls(), False
     while line and line.peek() not in until:
         word = line.words[0]
-        if read_field(line, known, fields):
+        if not label and "use" not in fields and read_use(line, saved, fields):
+            after_use, joints = True, []
+        elif _read_damage(line, fields) or read_field(line, known, fields):
             joints = None
         elif line.take(*_FILLERS):
             joints = None if joints is None else [*joints, word.text]
         elif not line.unglue():
             if word.key and len(label) < _CHECKED_WORDS:
-                _check_label(line, known)
+                _check_label(line, known, [] if label or after_use else saved)
             label += [*(joints or ()), line.words.pop(0).text]
             joints = []
     if label:
-        put(fields, "label", " ".join(label))
+        run_on = after_use and not _quoted(line, label[0])
+        put(fields, "label", " ".join([fields["use"], *label] if run_on else label))
     return fields
 
 
-def _check_label(line: Line, known: Fields) -> None:
+def _quoted(line: Line, text: str) -> bool:
+    return any(word.text == text and not word.key for word in Line(line.text, line.state).words)
+
+
+def read_use(line: Line, saved: list[str], fields: Json) -> bool:
+    """`rapier` or `use rapier`. With no saved rolls, `use` is a word like any other."""
+    if saved and line.take("use"):
+        put(fields, "use", line.name("a saved roll", saved))
+    elif saved and (name := line.known(saved)):
+        put(fields, "use", name)
+    return "use" in fields
+
+
+def _read_damage(line: Line, fields: Json) -> bool:
+    """Only before dice, since a label may have the word."""
+    words = list(line.words)
+    if line.take("damage", "dmg") and (starts_formula(line) or (line and not line.peek())):
+        damage(line, fields)
+        return True
+    line.words = words
+    return False
+
+
+def _check_label(line: Line, known: Fields, saved: list[str]) -> None:
     text = line.words[0].text
     if line.at_number():
         raise Unclear(
@@ -212,7 +255,7 @@ def _check_label(line: Line, known: Fields) -> None:
         )
     if seat := line.maybe_seat():
         advice = f"Say `on {seat}` for a target, or `helper {seat}`."
-    elif (close := nearest(text, known, cutoff=0.75)) and close != line.peek():
+    elif (close := nearest(text, [*known, *saved], cutoff=0.75)) and close != line.peek():
         advice = f"Did you mean `{close}`?"
     elif not text[0].isalpha() or any(letter.isdigit() for letter in text):
         advice = "See `help roll`."

@@ -17,7 +17,7 @@ from wealwoe.state import OpenRoll, State
 from wealwoe.systems.system import pick
 
 _MOVES = {"throw", "aid", "add", "pass", "close", "discard", "keep", "portent", "vote"}
-_MOVES |= {"inspire", "luck", "reroll"}
+_MOVES |= {"inspire", "luck", "reroll", "withdraw"}
 
 
 def completed(message: Json, state: State) -> Json:

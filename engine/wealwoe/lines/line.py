@@ -106,6 +106,8 @@ class Line:
         if len(text) > limits.MESSAGE_BYTES:
             raise Unclear(f"A line can have {limits.MESSAGE_BYTES:,} characters at most.")
         self.text, self.state = text, state
+        # Whose saved rolls its words can name: a seat's, or those of one of its characters.
+        self.roller, self.character = state.gm, ""
         self.words: list[Word] = []
         for word in _split(text):
             self.words.append(word)
@@ -224,10 +226,25 @@ class Line:
         """Every name that the table knows."""
         state = self.state
         names = [seat.name for seat in state.seats] + [name for name, _ in state.characters]
+        names += [sheet.name for sheet in state.cast if sheet.name]
         names += [roll.character for roll in state.open]
         names += [result.terms.as_ or result.seat for result in state.results]
         names += [*state.inspiration, *(shift.until for shift in state.shifts)]
         return list(dict.fromkeys(names + ([state.turn] if state.turn else [])))
+
+    def saved_rolls(self) -> list[str]:
+        """Those of the character that the line names, even further on, or else of its seat's."""
+        state, named = self.state, self.character
+        if not state.cast:
+            return []
+        words, keys = self.words, [word.key for word in self.words]
+        if "as" in keys:
+            self.words = words[keys.index("as") + 1 :]
+            named = self.known(self.characters()) or "?"
+            self.words = words
+        sheets = [s for s in state.cast if s.name == named] if named else None
+        sheets = state.sheets_of(self.roller) if sheets is None else sheets
+        return list({fold(name): name for sheet in sheets for name, _ in sheet.rolls}.values())
 
     def rest(self, what: str | None = None) -> str:
         """All that is left, as it was typed. It may be empty unless `what` is needed."""

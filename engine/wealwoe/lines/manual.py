@@ -30,16 +30,25 @@ A line is what you do, and the faces thrown. With none, the table throws.
 _FIELDS = """
 A roll's fields, in any order:
   +3  dc 13  "label"  as ogre  check|attack|save
+  rapier                                   a character's saved roll
+  damage 1d8+4  pass-fail
   weal-woe|2d10|d20|dice-chain|actlite     another system, for this roll
   favorable  unfavorable  on SEAT  helpers SEAT...  feature SEAT NAME
-  adv [N]  dis [N]  luck N  halfling  evasion
+  adv [N]  dis [N]  luck N  [no-]halfling  [no-]evasion
   td d8                                    a target die, in place of a DC
   effect half|matching|full|total-failure TEXT
   hidden                                   only the GM sees the dice
   secret dc 15                             only the GM sees the DC
   witness SEAT                             that seat sends a nonce"""
+_CHARACTER = """
+  character Wren: dex save +5, rapier +7 1d8+4, fireball 8d6
+  character Wren: luck 3, halfling, evasion, feature Bless, seat ann
+  character Wren: drop rapier, no-evasion, feature none, rename Lark
+  character Ogre: hidden, club +6 2d8+4    the GM's; `shown` publishes it
+  character Ogre: remove"""
 _OPTIONS = f"\nOptions, each also as no-OPTION:\n  {' '.join(SWITCHES)}\n  chain 4 6 8 10"
 _MORE = dict.fromkeys(("roll", "call", "contest", "odds"), _FIELDS) | {
+    "character": _CHARACTER,
     "start": _OPTIONS,
     "set": _OPTIONS,
 }

@@ -28,6 +28,7 @@ def parse(text: str, state: State, sender: str | None = None) -> list[Json]:
     seat, verb = _opening(line, played_by, sender)
     if verb.name == "help" and seat not in (None, state.gm) and state.open:
         verb = VERBS["aid"]
+    line.roller, line.character = seat or sender or state.gm, character or ""
     try:
         read = verb.read(line)
         if line:
@@ -37,7 +38,7 @@ def parse(text: str, state: State, sender: str | None = None) -> list[Json]:
             raise
         raise Unclear(f"{error} Usage: {verb.usage}") from None
     actor = {"by": seat} if seat is not None else {}
-    if character and verb.name == "roll" and isinstance(read, dict) and "formula" not in read:
+    if character and verb.name in ("roll", "dice"):
         actor["as"] = character
     if actor and verb.name == "join" and read != [{}]:
         actor = {}  # `gm join rogue` seats the rogue
@@ -70,10 +71,11 @@ def _json(text: str) -> Json:
 
 
 def _character(line: Line, sender: str | None) -> tuple[str | None, str | None]:
-    """A character that has rolled before stands for its seat, as in `ogre roll +4`."""
+    """A character stands for its seat, as in `ogre roll +4`."""
     state, words = line.state, list(line.words)
     played = [(result.terms.as_, result.seat) for result in state.results if result.terms.as_]
     played += [(roll.character, roll.seat) for roll in state.open]
+    played += [(sheet.name, sheet.seat or state.gm) for sheet in state.cast if sheet.name]
     seats = dict(played) | {name: seat for name, seat in played if seat == sender}
     if not line.maybe_seat() and not line.keyword(SPELLINGS) and (name := line.known(list(seats))):
         return name, seats[name]

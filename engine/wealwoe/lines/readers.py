@@ -23,7 +23,7 @@ from wealwoe.field_types import (
 from wealwoe.lines import fields as f
 from wealwoe.lines.fields import ON_A_ROLL, THROWN, Fields, read_field, read_fields
 from wealwoe.lines.formulas import formula, starts_formula, starts_signed_dice
-from wealwoe.lines.line import Line, Unclear, brief, same_name
+from wealwoe.lines.line import Line, Unclear, Word, brief, fold, same_name
 from wealwoe.lines.systems import OUR_WORDS, outside_words
 from wealwoe.log.json_form import Json
 from wealwoe.state import POOL_DICE
@@ -90,6 +90,8 @@ OPTIONS: Fields = {
 }
 START: Fields = {**_choices("rules", get_args(RulesName)), **OPTIONS}
 FOR: Fields = {"for": f.seat("for")}
+_OWN = ("modifier", "favorable", "favourable", "fav", "unfavorable", "unfavourable", "unfav")
+THROW: Fields = {**ON_A_ROLL, **THROWN, **FOR, **{word: f.TERMS[word] for word in _OWN}}
 ADD: Fields = {**ON_A_ROLL, **THROWN, **_choices("ground", get_args(Ground))}
 TICK: Fields = {**THROWN, "resting": f.flag("resting"), "rest": f.flag("resting")}
 TRAVEL: Fields = {**THROWN, **_choices("terrain", get_args(Terrain)), "road": f.flag("road")}
@@ -149,13 +151,39 @@ def call(line: Line) -> list[Json]:
     state = line.state
     line.take("on")
     if line.take("all", "everyone"):
-        seats = [seat.name for seat in state.seats if seat.name != state.gm and not seat.away]
-        if not seats:
+        called = [{"seat": s.name} for s in state.seats if s.name != state.gm and not s.away]
+        if not called:
             raise Unclear("No player is present. Seat one with `join NAME`.")
     else:
-        seats = line.seats()
-    terms = f.read_terms(line, {})
-    return [{"seat": seat, **terms} for seat in seats]
+        called = [_roller(line) or {"seat": line.seat()}]
+        while line.take("and") | bool(another := _roller(line)):
+            called += [another] if another else []
+    words = line.words
+    # Read for each, as a word may be one character's saved roll and another's mere label.
+    return [_terms_of(line, roller, words, {}) for roller in called]
+
+
+def _roller(line: Line) -> Json | None:
+    """A seat, or a character, which stands for the seat that plays it."""
+    if seat := line.maybe_seat():
+        return {"seat": seat}
+    seats = {sheet.name: sheet.seat or line.state.gm for sheet in line.state.cast if sheet.name}
+    name = line.known(list(seats))
+    return {"seat": seats[name], "as": name} if name else None
+
+
+def _terms_of(line: Line, roller: Json, words: list[Word], more: Fields) -> Json:
+    line.words, line.roller, line.character = list(words), roller["seat"], roller.get("as", "")
+    return roller | f.read_terms(line, more)
+
+
+def throw(line: Line) -> Json:
+    names = {roll.character for roll in line.state.open}
+    sheets = [sheet for sheet in line.state.cast if sheet.name in names] or line.state.cast
+    saved = list({fold(name): name for sheet in sheets for name, _ in sheet.rolls}.values())
+    fields = Json()
+    f.read_use(line, saved, fields)
+    return read_fields(line, THROW, fields)
 
 
 def aid(line: Line) -> Json:
@@ -176,13 +204,31 @@ def starts_plain_dice(line: Line) -> bool:
     return not (is_free(word) and word in outside_words(line.state))
 
 
+def has_dc(line: Line) -> bool:
+    """A check's dice may then be written as a formula: `1d20+4 dc 12` is a d20 roll at +4."""
+    keys = " ".join(word.key for word in line.words)
+    if not re.search(r"(?<![^ ])(dc|ac|vs)( [=:])? ?[0-9]", keys):
+        return False
+    if re.fullmatch(r"1d20([-+][0-9]+)?", line.peek()):
+        word = line.words[0]
+        line.words[0] = word._replace(text=word.text[1:], key=word.key[1:], start=word.start + 1)
+    return True
+
+
 def roll(line: Line) -> Json:
+    has_dc(line)
     if starts_plain_dice(line):
         return {"do": "dice", **dice(line)}
     return f.read_terms(line, THROWN)
 
 
 def dice(line: Line) -> Json:
+    if has_dc(line):
+        if starts_plain_dice(line) or not starts_formula(line):
+            raise Unclear(
+                "Plain dice have no DC. A check is `roll +4 dc 12`, and a label goes in quotes."
+            )
+        return {"do": "roll", **f.read_terms(line, THROWN)}
     known = {**THROWN, "hidden": f.flag("hidden"), "secret": f.flag("hidden")}
     fields, parts, label = Json(), list[str](), list[str]()
     while line:
@@ -191,6 +237,8 @@ def dice(line: Line) -> Json:
             f.put(fields, "label", line.words.pop(0).text)
         elif parts and (line.at_sign() or starts_signed_dice(line)):
             parts.append(formula(line))  # as in `1d8 fire + 1d6 cold`
+        elif parts and line.peek() == "as" and not label:
+            read_field(line, f.TERMS, fields)
         elif label and line.at_number():
             label.append(line.words.pop(0).text)  # after a label, faces need their =
         elif (parts or not line.at_number()) and read_field(line, known, fields):
@@ -209,10 +257,15 @@ def dice(line: Line) -> Json:
 
 
 def contest(line: Line) -> Json:
-    first = {"seat": line.seat("the first seat"), **f.read_terms(line, {}, VERSUS)}
+    first = _roller(line) or {"seat": line.seat("the first seat")}
+    end = next((at for at, word in enumerate(line.words) if word.key in VERSUS), len(line.words))
+    rest = line.words[end:]
+    first = _terms_of(line, first, line.words[:end], {})
+    line.words = rest
     if not line.take(*VERSUS):
         line.missing("`vs` and the second seat")
-    second = {"seat": line.seat("the second seat"), **f.read_terms(line, TIE)}
+    second = _roller(line) or {"seat": line.seat("the second seat")}
+    second = _terms_of(line, second, line.words, TIE)
     tie = {"tie": second.pop("tie")} if "tie" in second else {}
     return {"first": first, "second": second, **tie}
 
@@ -390,3 +443,9 @@ def import_roll(line: Line) -> Json:
     who, total = line.name("who rolled", line.characters()), line.number("the total")
     source = line.name("where it was rolled") if line.take("from") else "elsewhere"
     return {"imported": {"who": who, "total": total, "source": source, "label": line.rest()}}
+
+
+def party(line: Line) -> Json:
+    if line.take("save"):
+        return {"save": line.prose("a file's name")}
+    return {"file": line.prose()} if line else {}

@@ -10,17 +10,20 @@ from wealwoe.frozen import evolve
 from wealwoe.lines import answers, board
 from wealwoe.lines.line import Unclear
 from wealwoe.lines.parser import parse
+from wealwoe.lines.party import party_text, read_party
 from wealwoe.lines.pen import Pen
 from wealwoe.log.json_form import Json, command_from_json
 from wealwoe.log.records import Record
 from wealwoe.log.replay import follow
+from wealwoe.play.characters import addressed, require_hideable
 from wealwoe.play.decide import decide
 from wealwoe.play.legal import Rehearsal
-from wealwoe.questions import Say
+from wealwoe.questions import AskParty, Say
 from wealwoe.senders import SPECTATOR
 from wealwoe.state import State
 from wealwoe.table import Table
 from wealwoe.terms import Terms
+from wealwoe.views.lines import PartyReply
 
 
 def read(said: Say, state: State) -> tuple[list[Command], Json | None]:
@@ -39,9 +42,22 @@ def rehearse(commands: Iterable[Command], state: State) -> None:
     for command in commands:
         if isinstance(command, Terms):
             command = evolve(command, hidden_dc=None)  # only a real host can seal it
-        elif isinstance(command, Character):
+        elif isinstance(command, Character) and command.hidden and command.by == state.gm:
+            require_hideable(addressed(state, command))
             command = evolve(command, hidden=None)
         _, state = decide(state, command, Rehearsal())
+
+
+def party(question: AskParty, state: State) -> PartyReply:
+    """Its commands have been tried, so that a party is taken whole or not at all."""
+    if question.text is None:
+        return PartyReply(csv=party_text(state))
+    if question.by in (None, SPECTATOR):
+        raise Refused("not-allowed", "Only a seat can bring characters. Say who, with `by`.")
+    messages, left_out = read_party(question.text, state, question.by)
+    commands = tuple(map(command_from_json, messages))
+    rehearse(commands, state)
+    return PartyReply(csv=party_text(state), commands=commands, left_out=tuple(left_out))
 
 
 def told(table: Table, seat: str, steps: Iterable[tuple[Record, State]]) -> Iterator[str]:
@@ -58,6 +74,8 @@ def told(table: Table, seat: str, steps: Iterable[tuple[Record, State]]) -> Iter
 def _check_question(question: Json, state: State) -> None:
     if question.get("show") == "quit":
         raise Unclear("There is nothing to quit here. `away` steps away from the table.")
+    if question.get("show") == "party" and question.keys() & {"file", "save"}:
+        raise Unclear("There are no files here. `party` alone lists the characters.")
     if question.get("show") == "secrets" and question["by"] != state.gm:
         raise Refused("not-allowed", "Only the GM can see the secrets.")
     if state.seq - question.get("after", state.seq) > limits.RECORDS_PER_REPLY:

@@ -5,7 +5,7 @@ from typing import NamedTuple, get_args
 
 from wealwoe.field_types import Scope, Spending, Wait
 from wealwoe.lines import asking as q
-from wealwoe.lines import derived
+from wealwoe.lines import characters, derived
 from wealwoe.lines import readers as r
 from wealwoe.lines.fields import ON_A_ROLL, TERMS, THROWN
 from wealwoe.log.json_form import Json
@@ -54,17 +54,24 @@ TOPICS: dict[str, tuple[Verb, ...]] = {
         _verb("prefer always|when-losing|never", "when a window waits on this seat", r.prefer,
               get_args(Wait)),
     ),
+    "Characters": (
+        _verb("character NAME: ROLL +N [DAMAGE], TRAIT...", "make or change a character",
+              characters.character, characters.TRAITS),
+        _verb("party [FILE|save FILE]", "list the characters, or read or save a spreadsheet's",
+              r.party, ("save",), "characters", show="party"),
+    ),
     "Rolls": (
         _verb("roll FIELD... [FACES]", "call and throw one's own roll", r.roll,
               [*TERMS, "witness"]),
         _verb("call SEAT...|all FIELD...", "ask for a roll", r.call, [*TERMS, "all"]),
         _verb("aid [SEAT]", "help with a called roll", r.aid, aliases="assist helps"),
-        _verb("throw [for SEAT] [FACES]", "throw a called roll",
-              r.plain({**ON_A_ROLL, **THROWN, **r.FOR}), ("for", "witness")),
+        _verb("withdraw", "take one's aid back", _ON_ROLL),
+        _verb("throw [SAVED|+N] [favorable|unfavorable] [for SEAT] [FACES]", "throw a called roll",
+              r.throw, ("for", "witness", "favorable", "unfavorable")),
         _verb("contest SEAT FIELD... vs SEAT FIELD... [tie first|second|draw]",
               "call two rolls; the higher wins", r.contest, [*TERMS, "tie"]),
-        _verb('dice FORMULA ["LABEL"] [hidden] [= FACES]', "plain dice, such as 2d6+3", r.dice,
-              ("hidden", "witness"), "damage"),
+        _verb('dice FORMULA ["LABEL"] [as NAME] [hidden] [= FACES]', "plain dice, such as 2d6+3",
+              r.dice, ("hidden", "witness"), "damage"),
     ),
     "Weal and Woe": (
         _verb("add [circumstance|aid|feature] [FACE]", "add a die from one's pool",

@@ -11,7 +11,7 @@ from wealwoe.field_types import Fillable
 from wealwoe.frozen import evolve
 from wealwoe.play.filling import check_saved, named_sheet
 from wealwoe.play.handlers import handles
-from wealwoe.play.step import Step, named_seat, require_room
+from wealwoe.play.step import Step, require_room
 from wealwoe.state import State
 
 TRAITS: tuple[Fillable, ...] = ("luck", "halfling", "evasion", "features")
@@ -75,7 +75,7 @@ def changed(state: State, old: Sheet, command: c.Character) -> Sheet:
     if command.seat is not None:
         if command.by not in (command.seat, state.gm):
             raise Refused("not-allowed", "Only the GM gives a character to another seat.")
-        given["seat"] = _owner(state, named_seat(state, command.seat).name)
+        given["seat"] = _owner(state, command.seat)  # it may have yet to join
     name = command.rename or (command.number and command.name) or old.name or command.name or ""
     new = evolve(old, name=name, rolls=_rolls(state, old, command), seal=None, **given)
     if (new.name, new.seat) != (old.name, old.seat):

@@ -14,7 +14,8 @@ from wealwoe.terms import Terms
 
 def give_numbers(step: Step, command: c.Throw, roll: OpenRoll) -> OpenRoll:
     state, terms = step.state, roll.terms
-    if command.modifier not in (None, terms.modifier) or command.use:
+    new_use = command.use and command.use.casefold() != (terms.use or "").casefold()
+    if command.modifier not in (None, terms.modifier) or new_use:
         terms = _with_modifier(state, command, roll)
     if command.favorable > terms.favorable or command.unfavorable > terms.unfavorable:
         if command.by != state.gm and not state.options.player_circumstances:

@@ -42,3 +42,12 @@ class CompletionsReply(Done):
     seq: Count
     word: str
     completions: tuple[Completion, ...]
+
+
+@frozen(kw_only=True)
+class PartyReply(Done):
+    """`left_out` names the columns and rows of the question's text that were not read."""
+
+    csv: str
+    commands: tuple[Command, ...] = ()
+    left_out: tuple[str, ...] = ()

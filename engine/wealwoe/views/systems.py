@@ -1,17 +1,20 @@
 """The rule systems that are installed: all that a form needs to start a table or make a roll."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from attrs import fields, frozen
 
 from wealwoe import field_types as t
-from wealwoe.frozen import copier
+from wealwoe.frozen import copier, evolve
 from wealwoe.narration import labels
 from wealwoe.systems.registry import Systems, resolve_options
 from wealwoe.systems.table_system import TableSystem
 from wealwoe.terms import Options
 from wealwoe.views.encoding import View
 from wealwoe.views.replies import Done
+
+BETTER_DEFAULTS: dict[str, Any] = {"skip_when_winning": True}
+"""What a front end sets on a new table. The protocol's own defaults never change."""
 
 
 @frozen(kw_only=True)
@@ -48,7 +51,7 @@ class SystemView(View):
 
 @frozen(kw_only=True)
 class RulesView(View):
-    """What `rules` can be, with the `options` that a new table then has."""
+    """What `rules` can be, with the `options` that are suggested for a new table."""
 
     id: t.Name
     title: t.Name
@@ -105,5 +108,5 @@ def _rules_view(name: str, system: TableSystem) -> RulesView:
         title=labels.rules(system, name),
         about=system.presets.get(name, system).about,
         system=system.id,
-        options=resolve_options(name, None),
+        options=evolve(resolve_options(name, None), **BETTER_DEFAULTS),
     )

@@ -18,6 +18,7 @@ from wealwoe.errors import Refused
 from wealwoe.lines import board
 from wealwoe.lines.completion import completions
 from wealwoe.lines.line import Unclear
+from wealwoe.lines.party import looks_like_party
 from wealwoe.narration.phrases import counted
 from wealwoe.systems.registry import title_of
 from wealwoe_adapters.cli.prompt.session import Session
@@ -38,6 +39,9 @@ def converse(session: Session, log: Path) -> None:
         except EOFError:
             break
         try:
+            if "\n" in typed and looks_like_party(typed):
+                session.seat_party(typed)
+                continue
             # A paste may hold several lines. An empty line asks for the table.
             for line in typed.split("\n") if typed.strip() else ["state"]:
                 if not session.over:

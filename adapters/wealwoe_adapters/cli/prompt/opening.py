@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 
+from attrs import asdict
+
 from wealwoe.lines.fields import read_fields
 from wealwoe.lines.line import Line, Unclear, fold
 from wealwoe.lines.readers import OPTIONS, SWITCHES
-from wealwoe.log.json_form import Json, to_json
+from wealwoe.log.json_form import Json
 from wealwoe.state import State
 from wealwoe_adapters.cli.prompt.session import rehearsal
 
@@ -24,7 +26,8 @@ def opening(gm: str | None, rules: str | None, options: Iterable[str]) -> Json:
 def require_same_table(state: State, given: Json) -> None:
     if not state.seq:
         return
-    held = {"gm": fold(state.gm), "rules": state.rules, **to_json(state.options)}
+    held = {"gm": fold(state.gm), "rules": state.rules, **asdict(state.options)}
+    held |= {"chain": list(state.options.chain), "dialect": state.options.dialect or "none"}
     asked = {"gm": fold(given.get("by", state.gm)), "rules": given.get("rules", state.rules)}
     for name, value in (asked | given.get("options", {})).items():
         if value != held[name]:

@@ -4,13 +4,16 @@ from collections.abc import Iterable
 
 from wealwoe.commands import Command
 from wealwoe.dispatcher import Dispatcher
-from wealwoe.lines import answers, board
+from wealwoe.lines import answers, board, saying
 from wealwoe.lines.line import Unclear
 from wealwoe.lines.parser import parse
+from wealwoe.lines.party import party_text, read_party
 from wealwoe.log.json_form import Json, command_from_json
 from wealwoe.log.shapes import Malformed
 from wealwoe.state import State
-from wealwoe.table import Table
+from wealwoe.table import Table, seen_by
+from wealwoe.views.systems import BETTER_DEFAULTS
+from wealwoe_adapters.cli.prompt import party_files
 from wealwoe_adapters.terminal.painter import Painter, busy
 
 _DEFAULT_START = {"do": "start", "by": "gm"}
@@ -40,12 +43,15 @@ class Session(Dispatcher):
         super().__init__(table)
         self.table, self.painter = table, painter
         self.over = False
+        if at_prompt:  # a script keeps the defaults that it was written for
+            start = start | {"options": BETTER_DEFAULTS | start.get("options", {})}
         self._start, self._at_prompt = start, at_prompt
         self._unstarted = rehearsal(start)
 
     @property
     def state(self) -> State:
-        return self._shown.state
+        """As the GM sees it, who is at the keyboard."""
+        return seen_by(self._shown, self._shown.state.gm)
 
     @property
     def _shown(self) -> Table:
@@ -59,11 +65,28 @@ class Session(Dispatcher):
                     self._do(message)
                 elif message.get("show") == "quit":
                     self.over = True
+                elif message.get("show") == "party" and "file" in message:
+                    self.seat_party(party_files.read(message["file"]))
+                elif message.get("show") == "party" and "save" in message:
+                    party_files.save(message["save"], party_text(self.state))
+                    self._print([self.painter.text(f"The party is saved in {message['save']}.")])
                 else:
                     self._show(message)
         finally:
             if self._at_prompt and self.table.state is not before:
                 self._print(answers.next_up(self.table, self.painter))
+
+    def seat_party(self, text: str) -> None:
+        """Make a spreadsheet's characters and seat their players: all of them, or none."""
+        state = self.state
+        messages, left_out = read_party(text, state, state.gm)
+        seats = dict.fromkeys(each["seat"] for each in messages if "seat" in each)
+        messages[:0] = [{"do": "join", "by": seat} for seat in seats if not state.seat(seat)]
+        saying.rehearse(map(_command, messages), state)
+        for message in messages:
+            self._do(message)
+        if left_out:
+            self._print([self.painter.text(f"Left out: {', '.join(left_out)}.", dim=True)])
 
     def take_stock(self) -> None:
         """Show the whole table, if there is one."""

@@ -945,6 +945,13 @@ export interface AskSides {
   by?: string | null;
 }
 
+/** The characters as CSV, and the commands that would make those of a spreadsheet's `text`. */
+export interface AskParty {
+  ask: "party";
+  text?: string | null;
+  by?: string | null;
+}
+
 export type Question =
   | AskState
   | AskRecords
@@ -955,7 +962,8 @@ export type Question =
   | AskLine
   | AskCompletions
   | AskSystems
-  | AskSides;
+  | AskSides
+  | AskParty;
 
 /** The table opened, with `by` as its GM. */
 export interface TableStarted {
@@ -2036,6 +2044,14 @@ export interface SidesReply {
   sides: Array<number>;
 }
 
+/** `left_out` names the columns and rows of the question's text that were not read. */
+export interface PartyReply {
+  ok: true;
+  csv: string;
+  commands: Array<Command>;
+  left_out: Array<string>;
+}
+
 /** A message was refused, and changed nothing. */
 export interface Refusal {
   ok: false;
@@ -2056,6 +2072,7 @@ export type Reply =
   | CompletionsReply
   | SystemsReply
   | SidesReply
+  | PartyReply
   | Refusal;
 
 /** What a server sends on a WebSocket. */
@@ -2356,7 +2373,7 @@ export interface SystemView {
   doubles: boolean;
 }
 
-/** What `rules` can be, with the `options` that a new table then has. */
+/** What `rules` can be, with the `options` that are suggested for a new table. */
 export interface RulesView {
   id: string;
   title: string;
@@ -2469,4 +2486,5 @@ export interface Answers {
   completions: CompletionsReply;
   systems: SystemsReply;
   sides: SidesReply;
+  party: PartyReply;
 }
