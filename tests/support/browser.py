@@ -76,6 +76,15 @@ def downloaded(button):
     return path
 
 
+def second_click(button):
+    """The second half of a double click, however long ago the first was."""
+    if BROWSER == "firefox":  # which counts clicks by its own clock
+        return button.dispatch_event("click", {"detail": 2})
+    button.hover()
+    button.page.mouse.down(click_count=2)
+    return button.page.mouse.up(click_count=2)
+
+
 def watch_errors(page):
     """A list that gathers the page's uncaught errors and console errors from now on."""
     errors = []

@@ -53,8 +53,9 @@ def visit(browser):
     yield open_page
     for page in pages:
         page.context.close()
-    # Chromium also reports each request that a test made to fail.
+    # A browser also reports each request that a test made to fail.
     expected = ("Failed to load resource", "WebSocket connection", "Access to fetch")
+    expected += ("Firefox can’t establish", "The connection to ws", "The Same Origin Policy")
     assert [
         error for page in pages for error in page.errors if not error.startswith(expected)
     ] == []

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from support.browser import scrolls_sideways
+from support.browser import scrolls_sideways, second_click
 from support.page import accepted, card, events, fill, form, press, state
 from support.server import serving
 
@@ -44,9 +44,7 @@ def test_a_double_click_makes_one_move(server, sit, expect):
     accepted(table, "gm", do="call", seat="rogue", favorable=True)
     rogue = sit(table, "rogue")
     press(rogue, "Throw")
-    rogue.get_by_role("button", name="Add a Weal die").hover()
-    rogue.mouse.down(click_count=2)
-    rogue.mouse.up(click_count=2)
+    second_click(rogue.get_by_role("button", name="Add a Weal die"))
     press(rogue, "Pass")
     expect(card(rogue, 1).locator(".verdict")).to_be_visible()
     assert events(table, "die-added") == []
@@ -60,9 +58,7 @@ def test_a_double_click_sends_one_command_from_any_button(server, sit, expect):
         form(gm, "", tab)
         press(gm, name)
         expect(gm.get_by_role("log").locator("small").last).to_have_text(str(seq))
-        gm.get_by_role("button", name=name, exact=True).hover()
-        gm.mouse.down(click_count=2)
-        gm.mouse.up(click_count=2)
+        second_click(gm.get_by_role("button", name=name, exact=True))
     fill(gm, A_note_for_the_log="the end")
     press(gm, "Write")
     expect(gm.get_by_role("log")).to_contain_text("the end")

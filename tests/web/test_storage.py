@@ -76,7 +76,7 @@ def test_a_gm_is_warned_of_a_wipe_and_gets_back_in(server, sit, expect):
     link = download(gm, "Save it as a file").read_text()
     expect(warning).to_have_count(0)
     address = gm.evaluate("location.href")
-    gm.goto(f"{server.url}/health")
+    gm.goto(f"{server.url}/?away")
     gm.evaluate("localStorage.clear()")
     gm.goto(address)
     expect(gm.get_by_role("alert")).to_contain_text("storage was wiped")
