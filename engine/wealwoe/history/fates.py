@@ -1,0 +1,134 @@
+"""Following each roll of a log to its end, through amendments, reveals and undos."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from typing import Literal
+
+from attrs import frozen
+
+from wealwoe import events as e
+from wealwoe.frozen import evolve
+from wealwoe.history.ledger import LASTING, Ledger
+from wealwoe.history.stretch import time_of
+from wealwoe.log.records import Record
+from wealwoe.reducer import CHANGES, begin
+from wealwoe.state import OpenRoll, Result, State
+from wealwoe.systems.contest import has_won
+from wealwoe.systems.weal_woe import shift_for
+from wealwoe.terms import ImportedRoll, Options, Terms
+from wealwoe.views.history import Ending, Mark
+
+Contest = Literal["won", "lost", "draw"]
+_CONTEST: dict[bool | None, Contest] = {True: "won", False: "lost", None: "draw"}
+_MARKS: dict[type, Mark] = {
+    e.RollAmended: "amended",
+    e.DiceRevealed: "revealed",
+    e.DcRevealed: "revealed",
+}
+
+
+@frozen(kw_only=True)
+class Thrown:
+    """How a roll stood when its own dice were thrown, with a hidden DC once that is revealed."""
+
+    terms: Terms
+    options: Options
+    shift: int
+
+
+@frozen(kw_only=True)
+class Fate:
+    """`seq` and `time` are those of the record that settled the roll, or else that called it."""
+
+    roll: OpenRoll | Result
+    seq: int
+    time: int
+    status: Ending = "open"
+    marks: tuple[Mark, ...] = ()
+    thrown: Thrown | None = None
+    contest: Contest | None = None
+
+
+@frozen(kw_only=True)
+class Imported:
+    roll: ImportedRoll
+    seq: int
+    time: int
+
+
+class Fates:
+    """Takes a log's records in turn, and gives each roll back once nothing can change it."""
+
+    def __init__(self) -> None:
+        self._ledger: Ledger[Fate | Imported] = Ledger()
+        self._undone: dict[Hashable, Fate] = {}
+
+    def take(self, before: State, record: Record, after: State) -> Iterator[Fate | Imported]:
+        state = begin(before, record.command)
+        for place, event in enumerate(record.events):
+            number = getattr(event, "roll", None)
+            was = state.open_roll(number) if type(event) is e.RollCancelled else None
+            CHANGES[type(event)](state, event)
+            if number is not None:
+                self._follow(number, event, record, state, was)
+            elif type(event) is e.RollImported:
+                entry = Imported(roll=event.imported, seq=record.seq, time=time_of(record))
+                self._ledger.put((record.seq, place), LASTING, entry)
+            elif type(event) is e.ContestDecided:
+                for own in (event.first, event.second):
+                    if isinstance(fate := self._ledger.get(own), Fate):
+                        end = _CONTEST[has_won(event.winner, first=own == event.first)]
+                        self._ledger.put(own, record.seq, evolve(fate, contest=end))
+            elif type(event) is e.CommandUndone:
+                self._undo(event.record)
+        return self._ended(self._ledger.release(after))
+
+    def rest(self) -> Iterator[Fate | Imported]:
+        return self._ended(self._ledger.rest())
+
+    def _follow(
+        self, number: int, event: e.Event, record: Record, state: State, cancelled: OpenRoll | None
+    ) -> None:
+        roll, fate = cancelled or state.open_roll(number), self._ledger.get(number)
+        roll = roll or state.result(number)
+        if roll and type(event) is e.RollCalled:
+            fate = Fate(roll=roll, seq=record.seq, time=record.time)
+        elif roll and isinstance(fate, Fate):
+            fate = _changed(fate, roll, event, state)
+        else:
+            return
+        if type(event) is e.RollSettled:
+            redone: tuple[Mark, ...] = ("redone",) if self._undone.pop(number, None) else ()
+            fate = evolve(fate, seq=record.seq, time=record.time, marks=fate.marks + redone)
+        self._ledger.put(number, record.seq, fate)
+
+    def _undo(self, record: int) -> None:
+        for key, was in self._ledger.undo(record).items():
+            now = self._ledger.get(key)
+            reopened = isinstance(was.roll, Result) and now and isinstance(now.roll, OpenRoll)
+            if isinstance(was, Fate) and (now is None or reopened):
+                self._undone.setdefault(key, was)
+
+    def _ended(
+        self, released: Iterable[tuple[Hashable, Fate | Imported | None]]
+    ) -> Iterator[Fate | Imported]:
+        for key, fate in released:
+            undone = self._undone.pop(key, None)
+            if fate:
+                yield fate
+            elif undone:
+                yield evolve(undone, status="undone")
+
+
+def _changed(fate: Fate, roll: OpenRoll | Result, event: e.Event, state: State) -> Fate:
+    status: Ending = "cancelled" if type(event) is e.RollCancelled else "open"
+    if isinstance(roll, Result):
+        status = "hidden" if roll.total is None else "settled"
+    marks, thrown = fate.marks, fate.thrown
+    if (mark := _MARKS.get(type(event))) and mark not in marks:
+        marks += (mark,)
+    if type(event) is e.DiceSealed or (type(event) is e.DiceThrown and event.purpose == "base"):
+        shift = shift_for(state, roll.side) if state.system(roll).pools else 0
+        thrown = Thrown(terms=roll.terms, options=state.options, shift=shift)
+    elif type(event) is e.DcRevealed and thrown:
+        thrown = evolve(thrown, terms=evolve(thrown.terms, dc=event.dc, dc_seal=None))
+    return evolve(fate, roll=roll, status=status, marks=marks, thrown=thrown)
