@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from wealwoe import events as e
+from wealwoe.history.stretch import WHOLE, Stretch
 from wealwoe.log.records import Record
 from wealwoe.narration import narrate
 from wealwoe.state import State
@@ -30,11 +31,13 @@ _UNTOLD = (
 )
 
 
-def as_markdown(records: Iterable[Record]) -> Iterator[str]:
+def as_markdown(
+    records: Iterable[Record], stretch: Stretch = WHOLE, title: str = ""
+) -> Iterator[str]:
     """The lines of a recap, in the Markdown that Discord and CommonMark share."""
-    for at, entry in enumerate(games.entries(records, _tell)):
+    for at, entry in enumerate(games.entries(records, _tell, stretch)):
         if at == 0:
-            yield "# Recap\n\n"
+            yield f"# Recap: {escape_markdown(title)}\n\n" if title else "# Recap\n\n"
         if isinstance(entry, str):
             yield f"- {escape_markdown(entry)}\n"
             continue
@@ -50,7 +53,7 @@ def _tell(event: e.Event, before: State) -> str | None:
     return None if isinstance(event, _UNTOLD) else narrate(event, before)
 
 
-def as_csv(records: Iterable[Record]) -> Iterator[str]:
+def as_csv(records: Iterable[Record], stretch: Stretch = WHOLE) -> Iterator[str]:
     """The lines of a sheet with one row for each roll."""
     buffer = io.StringIO()
     writer = csv.writer(buffer, lineterminator="\n")
@@ -63,7 +66,7 @@ def as_csv(records: Iterable[Record]) -> Iterator[str]:
         return text
 
     yield line(_COLUMNS)
-    for played in games.rolls(records):
+    for played in games.rolls(records, stretch):
         roll = played.roll
         dice = workings.write(roll.dice, played.constant)
         yield line(
@@ -80,6 +83,7 @@ def as_foundry(
     left_out: Callable[[Played], None] = lambda played: None,
     *,
     version: int = 12,
+    stretch: Stretch = WHOLE,
 ) -> Iterator[str]:
     """The lines of a JSON list of chat messages, in the shape of this version of Foundry.
 
@@ -88,7 +92,7 @@ def as_foundry(
     # Versions 10 and 11 draw dice only for the type ROLL. From 12, a type is a system's own text.
     kind = {"type": _ROLL_TYPE} if version < 12 else {}
     opening = "["
-    for played in games.rolls(records):
+    for played in games.rolls(records, stretch):
         if played.roll.total is None or any(die.sides is None for die in played.roll.dice):
             left_out(played)
             continue

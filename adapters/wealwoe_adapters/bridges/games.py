@@ -1,12 +1,14 @@
 """A game as it finally stands: its rolls after every amendment, reveal and undo."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
 from attrs import evolve, frozen
 
 from wealwoe import commands as c
 from wealwoe import events as e
 from wealwoe.errors import DamagedLog, Refused
+from wealwoe.history.ledger import LASTING, Ledger
+from wealwoe.history.stretch import WHOLE, Stretch
 from wealwoe.log.records import Record
 from wealwoe.log.replay import states
 from wealwoe.notation.rolling import roll_faces
@@ -24,8 +26,6 @@ SOURCE = "wealwoe"
 
 # What these say stays true when the commands around them are undone.
 _LASTING = (c.Start, c.Join, c.Away, c.Back, c.Note, c.Undo)
-_SWEEP = 256
-"""Records between looks at which entries can no longer change."""
 
 
 @frozen(kw_only=True)
@@ -62,51 +62,45 @@ Entry = Played | str
 Teller = Callable[[e.Event, State], str | None]
 
 
-def rolls(records: Iterable[Record]) -> Iterator[Played]:
-    return (entry for entry in entries(records) if isinstance(entry, Played))
+def rolls(records: Iterable[Record], stretch: Stretch = WHOLE) -> Iterator[Played]:
+    return (entry for entry in entries(records, None, stretch) if isinstance(entry, Played))
 
 
-def entries(records: Iterable[Record], tell: Teller | None = None) -> Iterator[Entry]:
+def entries(
+    records: Iterable[Record], tell: Teller | None = None, stretch: Stretch = WHOLE
+) -> Iterator[Entry]:
     """Rolls, and the sentences that `tell` gives for events, in the order of play.
 
-    An entry is held back only while an undo, an amendment or a reveal could still change it.
+    A roll belongs to the stretch in which it settled, however much later it is revealed.
     """
-    # Each entry's versions, with the record that made each; 0 for one that no undo takes back.
-    held: dict[int | tuple[int, int], list[tuple[int, Entry]]] = {}
+    held: Ledger[Entry] = Ledger()
+    hidden: set[Hashable] = set()  # the stretch's rolls that had no total when they settled
     for state, record, after in states(records):
-        made = 0 if isinstance(record.command, _LASTING) else record.seq
+        made = LASTING if isinstance(record.command, _LASTING) else record.seq
+        within = stretch.holds(record)
         for at, event in enumerate(record.events):
             if isinstance(event, e.CommandUndone):
-                for versions in held.values():
-                    versions[:] = [version for version in versions if version[0] < event.record]
-            if isinstance(event, e.RollSettled | e.RollReread) and event.total is not None:
-                if roll := state.open_roll(event.roll) or state.result(event.roll):
-                    versions = held.setdefault(event.roll, [])
-                    first = versions[0][1] if versions else None
-                    versions.append((record.seq, _played(roll, event, record, state, first)))
-            elif isinstance(event, e.RollImported):
-                held[record.seq, at] = [(0, Played(roll=from_log(event.imported, record.seq)))]
-            if tell and (sentence := tell(event, state)):
-                held[record.seq, -1 - at] = [(made, sentence)]
+                held.undo(event.record)
+            elif isinstance(event, e.RollSettled) and event.total is None:
+                (hidden.add if within else hidden.discard)(event.roll)
+            elif isinstance(event, e.RollSettled | e.RollReread) and event.total is not None:
+                first = held.get(event.roll)
+                ours = first or event.roll in hidden or (within and type(event) is e.RollSettled)
+                if ours and (roll := state.open_roll(event.roll) or state.result(event.roll)):
+                    held.put(event.roll, record.seq, _played(roll, event, record, state, first))
+            elif isinstance(event, e.RollImported) and within:
+                held.put(
+                    (record.seq, at), LASTING, Played(roll=from_log(event.imported, record.seq))
+                )
+            if tell and within and (sentence := tell(event, state)):
+                held.put((record.seq, -1 - at), made, sentence)
             if at + 1 < len(record.events):
                 state = apply(state, event)
-        if record.seq % _SWEEP == 0:
-            yield from _release(held, after)
-    yield from (versions[-1][1] for versions in held.values() if versions)
-
-
-def _release(
-    held: dict[int | tuple[int, int], list[tuple[int, Entry]]], state: State
-) -> Iterator[Entry]:
-    games = (*state.earlier, state)
-    live = {roll.roll for game in games for roll in game.results + game.unrevealed}
-    live |= {roll.roll for game in games for roll in game.open}
-    for key, versions in list(held.items()):
-        if key in live or (versions and versions[-1][0] > games[0].seq):
-            return
-        del held[key]
-        if versions:
-            yield versions[-1][1]
+        for key, entry in held.release(after):
+            hidden.discard(key)
+            if entry:
+                yield entry
+    yield from (entry for _, entry in held.rest() if entry)
 
 
 def _formula_dice(

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from wealwoe.errors import LogError
 from wealwoe.log.frames import MAGIC
+from wealwoe.log.json_lines import EXCERPT
 from wealwoe.log.records import Record, open_records
 from wealwoe_adapters.stores import read_entries
 from wealwoe_adapters.text import open_text
@@ -20,7 +21,8 @@ def is_log(path: Path) -> bool:
         return True
     with open_text(path) as text:
         first = text.read(1 << 16).lstrip().partition("\n")[0]
-    return first.startswith("{") and '"seq"' in first and '"command"' in first
+    is_record = first.startswith("{") and '"seq"' in first and '"command"' in first
+    return is_record or first.startswith(f'{{"{EXCERPT}"')  # which is refused as one
 
 
 def whole_log(path: Path, warn: Callable[[str], None]) -> Iterator[Record]:

@@ -1,6 +1,7 @@
 """`wealwoe export`: a log in another form."""
 
 import codecs
+import json
 import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -9,7 +10,10 @@ from typing import TYPE_CHECKING
 
 import click
 
+from wealwoe.history.stretch import WHOLE
 from wealwoe_adapters.cli.forged_logs import explaining_forgery
+from wealwoe_adapters.cli.stretches import Asked, Picked, stretch_options
+from wealwoe_adapters.text import printable
 
 if TYPE_CHECKING:
     from wealwoe.log.records import Record
@@ -35,23 +39,33 @@ _BY_SUFFIX = {".md": "markdown", ".csv": "csv", ".wwlog": "wwlog"}
     metavar="FILE",
     help="Write to this new file, not to standard output.",
 )
-def command(log: Path, form: str | None, output: Path | None) -> None:
-    """Write LOG, which may be in either form, in another form."""
+@stretch_options
+def command(log: Path, form: str | None, output: Path | None, asked: Asked) -> None:
+    """Write LOG, which may be in either form, in another form.
+
+    An evening or a range of dates is an excerpt, which cannot be replayed or audited.
+    """
     form = form or _BY_SUFFIX.get(output.suffix.lower() if output else "", "jsonl")
     if form == "wwlog" and output is None:
         raise click.UsageError("A .wwlog is not text. Name a file for it with --output FILE.")
+    if form == "wwlog" and asked:
+        raise click.UsageError("A .wwlog is always a whole log. Give an excerpt another --format.")
+    picked = asked.pick(log) if asked else None
     with explaining_forgery(log):
-        _write(log, form, output)
+        _write(log, form, output, picked)
+    if picked:
+        note = f"This is an excerpt ({picked.title}). Only the whole log can be audited."
+        click.echo(printable(note), err=True)
 
 
-def _write(log: Path, form: str, output: Path | None) -> None:
+def _write(log: Path, form: str, output: Path | None, picked: Picked | None) -> None:
     from wealwoe_adapters.bridges.logs import whole_log
     from wealwoe_adapters.bridges.saving import new_file
 
     records = whole_log(log, lambda warning: click.echo(warning, err=True))
     # Nothing is written for a file that is no log at all.
     first = next(records, None)
-    parts = _encoded(chain([first], records) if first else (), form)
+    parts = _encoded(chain([first], records) if first else (), form, picked)
     if output is None:
         # As bytes, so that the text is UTF-8 whatever the console's encoding.
         sys.stdout.buffer.writelines(parts)
@@ -63,15 +77,20 @@ def _write(log: Path, form: str, output: Path | None) -> None:
         file.writelines(parts)
 
 
-def _encoded(records: Iterable["Record"], form: str) -> Iterator[bytes]:
+def _encoded(records: Iterable["Record"], form: str, picked: Picked | None) -> Iterator[bytes]:
+    stretch, title = (picked.stretch, picked.title) if picked else (WHOLE, "")
     if form == "wwlog":
         from wealwoe.log.frames import HEADER, frame
 
         yield HEADER
         yield from (frame(record.body, record.hash) for record in records)
     elif form == "jsonl":
-        from wealwoe.log.json_lines import record_to_line
+        from wealwoe.log.json_lines import EXCERPT, record_to_line
 
+        if picked:
+            about = {"of": title, "first": stretch.first, "last": stretch.last}
+            yield f"{json.dumps({EXCERPT: about | {'whole_log': picked.records}})}\n".encode()
+            records = filter(stretch.holds, records)
         yield from (f"{record_to_line(record)}\n".encode() for record in records)
     else:
         from wealwoe_adapters.bridges import exports
@@ -79,9 +98,13 @@ def _encoded(records: Iterable["Record"], form: str) -> Iterator[bytes]:
         left_out: list[int] = []
         if form.startswith("foundry"):
             version = 11 if form == "foundry-11" else 12
-            lines = exports.as_foundry(records, lambda _: left_out.append(1), version=version)
+            lines = exports.as_foundry(
+                records, lambda _: left_out.append(1), version=version, stretch=stretch
+            )
+        elif form == "csv":
+            lines = exports.as_csv(records, stretch)
         else:
-            lines = exports.as_csv(records) if form == "csv" else exports.as_markdown(records)
+            lines = exports.as_markdown(records, stretch, title)
         yield from (line.encode() for line in lines)
         if left_out:
             click.echo(

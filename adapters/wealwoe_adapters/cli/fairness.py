@@ -9,6 +9,7 @@ import click
 
 from wealwoe_adapters.cli.file_options import file_options
 from wealwoe_adapters.cli.sides import Sides
+from wealwoe_adapters.cli.stretches import Asked, stretch_options
 from wealwoe_adapters.text import printable
 
 
@@ -21,6 +22,7 @@ from wealwoe_adapters.text import printable
     help="Test dice of this size only. A sheet or a tally that gives no size needs it.",
 )
 @file_options
+@stretch_options
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 @click.option(
     "--html", type=click.Path(path_type=Path), metavar="FILE", help="Also write it as a web page."
@@ -31,6 +33,7 @@ def command(
     where: tuple[str, ...],
     columns: tuple[str, ...],
     sheets: tuple[str, ...],
+    asked: Asked,
     as_json: bool,
     html: Path | None,
 ) -> None:
@@ -38,16 +41,28 @@ def command(
 
     FILE is a log in either form, or anything that `wealwoe import` reads.
     """
+    from wealwoe_adapters.bridges.logs import is_log
     from wealwoe_adapters.bridges.saving import new_file
     from wealwoe_adapters.fairness import examine_file, page, sentences
 
-    report = examine_file(file, sides=sides, where=where, columns=columns, sheets=sheets)
+    stretch, title = asked.dates, asked.period
+    if asked and (is_log(file) or not file.exists()):
+        stretch, _, _, title = asked.pick(file)
+    elif asked.evening not in (None, "all"):
+        raise click.UsageError("Only a log has evenings. Pick other files' rolls by their dates.")
+    report = examine_file(
+        file, sides=sides, where=where, columns=columns, sheets=sheets, stretch=stretch
+    )
     if html:
         with new_file(html, replace=page.may_replace(html)) as out:
-            out.write(page.as_html(report, file.name).encode())
+            out.write(
+                page.as_html(report, f"{file.name} ({title})" if title else file.name).encode()
+            )
     if as_json:
         click.echo(json.dumps(sentences.as_json(report)))
     else:
+        if title:
+            click.echo(printable(f"{title[:1].upper()}{title[1:]}.\n"))
         width = min(100, max(60, shutil.get_terminal_size().columns))
         for line in sentences.as_text(report):
             is_bar = line.startswith(" ")

@@ -1,12 +1,13 @@
 """Raw faces, from one of our logs or from any file that can be imported."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from attrs import Factory, define, evolve
 
 from wealwoe import events as e
 from wealwoe.events.trust import whole_throws
+from wealwoe.history.stretch import WHOLE, Stretch
 from wealwoe.log.records import Record
 from wealwoe.log.replay import states
 from wealwoe_adapters.bridges import foundry, games, logs, moments, read_file
@@ -19,6 +20,8 @@ from wealwoe_adapters.fairness.judging import Faces, Origin, Report, Untestable,
 
 _NO_SIZE = "Dice of unknown size are left out."
 _HIDDEN = "Hidden rolls that have not been revealed are left out."
+_UNDATED = "Rolls with no date are left out."
+_IN_UTC = "The file's times name no time zone, so they are read as UTC: pick them with --zone UTC."
 _BESIDE_THE_POINT = (moments.NO_ZONE, moments.NO_DATE, foundry.PRIVATE, NO_ROLL)
 _MOST_STRAYS = 0.1
 """The share of faces outside a die at which its size is more likely wrong than they are."""
@@ -31,6 +34,7 @@ def examine_file(
     where: Sequence[str] = (),
     columns: Sequence[str] = (),
     sheets: Sequence[str] = (),
+    stretch: Stretch = WHOLE,
 ) -> Report:
     """Test the dice of a log in either form, or of a file that `import` reads.
 
@@ -40,24 +44,44 @@ def examine_file(
     if logs.is_log(path):
         Choices(sides, Where(), columns, sheets).refuse_columns()
         warnings: list[str] = []
-        report = examine(logs.whole_log(path, warnings.append), sides=sides, where=where)
+        records = logs.whole_log(path, warnings.append)
+        report = examine(records, sides=sides, where=where, stretch=stretch)
         return evolve(report, notes={**report.notes, **dict.fromkeys(warnings, 1)})
-    return examine_found(
-        read_file(path, sides=sides, where=where, columns=columns, sheets=sheets), sides=sides
-    )
+    found = read_file(path, sides=sides, where=where, columns=columns, sheets=sheets)
+    return examine_found(found if stretch == WHOLE else _during(stretch, found), sides=sides)
+
+
+def _during(stretch: Stretch, found: Iterable[Found]) -> Iterator[Found]:
+    for item in found:
+        if isinstance(item, Roll) and item.when.ms is None:
+            yield Note(item.place, _UNDATED)
+        elif isinstance(item, Note) and item.text == moments.NO_ZONE:
+            yield Note(item.place, _IN_UTC)
+        elif not isinstance(item, Roll) or stretch.during(item.when.ms or 0):
+            yield item
 
 
 def examine(
-    records: Iterable[Record], *, sides: int | None = None, where: Sequence[str] = ()
+    records: Iterable[Record],
+    *,
+    sides: int | None = None,
+    where: Sequence[str] = (),
+    stretch: Stretch = WHOLE,
 ) -> Report:
     """Test every throw of a game, whether its die was kept, discarded, cancelled or undone."""
     counter, wanted = _Counter(Faces(), sides), Where(where)
     sealed: set[bytes] = set()
     revealed: set[bytes] = set()
+    hidden: set[int] = set()  # hidden dice count where they were thrown, whenever they are revealed
     for before, record, after in states(records):
+        within = stretch.holds(record)
         for event in whole_throws(record.events):
-            if isinstance(event, e.DiceSealed):
+            if not (event.roll in hidden if isinstance(event, e.DiceRevealed) else within):
+                if isinstance(event, e.DiceSealed):
+                    hidden.discard(event.roll)  # thrown again, after an undo
+            elif isinstance(event, e.DiceSealed):
                 sealed.add(event.seal)
+                hidden.add(event.roll)
             elif isinstance(event, e.RollImported):
                 roll = games.from_log(event.imported, record.seq)
                 if counter.picks(wanted, roll.who, roll.label, event.grade):

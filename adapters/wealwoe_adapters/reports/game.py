@@ -9,7 +9,7 @@ from wealwoe.auditing.audit import Audit
 from wealwoe.log.records import Record
 from wealwoe.log.replay import states
 from wealwoe.narration import narrate_events, narrate_record
-from wealwoe.narration.phrases import counted, listed
+from wealwoe.narration.phrases import clipped, counted, listed
 from wealwoe.state import State
 from wealwoe.systems.registry import title_of, uses_pools
 from wealwoe_adapters.reports import remarks, trust
@@ -38,7 +38,9 @@ class _Survey:
             if record.seq in timed:
                 self.times[record.seq] = record.time
             if record.seq in undone:
-                self.told[record.seq] = [_clipped(" ".join(narrate_record(record, before)))]
+                self.told[record.seq] = [
+                    clipped(" ".join(narrate_record(record, before)), _SENTENCE)
+                ]
             if any(type(event) is e.RollSettled for event in record.events):
                 self.settling.append((before, record))
 
@@ -128,8 +130,8 @@ def _rolls(survey: _Survey, found: Audit) -> Element | None:
                     tag(
                         "li",
                         "",
-                        _clipped(sentence),
-                        tag("i", "", f" {_clipped(label)}") if label else None,
+                        clipped(sentence, _SENTENCE),
+                        tag("i", "", f" {clipped(label, _SENTENCE)}") if label else None,
                         tag("span", "badge look", mark) if mark else None,
                     )
                 )
@@ -145,7 +147,3 @@ def _rolls(survey: _Survey, found: Audit) -> Element | None:
             tag("ul", "rolls", lines),
         ),
     )
-
-
-def _clipped(text: str) -> str:
-    return text if len(text) <= _SENTENCE else f"{text[:_SENTENCE]}…"

@@ -2,13 +2,13 @@
 
 from base64 import b64encode
 from collections.abc import Iterable
-from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 from importlib.resources import files
 from typing import Literal, TypeAlias
 from xml.etree.ElementTree import Element, tostring
 
 from wealwoe.auditing.audit import Audit
+from wealwoe_adapters.dates import when as when
 from wealwoe_adapters.text import printable
 
 Content: TypeAlias = "Element | str | Iterable[Content] | None"
@@ -75,16 +75,19 @@ def verdict(tone: Tone, headline: str, *lines: Content) -> Element:
     )
 
 
-def when(time: int) -> str:
-    try:
-        moment = datetime(1970, 1, 1, tzinfo=UTC) + timedelta(milliseconds=time)
-    except OverflowError:
-        return "an impossible date"
-    return f"{moment.day} {moment:%b %Y, %H:%M} UTC"
-
-
 def page(title: str, found: Audit, again: str, *content: Content) -> str:
-    """The whole document. `again` are the arguments with which a reader can repeat the check."""
+    """A dispute report. `again` are the arguments with which a reader can repeat the check."""
+    words = [(tag("dt", "", word), tag("dd", "", meaning)) for word, meaning in _WORDS.items()]
+    return document(
+        title,
+        tag("p", "kicker", title),
+        content,
+        _check_it(found, again),
+        section("words", "Words used here", tag("dl", "", words)),
+    )
+
+
+def document(title: str, *content: Content, kind: str = "") -> str:
     style = Element("style")
     style.text = _STYLE
     head = tag(
@@ -96,17 +99,8 @@ def page(title: str, found: Audit, again: str, *content: Content) -> str:
         tag("title", "", title),
         style,
     )
-    words = [(tag("dt", "", word), tag("dd", "", meaning)) for word, meaning in _WORDS.items()]
-    main = tag(
-        "main",
-        "",
-        tag("p", "kicker", title),
-        content,
-        _check_it(found, again),
-        section("words", "Words used here", tag("dl", "", words)),
-    )
-    document = tag("html", "", head, tag("body", "", main), lang="en")
-    return f"<!doctype html>\n{tostring(document, encoding='unicode', method='html')}\n"
+    root = tag("html", kind, head, tag("body", "", tag("main", "", content)), lang="en")
+    return f"<!doctype html>\n{tostring(root, encoding='unicode', method='html')}\n"
 
 
 def _check_it(found: Audit, again: str) -> Element:

@@ -65,7 +65,9 @@ def pick(known: Sequence[Evening], which: int | str) -> Evening:
     if not found and text and not text.isdigit():
         found = [evening for evening, name in names if text in name]
     if len(found) > 1:
-        numbers = listed([*(evening.number for evening in found[:10]), *["more"] * len(found[10:11])])
+        numbers = listed(
+            [*(evening.number for evening in found[:10]), *["more"] * len(found[10:11])]
+        )
         raise Refused("bad-command", f"Evenings {numbers} all fit that name. Give a number.")
     if not found:
         first, last = known[0].number, known[-1].number
@@ -74,3 +76,14 @@ def pick(known: Sequence[Evening], which: int | str) -> Evening:
             "bad-command", f"There is no evening {quoted(str(which)[:100])}. This log has {has}."
         )
     return found[0]
+
+
+def title_of(found: Sequence[Evening]) -> str:
+    return (
+        found[0].title if len(found) == 1 else f"Evenings {found[0].number} to {found[-1].number}"
+    )
+
+
+def records_of(evening: Evening) -> str:
+    first, last = evening.first, evening.last
+    return f"record {first:,}" if first == last else f"records {first:,} to {last:,}"

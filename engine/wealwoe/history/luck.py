@@ -22,7 +22,6 @@ from wealwoe.odds import keeps
 from wealwoe.odds.chances import roll_reader, spread_of
 from wealwoe.odds.reader import Reader, grouped
 from wealwoe.state import Result
-from wealwoe.systems.outside import SystemFault
 from wealwoe.systems.registry import Systems
 from wealwoe.systems.system import succeeds
 from wealwoe.terms import Options, Terms, with_bonus
@@ -62,7 +61,9 @@ class Bookmaker:
         terms = thrown.terms
         if roll.worked and roll.worked.bonus:
             terms = with_bonus(terms, roll.worked.total)
-        terms = evolve(terms, as_=None, label="", hidden=False, dc_seal=None, luck=0, halfling=False)
+        terms = evolve(
+            terms, as_=None, label="", hidden=False, dc_seal=None, luck=0, halfling=False
+        )
         known = self._known(terms, thrown.options, thrown.shift)
         if known is None:
             return None
@@ -87,7 +88,7 @@ class Bookmaker:
                 terms, options, adds=(), side="party", shift=shift, systems=self._systems
             )
             spread = spread_of(reader)
-        except (Refused, SystemFault):
+        except Refused:
             return None
         heights, below = {}, Fraction(0)
         for total, chance in grouped(spread, lambda read: read.total).items():
@@ -122,6 +123,12 @@ class Luck:
             self.spoiled += ended_well is False and chance.succeeded
 
     @property
+    def name(self) -> str:
+        if self.is_gm:
+            return self.seat if self.seat.casefold() == "gm" else f"{self.seat} (GM)"
+        return f"{self.seat} ({', '.join(self.characters)})" if self.characters else self.seat
+
+    @property
     def attempts(self) -> int:
         return self.odds.total()
 
@@ -142,7 +149,9 @@ class Luck:
             return erfc((abs(self.successes - self.expected) - 0.5) / self.spread / sqrt(2)) / 2
         ways, least = [1.0], 0
         for chance in map(float, self.odds.elements()):
-            ways = [a * (1 - chance) + b * chance for a, b in zip([*ways, 0], [0, *ways], strict=True)]
+            ways = [
+                a * (1 - chance) + b * chance for a, b in zip([*ways, 0], [0, *ways], strict=True)
+            ]
             # Dropping ends that are as good as nothing keeps a long run of near certainties quick.
             while ways[0] < 1e-30:
                 ways, least = ways[1:], least + 1

@@ -111,7 +111,9 @@ class Recap:
     @property
     def luck(self) -> list[Luck]:
         """The players', luckiest first, and then the GM's."""
-        return sorted(self._luck.values(), key=lambda k: (k.is_gm, k.expected - k.successes, k.seat))
+        return sorted(
+            self._luck.values(), key=lambda k: (k.is_gm, k.expected - k.successes, k.seat)
+        )
 
     def count(self, what: Literal["critical", "fumble", "rescued"]) -> int:
         return self._counts[what]
@@ -129,7 +131,9 @@ class Recap:
     def caveats(self) -> list[str]:
         """What the luck does not rest on, or rests on only in part."""
         counts = self._counts
-        left = [f"{counted(counts[key], 'roll')} {why}" for key, why in _LEFT_OUT.items() if counts[key]]
+        left = [
+            f"{counted(counts[key], 'roll')} {why}" for key, why in _LEFT_OUT.items() if counts[key]
+        ]
         said = [f"Left out of the luck: {listed(left)}."] if left else []
         if counts["sealed"]:
             said.append(f"The DC is still hidden on {counted(counts['sealed'], 'roll')}.")
@@ -164,9 +168,14 @@ class Recap:
             luck = self._luck.setdefault(roll.seat, Luck(roll.seat, roll.side == "foes"))
             luck.take(chance, ended_well=ended_well)
             name = roll.terms.as_ or roll.seat
-            if name not in (roll.seat, *luck.characters) and len(luck.characters) < _MOST_CHARACTERS:
+            if (
+                name not in (roll.seat, *luck.characters)
+                and len(luck.characters) < _MOST_CHARACTERS
+            ):
                 luck.characters.append(name)
-            counts["rescued"] += bool(ended_well and chance.odds is not None and not chance.succeeded)
+            counts["rescued"] += bool(
+                ended_well and chance.odds is not None and not chance.succeeded
+            )
             counts["sealed"] += roll.terms.dc_seal is not None
             counts["redone"] += "redone" in fate.marks
             counts["typed"] += roll.throws[0].grade == "typed" if roll.throws else 0
@@ -217,7 +226,7 @@ def _point(fate: Fate, roll: Result, chance: Chance | None, well: bool | None) -
         return None
     weight, heading = max(reasons)
     favours: Side = "party" if bool(well) == (roll.side == "party") else "foes"
-    told = f"The first throw had {_percent(odds)} to succeed." if odds is not None else ""
+    told = f"{_percent(odds)} of success as thrown" if odds is not None else ""
     text = rolls.line(rolls.found(fate), numbered=False)
     return Point(fate.seq, fate.time, weight, heading, text, favours, roll, told)
 

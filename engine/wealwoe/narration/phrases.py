@@ -92,3 +92,7 @@ def result(read: Reading, terms: Terms, options: Options, shift: int = 0) -> str
 
 def evening_title(number: int, name: str | None) -> str:
     return f"Evening {number}: {name}" if name else f"Evening {number}"
+
+
+def clipped(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[:most]}…"
