@@ -6,7 +6,7 @@ from attrs import frozen
 
 from wealwoe import limits
 from wealwoe.commands import Command
-from wealwoe.field_types import Between, Count, Meta, Name, Number, Pool, Side, Tie
+from wealwoe.field_types import Between, Count, Meta, Name, Names, Number, Pool, Side, Text, Tie
 from wealwoe.terms import OptionChanges, Terms
 
 Adds = Annotated[tuple[Pool, ...], Between(0, 100)]
@@ -35,6 +35,31 @@ class AskRoll:
 
     roll: Number
     by: Name | None = None
+
+
+@frozen(kw_only=True)
+class AskEvenings:
+    """The evenings. With times, in milliseconds since 1970, only their records between those."""
+
+    by: Name | None = None
+    since: Count | None = None
+    until: Count | None = None
+
+
+@frozen(kw_only=True)
+class AskRolls:
+    """The latest rolls that fit, each as it ended, among records `first` to `last`."""
+
+    by: Name | None = None
+    seats: Names = ()
+    characters: Names = ()
+    label: Text = ""
+    outcomes: Names = ()
+    first: Number = 1
+    last: Number | None = None
+    since: Count | None = None
+    until: Count | None = None
+    limit: Annotated[int, Between(1, limits.RECORDS_PER_REPLY)] = 100
 
 
 @frozen(kw_only=True)
@@ -135,5 +160,7 @@ QUESTIONS: dict[str, type] = {
     "completions": AskCompletions,
     "systems": AskSystems,
     "sides": AskSides,
+    "evenings": AskEvenings,
+    "rolls": AskRolls,
     "party": AskParty,
 }

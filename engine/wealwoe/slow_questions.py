@@ -15,7 +15,7 @@ from wealwoe.state import State
 from wealwoe.views.lines import LinesReply
 from wealwoe.views.replies import RecordsReply
 
-Slow = q.AskRecords | q.AskRoll | q.AskOdds | q.AskAdvice
+Slow = q.AskRecords | q.AskRoll | q.AskOdds | q.AskAdvice | q.AskEvenings | q.AskRolls
 
 
 @frozen
@@ -32,7 +32,9 @@ class SlowQuestion:
         match self._question:
             case q.AskRecords(after=after, limit=limit):
                 return min(after, seq), max(0, min(limit, seq - after))
-            case q.AskRoll() | {"ask": "roll" | "records"}:
+            case q.AskRoll() | q.AskEvenings() | q.AskRolls():
+                return 0, seq
+            case {"ask": "roll" | "records" | "evenings" | "rolls"}:
                 return 0, seq
         return seq, 0
 
@@ -52,6 +54,10 @@ class SlowQuestion:
                 from wealwoe.auditing.story import answer_roll
 
                 return answer_roll(records, question.roll)
+            case q.AskEvenings() | q.AskRolls():
+                from wealwoe.history.answers import answer_history
+
+                return answer_history(state.seq, question, records)
             case q.AskOdds():
                 from wealwoe.odds.answers import answer_odds
 

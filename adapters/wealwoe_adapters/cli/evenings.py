@@ -8,7 +8,8 @@ import click
 from wealwoe.history.evenings import records_of
 from wealwoe.views import to_json
 from wealwoe_adapters import dates
-from wealwoe_adapters.cli.stretches import Asked, stretch_options
+from wealwoe_adapters.cli.stretches import stretch_options
+from wealwoe_adapters.picking import Asked
 from wealwoe_adapters.text import printable
 
 

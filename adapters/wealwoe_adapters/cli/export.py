@@ -12,7 +12,8 @@ import click
 
 from wealwoe.history.stretch import WHOLE
 from wealwoe_adapters.cli.forged_logs import explaining_forgery
-from wealwoe_adapters.cli.stretches import Asked, Picked, stretch_options
+from wealwoe_adapters.cli.stretches import stretch_options
+from wealwoe_adapters.picking import Asked, Picked
 from wealwoe_adapters.text import printable
 
 if TYPE_CHECKING:

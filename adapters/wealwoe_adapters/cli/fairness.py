@@ -9,7 +9,8 @@ import click
 
 from wealwoe_adapters.cli.file_options import file_options
 from wealwoe_adapters.cli.sides import Sides
-from wealwoe_adapters.cli.stretches import Asked, stretch_options
+from wealwoe_adapters.cli.stretches import stretch_options
+from wealwoe_adapters.picking import Asked
 from wealwoe_adapters.text import printable
 
 
@@ -48,7 +49,7 @@ def command(
     stretch, title = asked.dates, asked.period
     if asked and (is_log(file) or not file.exists()):
         stretch, _, _, title = asked.pick(file)
-    elif asked.evening not in (None, "all"):
+    elif asked.one_evening:
         raise click.UsageError("Only a log has evenings. Pick other files' rolls by their dates.")
     report = examine_file(
         file, sides=sides, where=where, columns=columns, sheets=sheets, stretch=stretch
@@ -62,10 +63,10 @@ def command(
         click.echo(json.dumps(sentences.as_json(report)))
     else:
         if title:
-            click.echo(printable(f"{title[:1].upper()}{title[1:]}.\n"))
+            click.echo(printable(f"{title[:1].upper()}{title[1:]}.") + "\n")
         width = min(100, max(60, shutil.get_terminal_size().columns))
         for line in sentences.as_text(report):
             is_bar = line.startswith(" ")
             click.echo(line if is_bar else textwrap.fill(line, width, break_on_hyphens=False))
     if html:
-        click.echo(printable(f"\nThe report is in {html}."), err=as_json)
+        click.echo("\n" + printable(f"The report is in {html}."), err=as_json)

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from wealwoe.history.stretch import WHOLE
 from wealwoe_adapters.cli.forged_logs import explaining_forgery
-from wealwoe_adapters.cli.stretches import Asked, stretch_options
+from wealwoe_adapters.cli.stretches import stretch_options
+from wealwoe_adapters.picking import Asked
 from wealwoe_adapters.text import printable
 
 
@@ -36,9 +36,7 @@ def command(log: Path, asked: Asked, html: Path | None, no_page: bool) -> None:
 
     if html and no_page:
         raise click.UsageError("Give --html or --no-page, not both.")
-    if asked.evening is None and asked.dates == WHOLE:
-        asked = asked._replace(evening="last")
-    picked = asked.pick(log)
+    picked = asked.or_last().pick(log)
     with explaining_forgery(log):
         records = whole_log(log, lambda warning: click.echo(warning, err=True))
         page = RecapPage(records, picked.stretch, picked.evenings, asked.zone)
@@ -53,4 +51,4 @@ def command(log: Path, asked: Asked, html: Path | None, no_page: bool) -> None:
     sys.stdout.buffer.write(post.encode())
     sys.stdout.buffer.flush()
     if text:
-        click.echo(printable(f"\nThe page is in {html}."), err=True)
+        click.echo("\n" + printable(f"The page is in {html}."), err=True)

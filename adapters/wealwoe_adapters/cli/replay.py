@@ -15,7 +15,8 @@ from wealwoe.log.replay import states
 from wealwoe.narration.phrases import counted
 from wealwoe.state import State
 from wealwoe_adapters.cli.forged_logs import explaining_forgery
-from wealwoe_adapters.cli.stretches import Asked, stretch_options
+from wealwoe_adapters.cli.stretches import stretch_options
+from wealwoe_adapters.picking import Asked
 from wealwoe_adapters.stores import read_entries, state_at
 from wealwoe_adapters.terminal.painter import Painter, Progress, busy
 from wealwoe_adapters.text import printable

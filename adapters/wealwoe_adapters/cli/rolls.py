@@ -15,7 +15,8 @@ from wealwoe.views.history import FoundRoll
 from wealwoe_adapters import dates
 from wealwoe_adapters.bridges.logs import whole_log
 from wealwoe_adapters.cli.forged_logs import explaining_forgery
-from wealwoe_adapters.cli.stretches import Asked, stretch_options
+from wealwoe_adapters.cli.stretches import stretch_options
+from wealwoe_adapters.picking import Asked
 from wealwoe_adapters.text import printable
 
 
@@ -31,9 +32,9 @@ from wealwoe_adapters.text import printable
     "outcomes",
     multiple=True,
     metavar="WORD",
-    help="success, failure, hit, miss, critical, fumble, critical-success, critical-failure, double, "
-    "won, lost, draw or a system's own; or hidden, revealed, amended, undone, redone, cancelled, "
-    "open, settled, typed or imported.",
+    help="success, failure, hit, miss, critical, fumble, critical-success, critical-failure, "
+    "double, won, lost, draw or a system's own; or hidden, revealed, amended, undone, redone, "
+    "cancelled, open, settled, typed or imported.",
 )
 @stretch_options
 @click.option(
@@ -54,7 +55,7 @@ def command(
 
     Case is ignored. Give --seat, --character or --outcome again to take either.
     """
-    stretch = asked.dates if asked.evening in (None, "all") else asked.pick(log).stretch
+    stretch = asked.pick(log).stretch if asked.one_evening else asked.dates
     wanted = Wanted(
         seats=seats, characters=characters, label=label, outcomes=outcomes, stretch=stretch
     )

@@ -3,23 +3,19 @@
 import functools
 from collections.abc import Callable
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 import click
 
 from wealwoe.errors import WealwoeError
-from wealwoe.history.stretch import WHOLE, Stretch
+from wealwoe.history.stretch import Stretch
 from wealwoe_adapters import dates
-
-if TYPE_CHECKING:
-    from wealwoe.views.history import Evening
+from wealwoe_adapters.picking import Asked
 
 DAY_STARTS = time(6)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_WHEN = "DATE"
 
-zone_option = click.option(
+_ZONE = click.option(
     "--zone",
     metavar="ZONE",
     help="The time zone of dates, such as Europe/Paris or UTC.  [default: this computer's]",
@@ -33,75 +29,14 @@ _OPTIONS = (
     ),
     click.option(
         "--since",
-        metavar=_WHEN,
+        metavar="DATE",
         help="From this day, such as 2026-03-14, or this time, such as 2026-03-14T19:30. "
         "A day runs from 06:00 to 06:00, so a game past midnight stays whole.",
     ),
-    click.option("--until", metavar=_WHEN, help="To the end of this day, or up to this time."),
-    click.option("--date", "day", metavar=_WHEN, help="This day alone."),
-    zone_option,
+    click.option("--until", metavar="DATE", help="To the end of this day, or up to this time."),
+    click.option("--date", "day", metavar="DATE", help="This day alone."),
+    _ZONE,
 )
-
-
-class Picked(NamedTuple):
-    """A stretch that has records. `evenings` are its parts, and `records` is the whole log's."""
-
-    stretch: Stretch
-    evenings: "list[Evening]"
-    records: int
-    title: str
-
-
-class Asked(NamedTuple):
-    """What the options ask for. With no `zone`, it is this computer's."""
-
-    evening: str | None
-    dates: Stretch
-    zone: tzinfo | None
-
-    def __bool__(self) -> bool:
-        return self.evening not in (None, "all") or self.dates != WHOLE
-
-    @property
-    def period(self) -> str:
-        ends = {"from": self.dates.since, "until": self.dates.until}
-        return " ".join(
-            f"{k} {dates.when(ms, self.zone)}" for k, ms in ends.items() if ms is not None
-        )
-
-    def pick(self, log: Path) -> Picked:
-        """Skim the log for the stretch. The command then reads it again."""
-        from wealwoe.history.evenings import SKIMMED, evenings, pick, title_of
-        from wealwoe.log.records import open_records
-        from wealwoe_adapters.stores import read_entries
-
-        if log.exists() and not log.is_file() and not log.is_dir():
-            raise WealwoeError("Picking a stretch reads the log twice. Save it as a file first.")
-
-        def skim(stretch: Stretch) -> "list[Evening]":
-            return evenings(open_records(read_entries(log), only=SKIMMED), stretch)
-
-        if not (every := skim(WHOLE)):
-            raise WealwoeError("Nothing has happened in this log yet.")
-        found = every if self.evening in (None, "all") else [pick(every, self.evening or "")]
-        if self.dates != WHOLE:
-            within = Stretch(
-                first=found[0].first,
-                last=found[-1].last,
-                since=self.dates.since,
-                until=self.dates.until,
-            )
-            ran = dates.between(found[0].began, found[-1].ended, self.zone)
-            if not (found := skim(within)):
-                raise WealwoeError(f"No record is dated {self.period}. Play ran {ran}.")
-        stretch = Stretch(
-            first=found[0].first,
-            last=found[-1].last,
-            since=self.dates.since,
-            until=self.dates.until,
-        )
-        title = title_of(found) + (f", {self.period}" if self.period else "")
-        return Picked(stretch, found, every[-1].last, title)
 
 
 def stretch_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -110,15 +45,16 @@ def stretch_options(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def run(**given: Any) -> None:
         evening, since, until, day = map(given.pop, ("evening", "since", "until", "day"))
-        zone = zone_named(given.pop("zone"))
+        zone = _zone(given.pop("zone"))
         if day is not None:
             if since is not None or until is not None:
                 raise click.UsageError("Give --date alone, or --since and --until.")
             since = until = day
         period = Stretch(since=_moment(since, zone, 0), until=_moment(until, zone, 1))
         if period.since is not None and period.until is not None and period.since >= period.until:
-            raise click.UsageError("Give --date a day, or give a --since that is before --until.")
-        evening = "all" if evening and evening.casefold() == "all" else evening
+            raise click.UsageError(
+                "That is no time at all. Give --date a day, or --since before --until."
+            )
         command(asked=Asked(evening, period, zone), **given)
 
     for option in reversed(_OPTIONS):
@@ -126,7 +62,7 @@ def stretch_options(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-def zone_named(name: str | None) -> tzinfo | None:
+def _zone(name: str | None) -> tzinfo | None:
     try:
         return None if name is None else dates.zone_named(name)
     except WealwoeError as error:

@@ -102,7 +102,7 @@ class RecapPage:
 
     def _point(self, place: int, point: Point) -> Element:
         roll = point.roll
-        facts = [self._clock(point.time), roll and f"roll {roll.roll}", point.odds]
+        facts = [self._clock(point.time), f"roll {roll.roll}" if roll else "", point.odds]
         return tag(
             "li",
             POOL_OF[point.favours] if point.favours else "look",
@@ -141,8 +141,8 @@ class RecapPage:
             aside(
                 "Each roll counts as it was first thrown, before any added die, reroll or "
                 "amendment. The dot is the successes, the line is what the odds give, and fair "
-                "dice land in the band about 19 times in 20. One evening says little about anyone's "
-                f"dice: fewer than {FEWEST} rolls say nothing, and a bad run is no sign of bad dice."
+                "dice land in the band about 19 times in 20. One evening says little about "
+                f"anyone's dice, and fewer than {FEWEST} rolls say nothing."
             ),
             aside(" ".join(caveats)) if caveats else None,
         )

@@ -91,6 +91,17 @@ class ReportQuery:
 
 
 @frozen(kw_only=True)
+class RecapQuery:
+    """With no `evening` and no time, it is the last evening. `zone` is for the times shown."""
+
+    evening: Count | None = None
+    since: Count | None = None
+    until: Count | None = None
+    zone: Name = "UTC"
+    format: Literal["html", "markdown"] = "html"
+
+
+@frozen(kw_only=True)
 class Health(Done):
     protocol: Count
     needs_key: bool

@@ -5,6 +5,7 @@ import re
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
+from attrs import asdict
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, Response, StreamingResponse
 
@@ -247,6 +248,17 @@ async def get_report(visit: Visit) -> Response:
     return HTMLResponse(page, headers={"content-security-policy": policy})
 
 
+async def get_recap(visit: Visit) -> Response:
+    """The recap of an evening, or of the time between two moments, as a page or a chat post."""
+    state = await _state(visit)
+    name = _log_name(state, "wwlog")
+    text, policy = await messages.on_whole_log(
+        visit.rooms, visit.room, visit.holder, state.seq, slow.recap, asdict(visit.query), name
+    )
+    kind = f"text/{visit.query.format}"
+    return Response(text, media_type=kind, headers={"content-security-policy": policy})
+
+
 _SLOW = messages.SLOW_COST
 ENDPOINTS = (
     Endpoint("DELETE", "", delete_table, "Done"),
@@ -262,6 +274,7 @@ ENDPOINTS = (
     Endpoint("GET", "log", download_log, "log", query=bodies.LogQuery, cost=_SLOW),
     Endpoint("GET", "receipt", get_receipt, "ReceiptReply"),
     Endpoint("GET", "report", get_report, "page", query=bodies.ReportQuery, cost=_SLOW),
+    Endpoint("GET", "recap", get_recap, "page", query=bodies.RecapQuery, cost=_SLOW),
 )
 
 

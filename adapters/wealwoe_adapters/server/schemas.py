@@ -10,7 +10,7 @@ from wealwoe.field_types import Count, Digest, Number
 from wealwoe.log.json_form import Json
 from wealwoe.log.tags import COMMANDS, EVENTS
 from wealwoe.questions import QUESTIONS, Say
-from wealwoe.views import lines, replies
+from wealwoe.views import history, lines, replies
 from wealwoe.views.odds import AdviceReply, OddsReply
 from wealwoe.views.story import RollReply
 from wealwoe.views.systems import SystemsReply
@@ -28,6 +28,8 @@ ANSWERS: dict[str, type] = {
     "completions": lines.CompletionsReply,
     "systems": SystemsReply,
     "sides": replies.SidesReply,
+    "evenings": history.EveningsReply,
+    "rolls": history.RollsReply,
     "party": lines.PartyReply,
 }
 PUBLISHED = {

@@ -88,8 +88,8 @@ class Fates:
     def _follow(
         self, number: int, event: e.Event, record: Record, state: State, cancelled: OpenRoll | None
     ) -> None:
-        roll, fate = cancelled or state.open_roll(number), self._ledger.get(number)
-        roll = roll or state.result(number)
+        roll = cancelled or state.open_roll(number) or state.result(number)
+        fate = self._ledger.get(number)
         if roll and type(event) is e.RollCalled:
             fate = Fate(roll=roll, seq=record.seq, time=record.time)
         elif roll and isinstance(fate, Fate):

@@ -47,7 +47,8 @@ class Ledger(Generic[T]):
         if state.seq % _SWEEP:
             return
         games = (*state.earlier, state)
-        live = {roll.roll for game in games for roll in (*game.results, *game.open)}
+        live = {roll.roll for game in games for roll in game.results}
+        live.update(roll.roll for game in games for roll in game.open)
         for unrevealed in {id(game.unrevealed): game.unrevealed for game in games}.values():
             live.update(roll.roll for roll in unrevealed)
         for key, versions in list(self._held.items()):

@@ -187,9 +187,9 @@ class Luck:
                 how = f"about one time in {round(float(f'{1 / tail:.2g}')):,}"
             said.append(f"Fair dice do this {'well' if off > 0 else 'badly'} {how}.")
         if self.rescued:
-            said.append(f"{counted(self.rescued, 'failing throw')} succeeded in the end.")
+            said.append(f"Later moves saved {counted(self.rescued, 'failing throw')}.")
         if self.spoiled:
-            said.append(f"{counted(self.spoiled, 'winning throw')} failed in the end.")
+            said.append(f"Later moves spoiled {counted(self.spoiled, 'good throw')}.")
         said.append(
             f"Over {counted(self.throws, 'throw')} of all kinds, the total beat "
             f"{self.heights / self.throws:.0%} of what could have come up; 50% is par."

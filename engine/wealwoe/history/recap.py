@@ -83,7 +83,7 @@ class Recap:
         self.weal_range = (10, 0)
         self._pooled = False
         self._counts: Counter[str] = Counter()
-        self._luck: dict[str, Luck] = {}
+        self._luck: dict[tuple[str, Side], Luck] = {}
         self._points: list[Point] = []
         self._stretch, self._bookmaker = stretch, Bookmaker(systems_from(systems))
         fates, news, opening = Fates(), Ledger[Point](), None
@@ -159,23 +159,24 @@ class Recap:
     def _weigh(self, fate: Fate, roll: Result) -> None:
         counts, chance = self._counts, self._bookmaker.chance(fate)
         ended_well = None if roll.degree is None else succeeds(roll.degree)
+        turned = None if "amended" in fate.marks else ended_well  # an amendment is nobody's move
         self._pooled = self._pooled or uses_pools(roll.terms.system)
         if roll.outcome in _CRITS:
             counts["critical" if ended_well else "fumble"] += 1
         if chance is None:
             counts["unchecked" if fate.thrown else "unthrown"] += 1
         else:
-            luck = self._luck.setdefault(roll.seat, Luck(roll.seat, roll.side == "foes"))
-            luck.take(chance, ended_well=ended_well)
+            luck = self._luck.setdefault(
+                (roll.seat, roll.side), Luck(roll.seat, roll.side == "foes")
+            )
+            luck.take(chance, ended_well=turned)
             name = roll.terms.as_ or roll.seat
             if (
                 name not in (roll.seat, *luck.characters)
                 and len(luck.characters) < _MOST_CHARACTERS
             ):
                 luck.characters.append(name)
-            counts["rescued"] += bool(
-                ended_well and chance.odds is not None and not chance.succeeded
-            )
+            counts["rescued"] += bool(turned and chance.odds is not None and not chance.succeeded)
             counts["sealed"] += roll.terms.dc_seal is not None
             counts["redone"] += "redone" in fate.marks
             counts["typed"] += roll.throws[0].grade == "typed" if roll.throws else 0
@@ -213,7 +214,7 @@ def _point(fate: Fate, roll: Result, chance: Chance | None, well: bool | None) -
         if well != chance.succeeded:
             reasons.append((3 + surprise, "Pulled from the fire" if well else "Snatched away"))
         elif likely <= _LONG_ODDS:
-            reasons.append((1 + surprise, "Against the odds" if well else "A sure thing, lost"))
+            reasons.append((1 + surprise, "Against the odds" if well else "Betrayed by the dice"))
     if roll.outcome in _CRITS:
         reasons.append((4, _CRITS[roll.outcome]))
     if roll.crits:

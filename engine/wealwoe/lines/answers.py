@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 
 from wealwoe import events as e
-from wealwoe.lines import board
+from wealwoe.lines import board, history
 from wealwoe.lines.characters import listing
 from wealwoe.lines.manual import manual
 from wealwoe.lines.pen import Pen
@@ -52,6 +52,8 @@ def slow_answer(state: State, question: Json, log: Iterable[Record], pen: Pen) -
             from wealwoe.auditing.story import answer_roll
 
             return list(map(pen.text, answer_roll(log, question["roll"])["lines"]))
+        case "evenings" | "rolls":
+            return list(map(pen.text, history.answer(question, log)))
         case "records":
             return list(map(pen.text, _latest(iter(log), question["after"])))
     from wealwoe.lines import chances

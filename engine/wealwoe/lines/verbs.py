@@ -5,7 +5,7 @@ from typing import NamedTuple, get_args
 
 from wealwoe.field_types import Scope, Spending, Wait
 from wealwoe.lines import asking as q
-from wealwoe.lines import characters, derived
+from wealwoe.lines import characters, derived, history
 from wealwoe.lines import readers as r
 from wealwoe.lines.fields import ON_A_ROLL, TERMS, THROWN
 from wealwoe.log.json_form import Json
@@ -97,6 +97,7 @@ TOPICS: dict[str, tuple[Verb, ...]] = {
               r.pair(ON_A_ROLL)),
     ),
     "Scenes": (
+        _verb("session [NAME]", "start an evening", history.session),
         _verb("turn CHARACTER", "a combat turn starts", r.character("of")),
         _verb("end-encounter", "end the turn, shifts and lucky breaks"),
         _verb("rest [long]", "the pools go to 5 and 5", r.rest, ("long", "short")),
@@ -143,6 +144,9 @@ TOPICS: dict[str, tuple[Verb, ...]] = {
               ask="odds"),
         _verb("how DIE", "throw a d7 or a d14 with ordinary dice", q.how, show="how"),
         _verb("story [#N]", "one roll from start to end", q.story, ask="roll"),
+        _verb("find [WHO] [OUTCOME] [LABEL]", "past rolls, as they ended", history.find,
+              history.OUTCOMES, ask="rolls"),
+        _verb("evenings", "the evenings so far", aliases="sessions", ask="evenings"),
         _verb("log [N]", "the latest records", q.log, aliases="records", ask="records"),
         _verb("help [WORD]", "these words, or more on one", q.topic, aliases="?", show="help"),
         _verb("quit", "leave; the game is already saved", aliases="exit", show="quit"),

@@ -945,6 +945,29 @@ export interface AskSides {
   by?: string | null;
 }
 
+/** The evenings. With times, in milliseconds since 1970, only their records between those. */
+export interface AskEvenings {
+  ask: "evenings";
+  by?: string | null;
+  since?: number | null;
+  until?: number | null;
+}
+
+/** The latest rolls that fit, each as it ended, among records `first` to `last`. */
+export interface AskRolls {
+  ask: "rolls";
+  by?: string | null;
+  seats?: Array<string>;
+  characters?: Array<string>;
+  label?: string;
+  outcomes?: Array<string>;
+  first?: number;
+  last?: number | null;
+  since?: number | null;
+  until?: number | null;
+  limit?: number;
+}
+
 /** The characters as CSV, and the commands that would make those of a spreadsheet's `text`. */
 export interface AskParty {
   ask: "party";
@@ -963,6 +986,8 @@ export type Question =
   | AskCompletions
   | AskSystems
   | AskSides
+  | AskEvenings
+  | AskRolls
   | AskParty;
 
 /** The table opened, with `by` as its GM. */
@@ -2044,6 +2069,20 @@ export interface SidesReply {
   sides: Array<number>;
 }
 
+export interface EveningsReply {
+  ok: true;
+  seq: number;
+  evenings: Array<Evening>;
+}
+
+/** The latest of the `found` rolls. */
+export interface RollsReply {
+  ok: true;
+  seq: number;
+  found: number;
+  rolls: Array<FoundRoll>;
+}
+
 /** `left_out` names the columns and rows of the question's text that were not read. */
 export interface PartyReply {
   ok: true;
@@ -2072,6 +2111,8 @@ export type Reply =
   | CompletionsReply
   | SystemsReply
   | SidesReply
+  | EveningsReply
+  | RollsReply
   | PartyReply
   | Refusal;
 
@@ -2387,6 +2428,37 @@ export interface Switch {
   label: string;
 }
 
+/** Records `first` to `last`, and their times in milliseconds since 1970. */
+export interface Evening {
+  number: number;
+  name: string | null;
+  title: string;
+  first: number;
+  last: number;
+  began: number;
+  ended: number;
+}
+
+/** A roll as it ended. `seq` and `time` are where it settled, or else where it was called. One that was undone shows what it had come to. An imported one has no number and no seat. */
+export interface FoundRoll {
+  roll: number | null;
+  seq: number;
+  time: number;
+  status: "settled" | "hidden" | "open" | "cancelled" | "undone" | "imported";
+  seat: string | null;
+  character: string;
+  label: string;
+  kind: Kind | null;
+  system: string;
+  dice: Array<number>;
+  total: number | null;
+  dc: number | null;
+  outcome: string | null;
+  contest: "won" | "lost" | "draw" | null;
+  marks: Array<"amended" | "revealed" | "redone" | "typed">;
+  text: string;
+}
+
 export interface Reason {
   code: string;
   message: string;
@@ -2486,5 +2558,7 @@ export interface Answers {
   completions: CompletionsReply;
   systems: SystemsReply;
   sides: SidesReply;
+  evenings: EveningsReply;
+  rolls: RollsReply;
   party: PartyReply;
 }
