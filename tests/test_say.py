@@ -167,7 +167,7 @@ def test_several_commands_are_made_all_or_none():
     chat = Chat("ben: away")
     assert chat.refusal("gm", "away ann ben") == "wrong-phase"
     assert chat.refusal("gm", "call ann gm", at=1) == "conflict"
-    reply = chat.say("gm", "call ann gm", id="k", meta={"message": "7"})
+    reply = chat.say("gm", "call ann ann", id="k", meta={"message": "7"})
     assert {event["roll"] for event in reply["events"]} == {1, 2}
     sent = [(record.command.id, record.command.meta) for record in chat.table.read(4)]
     assert sent == [("k", (("message", "7"),)), ("k#2", (("message", "7"),))]

@@ -20,6 +20,7 @@ from wealwoe.commands import (
     Close,
     Command,
     Contest,
+    Damage,
     DeclareKey,
     Dice,
     Discard,
@@ -30,10 +31,12 @@ from wealwoe.commands import (
     Foresee,
     Grant,
     ImportRoll,
+    Initiative,
     Inspire,
     Join,
     Keep,
     Luck,
+    Next,
     Nonce,
     Note,
     Pass,
@@ -75,7 +78,15 @@ from wealwoe.log.store import MemoryStore, Store
 from wealwoe.reducer import advance, apply
 from wealwoe.state import OpenRoll, Result, State
 from wealwoe.table import Table
-from wealwoe.terms import Contestant, ImportedDie, ImportedRoll, OptionChanges, Options, Terms
+from wealwoe.terms import (
+    Contestant,
+    Entrant,
+    ImportedDie,
+    ImportedRoll,
+    OptionChanges,
+    Options,
+    Terms,
+)
 
 if TYPE_CHECKING:
     from wealwoe.auditing.audit import Audit, Remark, audit
@@ -119,6 +130,7 @@ __all__ = [
     "Command",
     "Contest",
     "Contestant",
+    "Damage",
     "DamagedLog",
     "DeclareKey",
     "Dice",
@@ -130,12 +142,14 @@ __all__ = [
     "EncounterCheck",
     "EncounterTable",
     "EndEncounter",
+    "Entrant",
     "Event",
     "Foresee",
     "Grant",
     "ImportRoll",
     "ImportedDie",
     "ImportedRoll",
+    "Initiative",
     "Inspire",
     "Join",
     "Keep",
@@ -143,6 +157,7 @@ __all__ = [
     "Luck",
     "MemoryStore",
     "NewerLog",
+    "Next",
     "Nonce",
     "Note",
     "OpenRoll",

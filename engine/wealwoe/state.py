@@ -9,6 +9,8 @@ from attrs import define, field, frozen
 
 from wealwoe.characters import Sheet
 from wealwoe.events import (
+    DamageCalled,
+    DamageDealt,
     DiceSealed,
     DiceThrown,
     DieAdded,
@@ -18,7 +20,9 @@ from wealwoe.events import (
     EveningStarted,
     FeatureGranted,
     FormulaWorked,
+    GroupCounted,
     LuckyBreakTaken,
+    Place,
     PortentHeld,
     ShiftBegan,
     ThrowRequested,
@@ -155,6 +159,50 @@ class LinkedRolls:
 
 
 @frozen(kw_only=True)
+class Group:
+    """Rolls that were called as one. `results` are those that have settled."""
+
+    first: int
+    last: int
+    together: bool = False
+    initiative: bool = False
+    results: tuple[Result, ...] = ()
+    cancelled: int = 0
+    counted: GroupCounted | None = None
+
+    @property
+    def rolls(self) -> range:
+        return range(self.first, self.last + 1)
+
+    @property
+    def is_in(self) -> bool:
+        return len(self.results) + self.cancelled == len(self.rolls)
+
+
+@frozen(kw_only=True)
+class Harm:
+    """A roll of damage, and the attack or the saves that it is for, as they now read."""
+
+    called: DamageCalled
+    targets: tuple[Result, ...]
+    total: int | None = None
+    dealt: DamageDealt | None = None
+
+    @property
+    def rolls(self) -> tuple[int, ...]:
+        return self.called.roll, *self.called.of
+
+
+@frozen(kw_only=True)
+class Order:
+    """Initiative. `at` is the last of its places to have had a turn."""
+
+    places: tuple[Place, ...] = ()
+    round: int = 0
+    at: str | None = None
+
+
+@frozen(kw_only=True)
 class Clock:
     """`met` is the encounter table's answer to the last check, once it has been rolled.
 
@@ -194,7 +242,13 @@ class GameDraft:
     lucky_breaks: tuple[LuckyBreakTaken, ...] = ()
     clock: Clock = Clock()
     cast: tuple[Sheet, ...] = ()
+    groups: tuple[Group, ...] = ()
+    damage: tuple[Harm, ...] = ()
+    initiative: Order | None = None
     evening: EveningStarted | None = None
+
+    def held_rolls(self) -> set[int]:
+        return {roll.roll for rolls in (self.open, self.results, self.unrevealed) for roll in rolls}
 
 
 @frozen(kw_only=True)
@@ -270,6 +324,19 @@ class Draft(GameDraft):
     def result(self, number: int | None) -> Result | None:
         """A settled roll, while it is among the latest or still has a secret."""
         return next((r for r in (*self.results, *self.unrevealed) if r.roll == number), None)
+
+    def group_of(self, roll: int | None) -> Group | None:
+        return next((g for g in self.groups if roll and g.first <= roll <= g.last), None)
+
+    def damage_of(self, roll: int) -> Harm | None:
+        """The damage that was thrown for an attack or a save."""
+        return next((harm for harm in self.damage if roll in harm.called.of), None)
+
+    def remembered(self, number: int | None) -> Result | None:
+        """As `result`, but a large group also keeps those of its own that are older."""
+        group = self.group_of(number)
+        own = (result for result in (group.results if group else ()) if result.roll == number)
+        return next(own, None) or self.result(number)
 
     def contest_of(self, roll: int) -> LinkedRolls | None:
         for contest in self.contests:

@@ -145,6 +145,19 @@ class Contestant(Terms):
     seat: Name
 
 
+Several = Annotated[int, Between(1, limits.GROUP)]
+
+
+@frozen(kw_only=True)
+class Entrant:
+    """One who rolls initiative, or `count` of a kind. What is left out is their character's."""
+
+    name: Name
+    modifier: Modifier | None = None
+    formula: Prose | None = None
+    count: Several | None = None
+
+
 @frozen(kw_only=True)
 class Reading:
     """What a roll's faces come to. A hidden roll's is empty until it is revealed."""

@@ -59,6 +59,11 @@ THROWS = {
     "travel": [do("gm", "travel", terrain="forest")],
     "flat check": [do("gm", "encounter-check", modifier=3)],
     "encounter": [do("gm", "encounter-table", entries=["rats", "a dragon"]), do("gm", "encounter")],
+    "damage": [
+        do("rogue", "roll", kind="attack", damage="2d6", faces=[3, 8]),
+        do("rogue", "damage"),
+    ],
+    "initiative": [do("gm", "initiative"), do("gm", "initiative", foes=[{"name": "Ogre"}])],
     "thrown anew": [do("rogue", "roll", witness="fighter"), do("gm", "abandon", reason="silent")],
 }
 every_throw = pytest.mark.parametrize("messages", THROWS.values(), ids=THROWS)

@@ -203,4 +203,4 @@ class _Judge:
         except SystemFault as fault:
             # A system that breaks on this machine says nothing against the log.
             self.systems.turn_to(before, skimmed, fault.message.partition(" Nothing has")[0])
-            return decide(before, skimmed.command, host)
+            return decide(before, skimmed.command, RecordedHost(before, skimmed.events))

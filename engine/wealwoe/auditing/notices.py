@@ -7,6 +7,7 @@ from typing import Any
 from wealwoe import commands as c
 from wealwoe import events as e
 from wealwoe import limits
+from wealwoe.auditing.damage import overtaken
 from wealwoe.auditing.differences import rolls_in, sent
 from wealwoe.auditing.remarks import Remark, listed, seen, span
 from wealwoe.commands.base import NOT_UNDONE
@@ -49,6 +50,8 @@ class Notices:
             self._acted_for(before, record)
         if before.throws and record.command.by == before.gm and kind not in _NOTICED_ANYWAY:
             self._played_ahead(before, record, after)
+        if after.damage is not before.damage and kind is not c.Undo:
+            self._notices += overtaken(before, record.seq, after)
         for event in whole_throws(record.events):
             if look := _LOOKS.get(type(event)):
                 look(self, before, record, event)
@@ -274,7 +277,7 @@ class Notices:
 
 
 _NOTICED_ANYWAY = frozenset({c.Abandon, c.Cancel})
-_STOOD_IN = frozenset({c.Throw, c.Pass, c.Discard, c.Keep})
+_STOOD_IN = frozenset({c.Throw, c.Pass, c.Discard, c.Keep, c.Damage})
 _LOOKS: dict[type, Callable[[Notices, State, Record, Any], None]] = {
     e.CommandUndone: Notices._undone,
     e.RollCancelled: Notices._cancelled,

@@ -32,10 +32,11 @@ class RecordedHost(Rehearsal):
     A made-up answer never passes: it comes back in the decided events, which then differ.
     """
 
-    __slots__ = ("_events", "_state")
+    __slots__ = ("_events", "_seals", "_state")
 
     def __init__(self, state: State, events: tuple[e.Event, ...]) -> None:
         self._state, self._events = state, events
+        self._seals = 0
 
     def rules_version(self) -> int:
         for event in self._events:
@@ -59,6 +60,11 @@ class RecordedHost(Rehearsal):
             if type(event) is e.DiceSealed and event.source in (*_OWN_GRADES, "typed"):
                 # Nothing public follows from a hidden roll's faces, so any will do.
                 return super().throw(seq, sides)[0], event.source
+        # A group's one throw is shared out among its rolls.
+        thrown = [event for event in self._events if type(event) is e.DiceThrown]
+        faces = tuple(face for event in thrown for face in event.faces)
+        if thrown and len(faces) == len(sides):
+            return faces, thrown[0].grade if thrown[0].grade in _OWN_GRADES else "host"
         return super().throw(seq, sides)
 
     def throw_on(self, seq: int, first: tuple[int, ...]) -> tuple[Draw, Grade]:
@@ -72,12 +78,13 @@ class RecordedHost(Rehearsal):
     def commit(
         self, digest: Callable[[bytes], bytes], content: bytes = b"", salt: bytes | None = None
     ) -> bytes:
-        for event in self._events:
-            if type(event) is e.ThrowRequested:
-                return event.commitment
-            if type(event) is e.DiceSealed:
-                return event.seal
-        return super().commit(digest)
+        made = [
+            event.commitment if isinstance(event, e.ThrowRequested) else event.seal
+            for event in self._events
+            if type(event) is e.ThrowRequested or type(event) is e.DiceSealed
+        ][self._seals :]
+        self._seals += 1
+        return made[0] if made else super().commit(digest)
 
     def opening(self, commitment: bytes) -> tuple[bytes, bytes] | None:
         for event in whole_throws(self._events):

@@ -152,6 +152,12 @@ class _Teller:
         number, roll = self._number, state.open_roll(self._number)
         if isinstance(event, _CONTEST):
             return number in (event.first, event.second)
+        if isinstance(event, e.GroupOpened | e.GroupCounted):
+            return event.first <= number <= event.last
+        if isinstance(event, e.DamageCalled | e.DamageDealt):
+            return number == event.roll or number in event.of
+        if isinstance(event, e.InitiativeRolled):
+            return any(place.roll == number for place in event.places)
         if isinstance(event, e.VoteCast | e.VoteEnded):
             return state.proposal is not None and state.proposal.roll == number
         if isinstance(event, e.SeatLeft):
@@ -285,11 +291,9 @@ def _taken_back(moment: Moment, undo: e.CommandUndone) -> bool:
 
 
 def _holds(game: GameDraft, number: int) -> bool:
-    return any(
-        roll.roll == number
-        for rolls in (game.open, game.results, game.unrevealed)
-        for roll in rolls
-    )
+    held = game.held_rolls()
+    linked = (link.rolls for links in (game.groups, game.damage) for link in links)
+    return number in held or any(number in rolls and held.intersection(rolls) for rolls in linked)
 
 
 def _pools(state: State) -> Pools:

@@ -7,6 +7,7 @@ from wealwoe.commands.base import OnRoll as OnRoll
 from wealwoe.commands.base import Throws
 from wealwoe.commands.characters import *
 from wealwoe.commands.clock import *
+from wealwoe.commands.combat import *
 from wealwoe.commands.pools import *
 from wealwoe.commands.record import *
 from wealwoe.commands.rolls import *

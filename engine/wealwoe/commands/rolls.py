@@ -10,32 +10,38 @@ from wealwoe.field_types import (
     Ground,
     Modifier,
     Name,
+    Names,
     Pair,
     Prose,
     Text,
     Tie,
 )
 from wealwoe.frozen import quick_init
-from wealwoe.terms import Contestant
+from wealwoe.terms import Contestant, Several
 
 
 @command(6, "call", sender="gm", undo=True)
 @quick_init
 @frozen(kw_only=True, repr=False)
 class Call(Declares):
-    """GM: call for a roll from a seat."""
+    """GM: call for a roll from a seat, or from several `seats` as a group.
+
+    `seat` is then the first of them, which JSON may leave out.
+    """
 
     seat: Name
+    seats: Names = field(default=(), metadata={"since": 2})
 
 
 @command(7, "roll", sender="any", undo=True)
 @quick_init
 @frozen(kw_only=True, repr=False)
 class Roll(Declares):
-    """Call and throw one's own roll at once."""
+    """Call and throw one's own roll at once. The GM's `count` throws it for several foes."""
 
     faces: Faces | None = None
     witness: Name | None = None
+    count: Several | None = field(default=None, metadata={"since": 2})
 
 
 @command(8, "throw", sender="any", undo=True)

@@ -15,14 +15,16 @@ from wealwoe.errors import Refused
 from wealwoe.frozen import evolve
 from wealwoe.log import wire
 from wealwoe.play.characters import TRAITS, addressed, changed, require_hideable
-from wealwoe.play.filling import filled, sheet_for
+from wealwoe.play.filling import filled, named_sheet, sheet_for
+from wealwoe.play.initiative import formula_for
 from wealwoe.play.step import Host
 from wealwoe.play.throws import sealer
 from wealwoe.state import State
-from wealwoe.terms import Terms
+from wealwoe.terms import Entrant, Terms
 
 T = TypeVar("T", bound=Terms)
 
+_NAMES_FOES = (c.Roll, c.Call, c.Contest, c.Initiative)
 _LABEL = b"character\0"  # so that no seal of one can pass for that of a DC or of dice
 
 
@@ -39,10 +41,12 @@ def concealed(state: State, command: c.Command, host: Host) -> c.Command:
         if command.seal is not None:
             raise Refused("bad-command", "The table makes `seal` itself. Send `hidden`.")
         return _edit(opened(state, host), command, host) if command.by == state.gm else command
-    if command.by != state.gm or not isinstance(command, c.Roll | c.Call | c.Contest):
+    if command.by != state.gm or not isinstance(command, _NAMES_FOES):
         return command
     if (seen := opened(state, host)) is state:
         return command
+    if isinstance(command, c.Initiative):
+        return evolve(command, foes=tuple(_entered(seen, foe) for foe in command.foes))
     if isinstance(command, c.Contest):
         # A system named on one side holds for both.
         system = command.first.system or command.second.system
@@ -51,7 +55,16 @@ def concealed(state: State, command: c.Command, host: Host) -> c.Command:
             for side in (command.first, command.second)
         )
         return evolve(command, first=first, second=second)
+    if isinstance(command, c.Call) and command.seats:
+        return command  # or one monster's numbers would be everyone's
     return _spelled_out(seen, command.seat if isinstance(command, c.Call) else command.by, command)
+
+
+def _entered(seen: State, foe: Entrant) -> Entrant:
+    sheet = named_sheet(seen, foe.name, seen.gm)
+    if sheet is None or sheet.seal is None:
+        return foe
+    return Entrant(name=sheet.name, formula=formula_for(seen, foe, sheet), count=foe.count)
 
 
 def _spelled_out(seen: State, seat: str, terms: T) -> T:

@@ -101,8 +101,9 @@ class LiveHost:
         if isinstance(command, c.Call | c.Roll) and (dc := self._content(command.dc_seal)):
             command = evolve(command, hidden_dc=proofs.dc_in(dc), dc_seal=None)
         typed = [e.seal for e in record.events if type(e) is DiceSealed and e.source == "typed"]
-        if typed and isinstance(command, c.Throwing) and (faces := self._content(typed[0])):
-            command = evolve(command, faces=proofs.faces_in(faces))
+        held = [proofs.faces_in(faces) for faces in map(self._content, typed) if faces]
+        if held and isinstance(command, c.Throwing):
+            command = evolve(command, faces=tuple(face for faces in held for face in faces))
         return command
 
     def _content(self, seal: bytes | None) -> bytes | None:

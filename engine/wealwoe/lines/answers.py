@@ -14,7 +14,7 @@ from wealwoe.log.replay import follow, replay
 from wealwoe.narration import narrate_record
 from wealwoe.narration import phrases as say
 from wealwoe.play.revealing import with_secrets
-from wealwoe.play.rolls import first_dice
+from wealwoe.play.throws import first_dice
 from wealwoe.state import OpenRoll, Result, State
 from wealwoe.systems.dice_chain import check_die, target_die
 from wealwoe.systems.outside import SystemFault

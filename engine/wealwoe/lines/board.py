@@ -7,7 +7,7 @@ from wealwoe.field_types import Phase
 from wealwoe.lines.pen import Pen
 from wealwoe.log.records import Record
 from wealwoe.log.tags import NAME_OF
-from wealwoe.narration import narrate_events
+from wealwoe.narration import combat, narrate_events
 from wealwoe.narration import phrases as say
 from wealwoe.play.legal import legal
 from wealwoe.state import State
@@ -119,6 +119,8 @@ def _facts(state: State) -> Iterator[tuple[str, Sequence[str]]]:
     yield "Inspiration", state.inspiration
     yield "Grants", [f"{grant.feature} ({grant.seat}, {grant.on})" for grant in state.grants]
     yield "Portents", [f"{say.faces(held.pair)} ({held.by})" for held in state.portents]
+    if order := state.initiative:
+        yield f"Round {order.round}" if order.round else "Initiative", combat.order(order.places)
     yield "Turn", [state.turn] if state.turn else []
     yield "Shifts", [f"for {say.SIDES[s.side]} until {s.until}'s turn" for s in state.shifts]
     yield "Lucky breaks", [f"{say.quoted(luck.text)} ({luck.side})" for luck in state.lucky_breaks]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from wealwoe.errors import Refused
 from wealwoe.field_types import Grade
+from wealwoe.lines.combat import aimed
 from wealwoe.lines.line import Unclear, written
 from wealwoe.log.json_form import Json, command_from_json
 from wealwoe.log.shapes import Malformed
@@ -24,6 +25,9 @@ def completed(message: Json, state: State) -> Json:
     do = message.get("do")
     if do is None:
         return message
+    if do == "damage":
+        aimed(message, state)
+        _unless_faces_are_plain(message, state)
     if do in _MOVES and state.gm:
         _find_move(message, state)
     elif "by" not in message and do in ("join", "prefer", "spend", "nonce"):
@@ -40,6 +44,15 @@ def completed(message: Json, state: State) -> Json:
     elif "faces" in message:
         _read_faces(message, state)
     return message
+
+
+def _unless_faces_are_plain(message: Json, state: State) -> None:
+    """One who has doubled the dice by hand, and thrown them, means just those."""
+    if {"formula", "faces"} <= message.keys() and not message.keys() & {"roll", "for", "critical"}:
+        tied, plain = ({"by": state.gm, **message, "do": do} for do in ("damage", "dice"))
+        counts = [len(dice_for(each, state) or ()) for each in (tied, plain)]
+        if counts[0] != counts[1] == len(message["faces"]):
+            message["do"] = "dice"
 
 
 def _find_move(message: Json, state: State) -> None:

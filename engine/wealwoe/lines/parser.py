@@ -14,7 +14,7 @@ _BY_PHASE = {"called": "throw", "discarding": "discard", "choosing": "keep"}
 
 
 def parse(text: str, state: State, sender: str | None = None) -> list[Json]:
-    """A line's messages: none for a comment, and several for `join a b` or `call all`.
+    """A line's messages: none for a comment, and several for `join a b`.
 
     Each has a `do` or an `ask` of the protocol, or a `show` that only lines have. With a `sender`,
     all are that seat's. Without, the line comes from the prompt, which speaks for every seat.

@@ -20,6 +20,8 @@ def spelt(move: Command, state: State) -> str:
         dice = [fields["die"]] if "die" in fields else fields.get("dice", [])
         words += sorted(roll.dice[die] for die in dice)
         words += [f"#{roll.roll}"] if len(state.open) > 1 else []
+    elif "roll" in fields:
+        words.append(f"#{fields['roll']}")
     if "for" in fields:
         words += ["for", written(fields["for"])]
     return " ".join(map(str, words))

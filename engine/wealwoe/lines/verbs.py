@@ -5,7 +5,7 @@ from typing import NamedTuple, get_args
 
 from wealwoe.field_types import Scope, Spending, Wait
 from wealwoe.lines import asking as q
-from wealwoe.lines import characters, derived, history
+from wealwoe.lines import characters, combat, derived, history
 from wealwoe.lines import readers as r
 from wealwoe.lines.fields import ON_A_ROLL, TERMS, THROWN
 from wealwoe.log.json_form import Json
@@ -61,9 +61,10 @@ TOPICS: dict[str, tuple[Verb, ...]] = {
               r.party, ("save",), "characters", show="party"),
     ),
     "Rolls": (
-        _verb("roll FIELD... [FACES]", "call and throw one's own roll", r.roll,
+        _verb("roll FIELD... [xN] [FACES]", "call and throw one's own roll", combat.roll,
               [*TERMS, "witness"]),
-        _verb("call SEAT...|all FIELD...", "ask for a roll", r.call, [*TERMS, "all"]),
+        _verb("call SEAT...|all FIELD...", "ask for a roll, or a group's", combat.call,
+              [*TERMS, "all"]),
         _verb("aid [SEAT]", "help with a called roll", r.aid, aliases="assist helps"),
         _verb("withdraw", "take one's aid back", _ON_ROLL),
         _verb("throw [SAVED|+N] [favorable|unfavorable] [for SEAT] [FACES]", "throw a called roll",
@@ -71,7 +72,7 @@ TOPICS: dict[str, tuple[Verb, ...]] = {
         _verb("contest SEAT FIELD... vs SEAT FIELD... [tie first|second|draw]",
               "call two rolls; the higher wins", r.contest, [*TERMS, "tie"]),
         _verb('dice FORMULA ["LABEL"] [as NAME] [hidden] [= FACES]', "plain dice, such as 2d6+3",
-              r.dice, ("hidden", "witness"), "damage"),
+              r.dice, ("hidden", "witness")),
     ),
     "Weal and Woe": (
         _verb("add [circumstance|aid|feature] [FACE]", "add a die from one's pool",
@@ -97,9 +98,14 @@ TOPICS: dict[str, tuple[Verb, ...]] = {
               r.pair(ON_A_ROLL)),
     ),
     "Scenes": (
+        _verb("initiative [NAME [xN] [+N]]...|remove NAME...", "roll for the party and these foes",
+              combat.initiative, ("remove", "witness"), "init"),
+        _verb("next", "start the next turn in the order"),
+        _verb("damage [#N] [FORMULA] [= FACES]", "throw an attack's damage, or a group's",
+              combat.damage, (*combat.DAMAGE, "hidden", "witness")),
         _verb("session [NAME]", "start an evening", history.session),
         _verb("turn CHARACTER", "a combat turn starts", r.character("of")),
-        _verb("end-encounter", "end the turn, shifts and lucky breaks"),
+        _verb("end-encounter", "end the order, shifts and lucky breaks"),
         _verb("rest [long]", "the pools go to 5 and 5", r.rest, ("long", "short")),
         _verb("award CHARACTER", "give inspiration", r.character("to")),
         _verb("note TEXT", "write a line into the log", r.note),

@@ -56,6 +56,8 @@ def tagged_from_json(message: object, key: str, classes: Mapping[str, type], wha
     if name not in classes:
         raise Unknown(f"There is no {what} {describe(name)}. {suggest(name, classes)}")
     given = {field: value for field, value in message.items() if field != key}
+    if name == "call" and isinstance(seats := given.get("seats"), list) and seats:
+        given.setdefault("seat", seats[0])
     return from_json(given, classes[name], f"`{name}`")
 
 

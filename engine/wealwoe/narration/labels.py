@@ -163,6 +163,8 @@ def move(state: State, command: c.Command) -> str:
             text = f"Keep {listed(roll.dice[place] for place in command.dice)}"
         case c.Portent() if command.pair:
             text = f"Use the portent {listed(command.pair)}"
+        case c.Damage() if hit := state.remembered(command.roll):
+            text = f"Throw damage ({hit.terms.damage})" if hit.terms.damage else "Throw damage"
         case c.Vote():
             text = "Agree" if command.agree else "Refuse"
         case _:

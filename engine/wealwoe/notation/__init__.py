@@ -13,12 +13,13 @@ Draw = Callable[[int, int], int]
 
 if TYPE_CHECKING:
     from wealwoe.notation import chances as chances
+    from wealwoe.notation import doubling as doubling
     from wealwoe.notation import grammar as grammar
     from wealwoe.notation import rolling as rolling
     from wealwoe.notation import tree as tree
 else:
 
     def __getattr__(name):
-        if name not in ("chances", "grammar", "rolling", "tree"):
+        if name not in ("chances", "doubling", "grammar", "rolling", "tree"):
             raise AttributeError(name)
         return import_module(f"{__name__}.{name}")

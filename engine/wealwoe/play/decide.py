@@ -9,6 +9,9 @@ from wealwoe.play import (  # noqa: F401 (they fill HANDLERS)
     choices,
     clock,
     corrections,
+    damage,
+    groups,
+    initiative,
     options,
     portents,
     record_keeping,
@@ -31,10 +34,23 @@ def decide(state: State, command: c.Command, host: Host) -> tuple[tuple[Event, .
     """The events of a well-formed command and the state that they lead to, or `Refused`."""
     step = attempt(state, command, host)
     move_on(step, state.ten_dice)
+    if (step.state.groups or step.state.damage) and type(command) is not c.Undo:
+        follow_up(step, state)
     if state.gm and step.state.rules_version != state.rules_version:
         # Last, so that a program finds the command's own events where they always were.
         step.emit(RulesUpgraded(rules_version=step.state.rules_version))
     return tuple(step.events), freeze(step.state)
+
+
+def follow_up(step: Step, before: State) -> None:
+    """What the groups and the damage that this record has changed now come to."""
+    state, unchanged = step.state, {id(each) for each in (*before.groups, *before.damage)}
+    for group in state.groups:
+        if id(group) not in unchanged and group.is_in:
+            (initiative.rank if group.initiative else groups.count)(step, group)
+    for harm in state.damage:
+        if id(harm) not in unchanged:
+            damage.deal(step, harm)
 
 
 def attempt(state: State, command: c.Command, host: Host) -> Step:
@@ -80,6 +96,9 @@ def _addressed(state: State, command: c.Command) -> tuple[str, int]:
         return "The throw", witnessing.find_throw(state, command.throw, command.by).throw
     if isinstance(command, c.Spend) and command.option != "double-ten":
         return "The game", state.seq
+    if isinstance(command, c.Damage):
+        hit = state.result(command.roll)
+        return (f"Roll {hit.roll}", hit.changed) if hit else ("The game", state.seq)
     if isinstance(command, c.OnRoll):
         roll = state.result(command.roll) or addressed_roll(state, command)
         return f"Roll {roll.roll}", roll.changed

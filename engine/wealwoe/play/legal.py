@@ -1,4 +1,4 @@
-"""A seat's moves on open rolls and votes, found by trying each on the real rules."""
+"""A seat's moves on open rolls, votes and damage, found by trying each on the real rules."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -8,6 +8,7 @@ from wealwoe.errors import Refused
 from wealwoe.field_types import Grade
 from wealwoe.notation import Draw
 from wealwoe.play.choices import keepable
+from wealwoe.play.damage import latest_for
 from wealwoe.play.decide import attempt
 from wealwoe.play.versions import RULES_VERSION
 from wealwoe.state import OpenRoll, State
@@ -63,6 +64,8 @@ def _candidates(state: State, by: str) -> Iterator[c.Command]:
         yield c.Vote(by=by, agree=False)
     for roll in state.open:
         yield from _on_roll(state, roll, by)
+    if any(result.terms.damage for result in state.results) and (hit := latest_for(state, by)):
+        yield c.Damage(by=by, roll=hit)
     if by == state.gm:
         for pending in state.throws:
             yield c.Abandon(by=by, throw=pending.throw, reason=f"{pending.witness} sent no nonce")

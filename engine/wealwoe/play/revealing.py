@@ -26,6 +26,8 @@ def with_secrets(state: State) -> list[OpenRoll | Result]:
 def reveal(step: Step, command: c.Reveal) -> None:
     state = step.state
     rolls = [roll for roll in with_secrets(state) if command.roll in (None, roll.roll)]
+    if rolls and (seal := rolls[0].terms.dc_seal) and state.group_of(command.roll):
+        rolls = [roll for roll in with_secrets(state) if roll.terms.dc_seal == seal]
     if not rolls:
         if command.roll is None:
             raise Refused("wrong-phase", "Nothing is hidden, so there is nothing to reveal.")

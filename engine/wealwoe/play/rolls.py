@@ -5,6 +5,7 @@ from wealwoe import events as e
 from wealwoe import limits
 from wealwoe.errors import Refused
 from wealwoe.frozen import copier, evolve, maker
+from wealwoe.play import groups
 from wealwoe.play.filling import check_formula, filled, named_sheet
 from wealwoe.play.formulas import require_safe, spelled_out
 from wealwoe.play.handlers import handles
@@ -19,9 +20,9 @@ from wealwoe.play.step import (
     require_roller,
     require_room,
 )
-from wealwoe.play.throws import Toss, throw
+from wealwoe.play.throws import base_toss, throw
 from wealwoe.state import OpenRoll, State
-from wealwoe.systems.plain import PLAIN, formula_of
+from wealwoe.systems.plain import PLAIN
 from wealwoe.systems.registry import GM_FIELDS, OURS, check_terms, system_of
 from wealwoe.terms import Terms
 
@@ -31,8 +32,23 @@ _roll_called = maker(e.RollCalled)
 
 @handles(c.Call)
 def call(step: Step, command: c.Call) -> None:
-    named_seat(step.state, command.seat)
-    _open(step, command.by, command.seat, command)
+    state, seats = step.state, command.seats
+    if seats and command.seat != seats[0]:
+        raise Refused("bad-command", "With `seats`, `seat` is the first of them. Name all there.")
+    if len(set(seats)) < len(seats):
+        raise Refused("bad-command", "`seats` names a seat twice. Name each once.")
+    for seat in seats or (command.seat,):
+        named_seat(state, seat)
+    if not seats:
+        open_roll(step, command.by, command.seat, command)
+        return
+    # Whoever lacks the saved roll makes the same kind of roll as those who have it.
+    own = {seat: filled(state, seat, command, lenient=True) for seat in seats}
+    model = next((terms for terms in own.values() if terms.use), command)
+    for seat, terms in own.items():
+        if not terms.use and terms.kind != model.kind:
+            own[seat] = filled(state, seat, evolve(command, kind=model.kind), lenient=True)
+    groups.link(step, command.by, [open_roll(step, command.by, *each) for each in own.items()])
 
 
 @handles(c.Roll)
@@ -42,7 +58,17 @@ def roll(step: Step, command: c.Roll) -> None:
         if not state.options.player_rolls:
             raise Refused("not-allowed", "At this table the GM calls every roll. Ask for a `call`.")
         _require_own_character(state, command.by, command.as_)
-    _throw_base(step, command, _open(step, command.by, command.by, command, at_once=True))
+    if command.count is None:
+        _throw_base(step, command, open_roll(step, command.by, command.by, command, at_once=True))
+    elif command.by != state.gm:
+        raise Refused("not-allowed", "Only the GM rolls for several at once. Leave out `count`.")
+    else:
+        rolls = [
+            open_roll(step, command.by, command.by, command, at_once=True, nth=nth + 1)
+            for nth in range(command.count)
+        ]
+        groups.link(step, command.by, rolls, together=True)
+        groups.throw_together(step, command, rolls)
 
 
 @handles(c.Dice)
@@ -56,7 +82,7 @@ def dice(step: Step, command: c.Dice) -> None:
         label=command.label,
         hidden=command.hidden,
     )
-    _throw_base(step, command, _open(step, command.by, command.by, terms, at_once=True))
+    _throw_base(step, command, open_roll(step, command.by, command.by, terms, at_once=True))
 
 
 @handles(c.Throw)
@@ -79,7 +105,7 @@ def contest(step: Step, command: c.Contest) -> None:
         raise Refused("bad-command", "Both rolls of a contest use one system. Name it once.")
     system = named.pop() if named else None
     first, second = (
-        _open(step, command.by, side.seat, evolve(side, system=system), contest=True)
+        open_roll(step, command.by, side.seat, evolve(side, system=system), contest=True)
         for side in sides
     )
     tie = command.tie or state.system(first).default_tie(first.side, second.side)
@@ -158,15 +184,25 @@ def _require_own_character(state: State, seat: str, character: str | None) -> No
         )
 
 
-def _open(
-    step: Step, by: str, seat: str, given: Terms, *, contest: bool = False, at_once: bool = False
+def open_roll(
+    step: Step,
+    by: str,
+    seat: str,
+    given: Terms,
+    *,
+    contest: bool = False,
+    at_once: bool = False,
+    nth: int = 0,
 ) -> OpenRoll:
+    """`nth` tells apart several of one kind."""
     state = step.state
     gm_field = GM_FIELDS.but(given)
     if gm_field and by != state.gm and state.options.player_circumstances:
         gm_field = GM_FIELDS.but(evolve(given, favorable=False, unfavorable=False))
     if state.cast or given.use:
         given = filled(state, seat, given)
+    if nth:
+        given = evolve(given, as_=groups.numbered(given.as_ or "Foe", nth))
     terms = _terms_of(given, given.system or system_of(state.rules), given.as_ or seat, ())
     if terms.hidden_dc is not None:
         raise Refused("bad-command", "A hidden DC is sealed before it is recorded. Use a `Table`.")
@@ -204,13 +240,4 @@ def _check_gm_fields(state: State, seat: str, terms: Terms) -> Terms:
 
 def _throw_base(step: Step, command: c.Throwing, roll: OpenRoll, for_: str | None = None) -> None:
     require_free_hands(step.state, roll)
-    sides, formula = first_dice(step.state, roll), formula_of(roll.terms, step.state.options)
-    throw(step, command, Toss(command.by, "base", sides, roll, for_, None, formula))
-
-
-def first_dice(state: State, roll: OpenRoll) -> tuple[int, ...]:
-    """The dice that a roll's first throw is sure to have: its own, and then its bonus's."""
-    terms, options = roll.terms, state.options
-    sides = () if roll.fixed else state.system(roll).sides(terms, options)
-    bonus = formula_of(terms, options) if terms.bonus else None
-    return sides + bonus.first if bonus else sides
+    throw(step, command, base_toss(step.state, command.by, roll, for_))

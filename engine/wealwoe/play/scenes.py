@@ -22,9 +22,17 @@ def session(step: Step, command: c.Session) -> None:
 
 @handles(c.Turn)
 def turn(step: Step, command: c.Turn) -> None:
-    step.emit(e.TurnStarted(by=command.by, of=command.of))
+    start_turn(step, command.by, command.of)
+
+
+def start_turn(step: Step, by: str, of: str) -> None:
+    step.emit(e.TurnStarted(by=by, of=of))
+    end_shifts(step, of)
+
+
+def end_shifts(step: Step, until: str) -> None:
     for shift in step.state.shifts:
-        if shift.until == command.of:
+        if shift.until == until:
             step.emit(e.ShiftEnded(side=shift.side))
 
 
@@ -40,7 +48,7 @@ def rest(step: Step, command: c.Rest) -> None:
     state = step.state
     require_nothing_open(state)
     step.emit(e.PartyRested(by=command.by, long=command.long))
-    if state.turn is not None or state.lucky_breaks:
+    if state.turn is not None or state.lucky_breaks or state.initiative:
         end_encounter(step, command)
     step.emit(e.PoolsReset())
     set_alarm(step, alarm_start(state.options))

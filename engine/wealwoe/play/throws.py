@@ -14,7 +14,8 @@ from wealwoe.frozen import maker
 from wealwoe.notation import Draw
 from wealwoe.play.formulas import require_safe, tell_working, unfolded
 from wealwoe.play.step import Step, named_player, require_room
-from wealwoe.state import OpenRoll
+from wealwoe.state import OpenRoll, State
+from wealwoe.systems.plain import formula_of
 from wealwoe.systems.system import Faces
 from wealwoe.trust import promises, proofs
 
@@ -46,6 +47,19 @@ class Toss:
         self.roll, self.for_, self.command, self.formula = roll, for_, command, formula
 
 
+def base_toss(state: State, by: str, roll: OpenRoll, for_: str | None = None) -> Toss:
+    sides, formula = first_dice(state, roll), formula_of(roll.terms, state.options)
+    return Toss(by, "base", sides, roll, for_, None, formula)
+
+
+def first_dice(state: State, roll: OpenRoll) -> tuple[int, ...]:
+    """The dice that a roll's first throw is sure to have: its own, and then its bonus's."""
+    terms, options = roll.terms, state.options
+    sides = () if roll.fixed else state.system(roll).sides(terms, options)
+    bonus = formula_of(terms, options) if terms.bonus else None
+    return sides + bonus.first if bonus else sides
+
+
 def throw(step: Step, how: Throwing, toss: Toss) -> DiceThrown | None:
     """Throw as the command `how` asks. Returns the dice if they have landed in the open."""
     state = step.state
@@ -59,7 +73,12 @@ def throw(step: Step, how: Throwing, toss: Toss) -> DiceThrown | None:
         if toss.sides:
             request(step, toss, how.witness)
             return None
-    faces, sides, formula = how.faces, toss.sides, toss.formula
+    return land(step, toss, *fall(step, how, toss))
+
+
+def fall(step: Step, how: Throwing, toss: Toss) -> tuple[Faces, Faces, Grade]:
+    """The sides, faces and grade of a throw that has no witness."""
+    state, faces, sides, formula = step.state, how.faces, toss.sides, toss.formula
     grade: Grade = "typed"
     if faces is None and formula and not formula.fixed:
         draw, grade = step.host.throw_on(state.seq, sides)
@@ -68,7 +87,7 @@ def throw(step: Step, how: Throwing, toss: Toss) -> DiceThrown | None:
         faces, grade = step.host.throw(state.seq, sides)
     if grade == "typed" and not state.options.typed_dice:
         raise Refused("not-allowed", "This table takes no typed dice. Leave out `faces`.")
-    return land(step, toss, sides_of(toss.sides, formula, faces), faces, grade)
+    return sides_of(toss.sides, formula, faces), faces, grade
 
 
 def sides_of(first: Faces, formula: Formula | None, faces: Faces) -> Faces:

@@ -3,6 +3,7 @@
 from wealwoe import commands as c
 from wealwoe import events as e
 from wealwoe.errors import Refused
+from wealwoe.play.groups import rest_of, throw_together
 from wealwoe.play.handlers import FINISHERS, handles
 from wealwoe.play.step import Step
 from wealwoe.play.throws import Toss, derived, land, request, throw
@@ -42,6 +43,8 @@ def nonce(step: Step, command: c.Nonce) -> None:
     draw = proofs.witnessed_draw(secret, pending.commitment, command.nonce)
     sides, faces = derived(toss.sides, toss.formula, draw)
     _finish(step, toss, land(step, toss, sides, faces, "witnessed", secret))
+    if rest := rest_of(state, toss):
+        throw_together(step, c.Throw(by=toss.by, witness=pending.witness), rest)
 
 
 @handles(c.Abandon)
@@ -53,7 +56,10 @@ def abandon(step: Step, command: c.Abandon) -> None:
         )
     )
     toss = _toss(step.state, pending)
-    _finish(step, toss, throw(step, command, toss))
+    if toss.roll and (rest := rest_of(step.state, toss)):
+        throw_together(step, command, [toss.roll, *rest])
+    else:
+        _finish(step, toss, throw(step, command, toss))
 
 
 def check_secret(state: State, pending: e.ThrowRequested, secret: bytes) -> None:

@@ -15,6 +15,7 @@ from wealwoe.frozen import copier
 from wealwoe.reducer import (  # noqa: F401 (they fill CHANGES)
     characters,
     clock,
+    combat,
     pools,
     rolls,
     seats,

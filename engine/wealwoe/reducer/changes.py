@@ -9,6 +9,7 @@ from wealwoe.frozen import copier, evolve
 from wealwoe.state import Draft, Game, OpenRoll, Result, RollDraft
 from wealwoe.terms import Terms
 
+T = TypeVar("T")
 Change = TypeVar("Change", bound=Callable[..., None])
 CHANGES: dict[type, Callable[[Draft, Any], None]] = {}
 
@@ -80,6 +81,29 @@ def change_result(state: Draft, number: int, **changes: Any) -> None:
         )
 
     state.results, state.unrevealed = changed(state.results), changed(state.unrevealed)
+    if (state.groups or state.damage) and (result := state.result(number)):
+        copy_result(state, result)
+
+
+def copy_result(state: Draft, result: Result) -> None:
+    """A group and damage have their own copies of results, as they outlast the latest few."""
+    number = result.roll
+
+    def among(results: tuple[Result, ...]) -> tuple[Result, ...]:
+        others = [other for other in results if other.roll != number]
+        return tuple(sorted([*others, result], key=lambda each: each.roll))
+
+    if group := state.group_of(number):
+        state.groups = swapped(state.groups, group, evolve(group, results=among(group.results)))
+    for harm in state.damage:
+        if number == harm.called.roll:
+            state.damage = swapped(state.damage, harm, evolve(harm, total=result.total))
+        elif number in harm.called.of:
+            state.damage = swapped(state.damage, harm, evolve(harm, targets=among(harm.targets)))
+
+
+def swapped(items: tuple[T, ...], old: T, new: T) -> tuple[T, ...]:
+    return tuple(new if item is old else item for item in items)
 
 
 def change_terms(state: Draft, number: int, **changes: Any) -> None:

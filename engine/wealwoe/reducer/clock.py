@@ -13,12 +13,14 @@ def _evening_started(state: Draft, event: e.EveningStarted) -> None:
 
 @on(e.TurnStarted)
 def _turn_started(state: Draft, event: e.TurnStarted) -> None:
-    state.turn = event.of
+    state.turn, order = event.of, state.initiative
+    if order and any(place.name == event.of for place in order.places):
+        state.initiative = evolve(order, at=event.of)
 
 
 @on(e.EncounterEnded)
 def _encounter_ended(state: Draft, event: e.EncounterEnded) -> None:
-    state.turn, state.lucky_breaks = None, ()
+    state.turn, state.lucky_breaks, state.initiative = None, (), None
     state.clock = evolve(state.clock, over=True)
 
 

@@ -10,10 +10,12 @@ from wealwoe.frozen import copier, evolve, maker
 from wealwoe.reducer.changes import (
     change_result,
     change_terms,
+    copy_result,
     including,
     move,
     on,
     on_roll,
+    swapped,
     take_roll,
 )
 from wealwoe.state import Draft, LinkedRolls, OpenRoll, Result, RollDraft
@@ -137,6 +139,8 @@ def _settled(state: Draft, event: e.RollSettled) -> None:
     state.results = state.results[1 - limits.RESULTS :] + (result,)  # noqa: RUF005
     if roll.sealed or roll.terms.dc_seal:
         state.unrevealed += (result,)
+    if state.groups or state.damage:
+        copy_result(state, result)
 
 
 @on(e.RollReread)
@@ -164,6 +168,9 @@ def _cancelled(state: Draft, event: e.RollCancelled) -> None:
     take_roll(state, event.roll)
     for pool in event.returned:
         move(state, pool, 1)
+    state.damage = tuple(harm for harm in state.damage if harm.called.roll != event.roll)
+    if group := state.group_of(event.roll):
+        state.groups = swapped(state.groups, group, evolve(group, cancelled=group.cancelled + 1))
 
 
 def _change_contest(state: Draft, roll: int, **changes: Any) -> None:

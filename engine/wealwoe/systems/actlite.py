@@ -40,6 +40,7 @@ class Actlite(TableSystem):
     uses = A_SUM | {"advantage", "disadvantage", "effects"}
     dc_label = "Score"
     ordered = False
+    summed = (2, D6)
     crits = get_args(Crit)
     usual = MappingProxyType({"dc": (6, 10), "modifier": (0, 2)})
 
@@ -65,6 +66,9 @@ class Actlite(TableSystem):
     def contested(self, terms: Terms, options: Options, read: Reading, won: bool | None) -> Reading:
         """The winner succeeds and the loser fails. In a draw neither does, so nobody crits."""
         return read if won is None else _with_crits(terms, options, read, success=won)
+
+    def as_a_hit(self, terms: Terms, options: Options, read: Reading) -> Reading:
+        return _with_crits(terms, options, Reading(kept=read.kept), success=True)
 
     def needing(self, terms: Terms, score: int) -> Terms:
         return evolve(terms, dc=score)

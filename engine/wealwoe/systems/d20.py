@@ -26,6 +26,9 @@ class D20(TableSystem):
     def keepable(self, terms: Terms, options: Options, dice: Faces) -> list[Indexes]:
         return [(dice.index(min(dice) if self.edge(terms) < 0 else max(dice)),)]
 
+    def as_a_hit(self, terms: Terms, options: Options, read: Reading) -> Reading:
+        return Reading(outcome="critical" if read.kept == (20,) else "hit")
+
     def read(self, terms: Terms, options: Options, faces: Faces) -> Reading:
         total = faces[0] + terms.modifier
         if terms.dc is None:

@@ -76,6 +76,9 @@ class DiceChain(TableSystem):
             target=target,
         )
 
+    def as_plain_dice(self, terms: Terms, options: Options) -> str:
+        return f"1d{check_die(terms.modifier, options.chain)}"
+
     def odds_limits(self, terms: Terms, options: Options) -> Iterator[Limit]:
         yield MOST_THROWS, "throws of the two dice", prod(self.sides(terms, options))
 

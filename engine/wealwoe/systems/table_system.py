@@ -49,6 +49,9 @@ class TableSystem(System):
     target_dice = False
     """Whether the difficulty is itself a die, whose face is a reading's `target`."""
 
+    summed = (1, 20)
+    """How many dice make a total, and their size."""
+
     crits: tuple[Crit, ...] = ()
     """The crits that its readings can have."""
 
@@ -118,6 +121,17 @@ class TableSystem(System):
     def recorded(self, terms: Terms, options: Options, read: Reading) -> Reading:
         """A reading as the log keeps it. Ours are worded when they are told."""
         return read
+
+    def as_a_hit(self, terms: Terms, options: Options, read: Reading) -> Reading:
+        """An attack with no known DC, with the crit that it has if it hits."""
+        return read
+
+    def as_plain_dice(self, terms: Terms, options: Options) -> str:
+        """A formula for a roll whose total is all that matters, as for initiative."""
+        (number, sides), edge = self.summed, self.edge(terms)
+        dice = f"{number + abs(edge)}d{sides}"
+        dice += f"k{'h' if edge > 0 else 'l'}{number}" if edge else ""
+        return f"{dice}{terms.modifier:+}" if terms.modifier else dice
 
     def odds_limits(self, terms: Terms, options: Options) -> Iterator[Limit]:
         return iter(())

@@ -47,6 +47,7 @@ class TwoD10(TableSystem):
         }
     )
     doubles = True
+    summed = (2, D10)
     ordered = False
 
     def __init__(self, shift: int = 0) -> None:
@@ -96,6 +97,9 @@ class TwoD10(TableSystem):
             outcome=outcome_of(terms.kind, degree),
             double=double,
         )
+
+    def as_a_hit(self, terms: Terms, options: Options, read: Reading) -> Reading:
+        return Reading(outcome="critical" if _SWING[read.double] + self.shift > 0 else "hit")
 
     def score(self, terms: Terms, options: Options, read: Reading) -> int:
         swing = _SWING[read.double] + self.shift if self.by_degrees(terms, options) else 0

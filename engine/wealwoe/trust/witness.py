@@ -91,7 +91,8 @@ class Witness:
         """Answer every throw at a table that waits for this seat. Returns the new records."""
         records = []
         # A lost secret asks for a second nonce. A host that loses that one too gets no endless run.
-        for _ in range(2):
+        # Each nonce of a group asks for the next roll's.
+        for _ in range(2 + sum(roll.phase == "called" for roll in table.state.open)):
             for seq in [p.throw for p in table.state.throws if p.witness == self._seat]:
                 (request,) = table.read(seq - 1, 1)
                 nonce = self.see(request)

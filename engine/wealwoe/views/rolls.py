@@ -10,7 +10,7 @@ from wealwoe import field_types as t
 from wealwoe.commands import Abandon, Command
 from wealwoe.errors import DamagedLog, Refused
 from wealwoe.narration import labels, phrases
-from wealwoe.play.rolls import first_dice
+from wealwoe.play.throws import first_dice
 from wealwoe.state import POOL_OF, LinkedRolls, OpenRoll, Result, State
 from wealwoe.systems.outside import SystemFault
 from wealwoe.systems.system import succeeds

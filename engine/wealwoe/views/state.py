@@ -17,6 +17,14 @@ from wealwoe.table import Table, seen_by
 from wealwoe.terms import Options
 from wealwoe.views.characters import CharacterView, character_views
 from wealwoe.views.clock import ClockView, clock_view
+from wealwoe.views.combat import (
+    DamageView,
+    GroupView,
+    InitiativeView,
+    damage_views,
+    group_views,
+    initiative_view,
+)
 from wealwoe.views.encoding import Reused, View, to_json
 from wealwoe.views.rolls import (
     LinkedRollsView,
@@ -130,6 +138,9 @@ class StateView(Reused):
     in_the_air: tuple[LooseThrow, ...]
     open: tuple[OpenRollView, ...]
     contests: tuple[LinkedRollsView, ...]
+    groups: tuple[GroupView, ...]
+    damage: tuple[DamageView, ...]
+    initiative: InitiativeView | None
     results: tuple[ResultView, ...]
     last: ResultView | None
     unrevealed: tuple[t.Number, ...]
@@ -185,6 +196,9 @@ def view_of(state: State, secrets: Iterable[OpenRoll | Result] | None = None) ->
         ),
         open=tuple(open_view(state, roll) for roll in state.open),
         contests=tuple(contest_view(state, contest) for contest in state.contests),
+        groups=group_views(state),
+        damage=damage_views(state),
+        initiative=initiative_view(state, state.initiative),
         results=results,
         last=results[-1] if results else None,
         unrevealed=tuple(result.roll for result in state.unrevealed),

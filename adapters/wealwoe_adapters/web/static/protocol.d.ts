@@ -98,7 +98,7 @@ export interface PreferCommand {
   meta?: { [key in string]?: string };
 }
 
-/** GM: call for a roll from a seat. */
+/** GM: call for a roll from a seat, or from several `seats` as a group. `seat` is then the first of them, which JSON may leave out. */
 export interface CallCommand {
   do: "call";
   by?: string;
@@ -127,6 +127,7 @@ export interface CallCommand {
   hidden?: boolean;
   hidden_dc?: number | null;
   dc_seal?: Hex | null;
+  seats?: Array<string>;
   meta?: { [key in string]?: string };
   values?: { [key in string]?: number | boolean | string };
   version?: number | null;
@@ -137,7 +138,7 @@ export interface CallCommand {
   given?: Array<Fillable>;
 }
 
-/** Call and throw one's own roll at once. */
+/** Call and throw one's own roll at once. The GM's `count` throws it for several foes. */
 export interface RollCommand {
   do: "roll";
   by?: string;
@@ -167,6 +168,7 @@ export interface RollCommand {
   hidden?: boolean;
   hidden_dc?: number | null;
   dc_seal?: Hex | null;
+  count?: number | null;
   meta?: { [key in string]?: string };
   values?: { [key in string]?: number | boolean | string };
   version?: number | null;
@@ -757,6 +759,54 @@ export interface SessionCommand {
   meta?: { [key in string]?: string };
 }
 
+/** Throw the damage of an attack, or of what a group saved against. The GM's `critical` says whether the dice double, whatever the attack shows. */
+export interface DamageCommand {
+  do: "damage";
+  by?: string;
+  formula?: string | null;
+  label?: string;
+  critical?: boolean | null;
+  hidden?: boolean;
+  for?: string | null;
+  roll?: number | null;
+  faces?: Array<number> | null;
+  witness?: string | null;
+  id?: string | null;
+  at?: number | null;
+  meta?: { [key in string]?: string };
+}
+
+/** One who rolls initiative, or `count` of a kind. What is left out is their character's. */
+export interface Entrant {
+  name: string;
+  modifier?: number | null;
+  formula?: string | null;
+  count?: number | null;
+}
+
+/** GM: roll initiative for the party and some foes, or for latecomers; or `remove` some. */
+export interface InitiativeCommand {
+  do: "initiative";
+  by?: string;
+  foes?: Array<Entrant>;
+  players?: Array<Entrant>;
+  remove?: Array<string>;
+  faces?: Array<number> | null;
+  witness?: string | null;
+  id?: string | null;
+  at?: number | null;
+  meta?: { [key in string]?: string };
+}
+
+/** Start the next turn in the order. A player can end their own turn with it. */
+export interface NextCommand {
+  do: "next";
+  by?: string;
+  id?: string | null;
+  at?: number | null;
+  meta?: { [key in string]?: string };
+}
+
 export type Command =
   | StartCommand
   | JoinCommand
@@ -806,7 +856,10 @@ export type Command =
   | SetOptionsCommand
   | CharacterCommand
   | WithdrawCommand
-  | SessionCommand;
+  | SessionCommand
+  | DamageCommand
+  | InitiativeCommand
+  | NextCommand;
 
 /** The state. The GM also sees the secrets. */
 export interface AskState {
@@ -1676,6 +1729,84 @@ export interface EveningStarted {
   name: string | null;
 }
 
+/** The rolls from `first` to `last` were linked. The GM throws those that go `together`. */
+export interface GroupOpened {
+  type: "group-opened";
+  by: string;
+  first: number;
+  last: number;
+  together: boolean;
+  initiative: boolean;
+}
+
+/** All of a group's outcomes are in, or one has changed. Cancelled rolls are not counted. */
+export interface GroupCounted {
+  type: "group-counted";
+  first: number;
+  last: number;
+  successes: number;
+  rolls: number;
+}
+
+/** A roll is the damage `of` an attack, or of saves, among which it is then `shared`. */
+export interface DamageCalled {
+  type: "damage-called";
+  by: string;
+  roll: number;
+  of: Array<number>;
+  shared: boolean;
+  doubled: boolean;
+  crit_damage: number;
+  ruled: boolean;
+}
+
+/** What one roller takes. While the outcome of their save is not known, nor is this. */
+export interface Share {
+  roll: number;
+  name: string;
+  part?: "none" | "half" | "full" | "double" | null;
+  amount?: number | null;
+}
+
+/** Damage has its total, or its shares have changed. */
+export interface DamageDealt {
+  type: "damage-dealt";
+  roll: number;
+  of: Array<number>;
+  total: number;
+  shares: Array<Share>;
+}
+
+/** A place in the order: by `total`, then by `modifier`, then by `lot`, the highest first. With no `seat` it is the GM's. One that is `out` takes no turn, but a shift may still end there. */
+export interface Place {
+  name: string;
+  roll: number;
+  total: number;
+  modifier: number;
+  lot: number;
+  seat?: string | null;
+  out?: boolean;
+}
+
+/** These took their places in the order. */
+export interface InitiativeRolled {
+  type: "initiative-rolled";
+  places: Array<Place>;
+}
+
+/** The GM took some out of the order. */
+export interface InitiativeLeft {
+  type: "initiative-left";
+  by: string;
+  names: Array<string>;
+}
+
+/** The order began again from its top. */
+export interface RoundStarted {
+  type: "round-started";
+  round: number;
+}
+
 export type Event =
   | TableStarted
   | KeyDeclared
@@ -1751,7 +1882,14 @@ export type Event =
   | LuckRestored
   | NumbersGiven
   | HelperLeft
-  | EveningStarted;
+  | EveningStarted
+  | GroupOpened
+  | GroupCounted
+  | DamageCalled
+  | DamageDealt
+  | InitiativeRolled
+  | InitiativeLeft
+  | RoundStarted;
 
 /** A typed line: a seat's commands, or a question that is answered in words. */
 export interface Say {
@@ -1956,6 +2094,9 @@ export interface State {
   in_the_air: Array<LooseThrow>;
   open: Array<OpenRoll>;
   contests: Array<LinkedRolls>;
+  groups: Array<GroupView>;
+  damage: Array<DamageView>;
+  initiative: InitiativeView | null;
   results: Array<Result>;
   last: Result | null;
   unrevealed: Array<number>;
@@ -2313,6 +2454,33 @@ export interface LooseThrow {
   text: string;
 }
 
+/** Rolls made as one, less the cancelled. `success` says whether half of a check's succeeded. */
+export interface GroupView {
+  first: number;
+  last: number;
+  heading: string;
+  members: Array<MemberView>;
+  successes: number | null;
+  success: boolean | null;
+  text: string | null;
+}
+
+/** The plain roll `roll` is the damage `of` others. `tag` is for its card, `text` for theirs. */
+export interface DamageView {
+  roll: number;
+  of: Array<number>;
+  total: number | null;
+  shares: Array<Share>;
+  tag: string;
+  text: string;
+}
+
+/** The order of turns. `round` is 0 until the first `next`. The state's `turn` is who is up. */
+export interface InitiativeView {
+  round: number;
+  order: Array<PlaceView>;
+}
+
 export interface PresentEvening {
   number: number;
   name: string | null;
@@ -2511,6 +2679,25 @@ export interface SavedRollView {
   name: string;
   roll: SavedRoll;
   text: string;
+}
+
+/** One line of a group's card. `text` is its sum, or else why it has none. */
+export interface MemberView {
+  roll: number;
+  seat: string;
+  name: string;
+  total: number | null;
+  verdict: string | null;
+  good: boolean | null;
+  text: string;
+  share: string | null;
+}
+
+export interface PlaceView {
+  name: string;
+  seat: string;
+  total: number;
+  roll: number;
 }
 
 /** How a roll can end. `labels` names each key of `outcomes` and `crits`. With a `cutoff`, no die explodes more often than that in these odds, as `note` says. */
