@@ -32,19 +32,23 @@ class Wanted:
 
 def find_rolls(records: Iterable[Record], wanted: Wanted) -> Iterator[FoundRoll]:
     """The rolls that fit, as they ended, in the order called. The log is read from its start."""
+    return map(found, matching(_fates(records), wanted))
+
+
+def matching(fates: Iterable[Fate | Imported], wanted: Wanted) -> Iterator[Fate | Imported]:
     seats, characters = _folded(wanted.seats), _folded(wanted.characters)
     label = wanted.label.casefold()
     outcomes = _folded(word.replace("-", " ") for word in wanted.outcomes)
-    for fate in _fates(records):
-        seat, character, own_label = _names(fate)
+    for fate in fates:
+        seat, character, own_label = names_of(fate)
         if (
             wanted.stretch.has(fate.seq, fate.time)
             and (not seats or (seat or character).casefold() in seats)
             and (not characters or character.casefold() in characters)
             and label in own_label.casefold()
-            and (not outcomes or not outcomes.isdisjoint(_outcomes(fate)))
+            and (not outcomes or not outcomes.isdisjoint(outcomes_of(fate)))
         ):
-            yield found(fate)
+            yield fate
 
 
 def latest(records: Iterable[Record], wanted: Wanted, most: int) -> tuple[int, list[FoundRoll]]:
@@ -64,7 +68,8 @@ def _folded(words: Iterable[str]) -> set[str]:
     return {word.strip().casefold() for word in words}
 
 
-def _names(fate: Fate | Imported) -> tuple[str | None, str, str]:
+def names_of(fate: Fate | Imported) -> tuple[str | None, str, str]:
+    """Its seat, character and label."""
     if isinstance(fate, Imported):
         return None, fate.roll.who, fate.roll.label
     roll = fate.roll
@@ -76,7 +81,7 @@ def _marks(fate: Fate) -> tuple[Mark, ...]:
     return (*fate.marks, "typed") if typed else fate.marks
 
 
-def _outcomes(fate: Fate | Imported) -> set[str]:
+def outcomes_of(fate: Fate | Imported) -> set[str]:
     if isinstance(fate, Imported):
         return {"imported"}
     roll = fate.roll
