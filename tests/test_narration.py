@@ -8,7 +8,7 @@ from wealwoe.log.replay import states
 from wealwoe.log.tags import EVENTS
 from wealwoe.narration import narrate, narrate_events, narrate_record
 
-BOOKKEEPING = {events.RollWaiting, events.VoteWaiting, events.ContestScored}
+BOOKKEEPING = {events.DeviceAdded, events.RollWaiting, events.VoteWaiting, events.ContestScored}
 
 
 def played(path):

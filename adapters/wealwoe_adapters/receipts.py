@@ -1,4 +1,4 @@
-"""The host's Ed25519 key, and the receipts that it signs."""
+"""The host's Ed25519 key, the receipts that it signs, and the check of any signature."""
 
 import secrets
 from typing import TYPE_CHECKING
@@ -9,11 +9,12 @@ from wealwoe.errors import WealwoeError
 from wealwoe.log.store import Store
 from wealwoe.state import State
 from wealwoe.trust.evidence import Receipt
+from wealwoe.trust.signatures import Signed
 
 if TYPE_CHECKING:
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-__all__ = ["NoKey", "Receipt", "host_key", "is_signed", "make_receipt"]
+__all__ = ["NoKey", "Receipt", "host_key", "is_signed", "make_receipt", "verify"]
 
 _KEY = b"key"
 _KEY_BYTES = 32
@@ -54,11 +55,16 @@ def make_receipt(store: Store, state: State, head: bytes) -> str:
 
 def is_signed(receipt: Receipt) -> bool:
     """Whether a receipt was signed by the key in it. The audit checks whose key that is."""
+    return verify(Signed(receipt.count, receipt.key, receipt.message, receipt.signature))
+
+
+def verify(signed: Signed) -> bool:
+    """Whether a command's signature is good. Give this to a `Table`, and to `audit`."""
     from cryptography.exceptions import InvalidSignature
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
     try:
-        Ed25519PublicKey.from_public_bytes(receipt.key).verify(receipt.signature, receipt.message)
+        Ed25519PublicKey.from_public_bytes(signed.key).verify(signed.signature, signed.message)
     except (InvalidSignature, ValueError):
         return False
     return True

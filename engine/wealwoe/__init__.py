@@ -35,6 +35,7 @@ from wealwoe.commands import (
     Inspire,
     Join,
     Keep,
+    Link,
     Luck,
     Next,
     Nonce,
@@ -58,6 +59,7 @@ from wealwoe.commands import (
     Turn,
     Undo,
     Vote,
+    Vouch,
     Withdraw,
 )
 from wealwoe.errors import (
@@ -153,6 +155,7 @@ __all__ = [
     "Inspire",
     "Join",
     "Keep",
+    "Link",
     "LogError",
     "Luck",
     "MemoryStore",
@@ -196,6 +199,7 @@ __all__ = [
     "Turn",
     "Undo",
     "Vote",
+    "Vouch",
     "WealwoeError",
     "Withdraw",
     "Witness",

@@ -14,6 +14,9 @@ Code = Literal[
     "pool-not-full",
     "no-inspiration",
     "conflict",
+    "bad-signature",
+    "cannot-verify",
+    "stale",
 ]
 
 

@@ -27,7 +27,7 @@ from wealwoe.events import (
     ShiftBegan,
     ThrowRequested,
 )
-from wealwoe.field_types import Phase, Pool, RulesId, Side, Spending, Tie, Wait
+from wealwoe.field_types import Phase, Pool, RulesId, Side, Spending, Standing, Tie, Wait
 from wealwoe.systems.registry import OURS, SYSTEMS, Systems
 from wealwoe.systems.table_system import TableSystem
 from wealwoe.terms import Options, Reading, Terms, with_bonus
@@ -44,6 +44,16 @@ class Seat:
     name: str
     away: bool = False
     wait: Wait = "always"
+
+
+@frozen(kw_only=True)
+class Device:
+    """A key that has signed for a seat `since` a record. The first is its `own`, and vouches."""
+
+    seat: str
+    key: bytes
+    since: int
+    standing: Standing
 
 
 @frozen(kw_only=True)
@@ -263,6 +273,7 @@ class Draft(GameDraft):
     gm: str = ""
     seats: tuple[Seat, ...] = ()
     key: bytes | None = None
+    devices: tuple[Device, ...] = ()
     next_roll: int = 1
     earlier: tuple[Game, ...] = ()
     # What deciding may call on. It is the table's, and no part of what the log says.
@@ -297,6 +308,9 @@ class Draft(GameDraft):
             if seat.name == name:
                 return seat
         return None
+
+    def device(self, seat: str, key: bytes) -> Device | None:
+        return next((d for d in self.devices if d.key == key and d.seat == seat), None)
 
     def sheet(self, number: int) -> Sheet | None:
         return next((sheet for sheet in self.cast if sheet.number == number), None)

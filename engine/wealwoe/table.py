@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any, Self
 
+from wealwoe import limits
 from wealwoe.commands import Command, Reveal, Start
 from wealwoe.errors import Refused, StaleLog, StoreError
 from wealwoe.field_types import RulesId
@@ -26,6 +27,7 @@ from wealwoe.play.versions import known_rules
 from wealwoe.state import OpenRoll, Result, State
 from wealwoe.systems.registry import Given, systems_from
 from wealwoe.terms import Options
+from wealwoe.trust import signatures
 
 _SEED = b"seed"
 
@@ -36,7 +38,8 @@ class Table:
     Dice come from `dice`, else from `seed`, which is kept beside the log for resuming, else from
     `entropy`, which also makes the secrets and the table's id. `key` is the public key that a new
     table names for its receipts. A `snapshot` that does not fit the store is ignored. `systems`
-    are the outside rule systems to play with, in place of those that are installed.
+    are the outside rule systems to play with, in place of those that are installed. With no
+    `verify`, such as `wealwoe_adapters.receipts.verify`, signed commands are refused.
     """
 
     def __init__(
@@ -51,10 +54,11 @@ class Table:
         key: bytes | None = None,
         snapshot: bytes | None = None,
         systems: Given | None = None,
+        verify: signatures.Verify | None = None,
     ) -> None:
         _check_setup(store, dice, seed, table_id, key)
         self._store = MemoryStore() if store is None else store
-        self._clock = clock
+        self._clock, self._verify = clock, verify
         self._subscribers: dict[object, Callable[[Record], object]] = {}
         self._undelivered: deque[tuple[object, Record]] = deque()
         self._delivering = False
@@ -165,12 +169,18 @@ class Table:
 
     def _append(self, sent: Command, raw: list[Any]) -> Record:
         host, state = self._host, self._state
+        if sent.signature:
+            seen = max(sent.signature.seen, state.seq - limits.SIGNED_BEHIND)
+            recent = tuple(self.read(seen, state.seq - seen)) if seen < state.seq else ()
+            signatures.require_good(state, self._head, recent, sent, self._verify)
         host.fresh.clear()
         public = concealed(state, sent, host)
         command = host.seal_dc(state.table, public)
+        if command is not sent:
+            command = signatures.as_recorded(command, sent)
         events, after = decide(state, command, host)
         if host.fresh or public is not sent:
-            command = without_hidden_faces(command, events)
+            command = signatures.as_recorded(without_hidden_faces(command, events), sent)
             raw = wire.dump(command)
             if public is not sent and sent.id is not None:
                 host.keep_as_sent(command, sent)
@@ -216,7 +226,9 @@ class Table:
         if seq is None:
             return None
         (first,) = self.read(seq - 1, 1)
-        if evolve(self._host.as_sent(first), at=command.at) != command:
+        # A retry may have been signed anew, or not at all.
+        again = evolve(self._host.as_sent(first), at=command.at, signature=command.signature)
+        if again != command:
             raise Refused(
                 "conflict", f"The key {key!r} was used for another command. Choose a new `id`."
             )

@@ -5,14 +5,16 @@ A new command or event gets a step here. The narration, forgery and fuzz tests t
 
 from pathlib import Path
 
+from support.devices import Device
 from support.games import Game, fixed_table
-from wealwoe import MemoryStore, entries_from_bytes
+from wealwoe import Call, MemoryStore, Note, Vouch, entries_from_bytes
+from wealwoe_adapters.receipts import verify
 
 _KEPT = Path(__file__).parents[1] / "formats" / "format-1.wwlog"
 
 
 def every_kind():
-    game = Game.at(fixed_table(MemoryStore(entries_from_bytes(_KEPT.read_bytes()))))
+    game = Game.at(fixed_table(MemoryStore(entries_from_bytes(_KEPT.read_bytes())), verify=verify))
     for roll in game.table.state.open:
         game.do("gm", "cancel", roll=roll.roll, reason="a new evening")
     game.do("gm", "set-options", rules="2d10", options={"fumbles": True}, meta={"chat": "17"})
@@ -43,4 +45,9 @@ def every_kind():
     game.do("gm", "roll", count=2, kind="attack", dc=12, faces=[9, 9, 2, 3])
     game.do("gm", "damage", formula="1d6+2", faces=[1, 6])
     game.do("gm", "end-encounter")
+    phone, laptop = Device("gm", 1), Device("gm", 2)
+    phone.send(game.table, Note(by="gm", text="Signed."))
+    laptop.send(game.table, Call(by="gm", seat="gm", hidden_dc=12))
+    phone.send(game.table, Vouch(by="gm", key=laptop.key))
+    game.do("gm", "link", seat="gm")
     return game.table

@@ -12,6 +12,7 @@ from wealwoe.log.replay import replay
 from wealwoe.log.store import hash_at, read_records
 from wealwoe.state import State
 from wealwoe.table import Table
+from wealwoe_adapters.receipts import verify
 from wealwoe_adapters.stores.file import FileStore
 from wealwoe_adapters.stores.interface import FullStore
 from wealwoe_adapters.stores.reading import is_framed, read_log
@@ -49,8 +50,11 @@ class _SnapshottingTable(Table):
 
 
 def resume_table(store: FullStore, **setup: Any) -> Table:
-    """`Table(store, **setup)`, but it starts from the store's last snapshot, and keeps new ones."""
-    return _SnapshottingTable(store, **setup)
+    """`Table(store, **setup)`, but it starts from the store's last snapshot, and keeps new ones.
+
+    It checks the signatures of commands.
+    """
+    return _SnapshottingTable(store, **{"verify": verify} | setup)
 
 
 def state_at(log: FullStore | str | os.PathLike[str], seq: int | None = None) -> State:

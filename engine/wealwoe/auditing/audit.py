@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from operator import attrgetter
 from typing import get_args
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
-from wealwoe.auditing import differences
+from wealwoe.auditing import differences, senders
 from wealwoe.auditing.corroboration import Corroboration
 from wealwoe.auditing.notices import Notices
 from wealwoe.auditing.recorded import FROM_THE_HOST, RecordedHost
 from wealwoe.auditing.remarks import Remark
 from wealwoe.auditing.unchecked import AuditedSystems
+from wealwoe.commands import Link
 from wealwoe.errors import DamagedLog, NewerLog, Refused
 from wealwoe.events import Event
 from wealwoe.field_types import Grade
@@ -33,6 +34,7 @@ from wealwoe.state import State
 from wealwoe.systems.outside import SystemFault
 from wealwoe.systems.registry import Given, systems_from
 from wealwoe.trust.evidence import Receipt, ThrowNote, as_notes, receipts_in
+from wealwoe.trust.signatures import Verify
 
 __all__ = ["Audit", "Remark", "audit"]
 
@@ -77,10 +79,26 @@ class Audit:
     throws: Mapping[Grade, int] = field(converter=_Counts)
     confirmed: frozenset[int]
     pinned: int
+    _marks: bytes = field(default=b"", repr=False)
 
     @property
     def ok(self) -> bool:
         return not self.findings
+
+    @property
+    def commands(self) -> Mapping[senders.Sender, int]:
+        """The checked records, counted by `sender`."""
+        return senders.counts(self._marks, self.checked)
+
+    def sender(self, seq: int) -> senders.Sender:
+        """Whose word it is that a record's command came from its seat."""
+        return senders.grade_at(self._marks, seq)
+
+    def with_signatures(self, good: Mapping[int, bool | None]) -> "Audit":
+        """This audit, once the signatures that `verify` left unchecked have been checked."""
+        marks, forged = senders.settled(self._marks, good)
+        findings = tuple(sorted((*self.findings, *forged), key=_by_seq))
+        return evolve(self, marks=marks, findings=findings)
 
     def to_json(self) -> Json:
         return {
@@ -93,6 +111,7 @@ class Audit:
             "throws": dict(self.throws),
             "confirmed": len(self.confirmed),
             "pinned": self.pinned,
+            "commands": dict(self.commands),
         }
 
 
@@ -103,20 +122,22 @@ def audit(
     notes: Iterable[ThrowNote | Receipt | str] = (),
     is_signed: Callable[[Receipt], bool] | None = None,
     systems: Given | None = None,
+    verify: Verify | None = None,
 ) -> Audit:
     """Audit a log in one pass, as from `table.read()` or `store.read()`. It needs no secret.
 
     Receipts need `is_signed`, since the engine has no Ed25519. If `entries` has a `torn` once it
     is exhausted, that is the size of an unfinished last record. Raises `LogError` only for what
     is no log, or is a newer version's. `systems` are the outside rule systems to judge by, in place
-    of those that are installed; the rolls of any other are noticed as `unchecked`.
+    of those that are installed; the rolls of any other are noticed as `unchecked`. So is a
+    command's signature, unless `verify` says whether it is good.
     """
     given = [
         receipt
         for text in ([receipts] if isinstance(receipts, str) else receipts)
         for receipt in (receipts_in(text) if isinstance(text, str) else [text])
     ]
-    judge, outside = _Judge(systems), Corroboration(given, as_notes(notes), is_signed)
+    judge, outside = _Judge(systems, verify), Corroboration(given, as_notes(notes), is_signed)
     corroborate = bool(outside)
     findings: list[Remark] = []
     count, head, whole = 0, GENESIS, False
@@ -141,7 +162,8 @@ def audit(
     checked = judge.state.seq
     noted = {throw for throw, shown in outside.confirmed.items() if shown <= checked}
     notices = judge.notices.finish(judge.state) + outside.notices
-    notices += judge.systems.notices(checked)
+    notices += [*judge.systems.notices(checked), *judge.senders.notices()]
+    findings += judge.senders.findings
     if whole and (torn := getattr(entries, "torn", 0)):
         message = (
             f"The log ends in {torn:,} bytes of an unfinished record, as after a crash or while "
@@ -157,16 +179,18 @@ def audit(
         throws={grade: judge.notices.throws[grade] for grade in get_args(Grade)},
         confirmed=frozenset(noted - judge.notices.foreseeable),
         pinned=outside.pinned,
+        marks=bytes(judge.senders.marks),
     )
 
 
 class _Judge:
     """Holds the state that the rules give, and tries each next record against it."""
 
-    def __init__(self, systems: Given | None = None) -> None:
+    def __init__(self, systems: Given | None = None, verify: Verify | None = None) -> None:
         self.systems = AuditedSystems(systems_from(systems))
         self.state = State(systems=self.systems)
         self.notices = Notices()
+        self.senders = senders.Senders(verify)
         self._retries: dict[tuple[str, str], int] = {}
 
     def take(self, skimmed: Record) -> Record | Remark:
@@ -192,6 +216,9 @@ class _Judge:
             return Remark(seq=seq, code="against-rules", message=message)
         record = _with_events(skimmed, events)
         self.notices.take(before, record, after)
+        if after.devices or type(command) is Link:
+            self.senders.take(before, record)
+        self.senders.recent.append(record)
         self.state = after
         return record
 

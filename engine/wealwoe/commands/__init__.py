@@ -8,6 +8,7 @@ from wealwoe.commands.base import Throws
 from wealwoe.commands.characters import *
 from wealwoe.commands.clock import *
 from wealwoe.commands.combat import *
+from wealwoe.commands.devices import *
 from wealwoe.commands.pools import *
 from wealwoe.commands.record import *
 from wealwoe.commands.rolls import *

@@ -5,6 +5,7 @@ from typing import Any, Literal, TypeAlias, TypeVar
 
 from attrs import field, frozen
 
+from wealwoe.commands.signature import Signature
 from wealwoe.field_types import (
     Count,
     Faces,
@@ -48,6 +49,7 @@ class Sent:
     id: Name | None = None
     at: Count | None = None
     meta: Meta = field(default=(), metadata={"since": 2})
+    signature: Signature | None = field(default=None, metadata={"since": 2})
 
     __repr__ = shared_repr
 
@@ -75,6 +77,7 @@ class Declares(Terms):
     id: Name | None = None
     at: Count | None = None
     meta: Meta = field(default=(), metadata={"since": 2})
+    signature: Signature | None = field(default=None, metadata={"since": 2})
 
     __repr__ = shared_repr
 

@@ -7,6 +7,7 @@ from wealwoe.events.base import Event as Event
 from wealwoe.events.characters import *
 from wealwoe.events.clock import *
 from wealwoe.events.combat import *
+from wealwoe.events.devices import *
 from wealwoe.events.pools import *
 from wealwoe.events.rolls import *
 from wealwoe.events.seats import *

@@ -15,7 +15,7 @@ from wealwoe.state import State
 
 T = TypeVar("T")
 
-_NOT_NAMES = ("id", "meta", "values", "imported")  # another program's keys and facts
+_NOT_NAMES = ("id", "meta", "signature", "values", "imported")  # another program's keys and facts
 
 
 def spelling(state: State, name: str) -> str:

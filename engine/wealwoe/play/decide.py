@@ -10,6 +10,7 @@ from wealwoe.play import (  # noqa: F401 (they fill HANDLERS)
     clock,
     corrections,
     damage,
+    devices,
     groups,
     initiative,
     options,
@@ -36,6 +37,8 @@ def decide(state: State, command: c.Command, host: Host) -> tuple[tuple[Event, .
     move_on(step, state.ten_dice)
     if (step.state.groups or step.state.damage) and type(command) is not c.Undo:
         follow_up(step, state)
+    if command.signature:
+        devices.admit(step, command.by, command.signature.key)
     if state.gm and step.state.rules_version != state.rules_version:
         # Last, so that a program finds the command's own events where they always were.
         step.emit(RulesUpgraded(rules_version=step.state.rules_version))

@@ -16,6 +16,7 @@ from wealwoe.reducer import (  # noqa: F401 (they fill CHANGES)
     characters,
     clock,
     combat,
+    devices,
     pools,
     rolls,
     seats,

@@ -49,6 +49,14 @@ class SeatView(View):
 
 
 @frozen(kw_only=True)
+class DeviceView(View):
+    seat: t.Name
+    key: t.Digest
+    since: t.Number
+    standing: t.Standing
+
+
+@frozen(kw_only=True)
 class GrantView(View):
     seat: t.Name
     feature: t.Name
@@ -119,6 +127,7 @@ class StateView(Reused):
     gm: t.Name | None
     seats: tuple[SeatView, ...]
     characters: tuple[CharacterView, ...]
+    devices: tuple[DeviceView, ...]
     grants: tuple[GrantView, ...]
     uses_pools: bool
     weal: int
@@ -173,6 +182,10 @@ def view_of(state: State, secrets: Iterable[OpenRoll | Result] | None = None) ->
             for s in state.seats
         ),
         characters=character_views(state),
+        devices=tuple(
+            DeviceView(seat=d.seat, key=d.key, since=d.since, standing=d.standing)
+            for d in state.devices
+        ),
         grants=tuple(GrantView(seat=g.seat, feature=g.feature, on=g.on) for g in state.grants),
         uses_pools=_uses_pools(state),
         weal=state.weal,

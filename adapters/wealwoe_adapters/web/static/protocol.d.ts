@@ -21,6 +21,7 @@ export type Tie = "first" | "second" | "draw";
 export type Terrain = "plains" | "forest" | "mountains";
 export type Population = "desolate" | "sparse" | "typical" | "thick" | "dense" | "mostly-uninhabited";
 export type Grade = "typed" | "host" | "seeded" | "witnessed" | "sealed" | "imported";
+export type Standing = "own" | "new" | "disowned";
 export type Purpose = "base" | "pool" | "inspiration" | "luck" | "reroll" | "portent" | "clock";
 export type Dialect = "avrae" | "roll20" | "foundry";
 export type DialectChange = "avrae" | "roll20" | "foundry" | "none";
@@ -48,6 +49,16 @@ export interface Options {
   skip_when_winning?: boolean;
 }
 
+/** An Ed25519 signature by `key`, made after record `seen`. `text` is the command as signed. Where that text holds a secret, the log has only the `digest` of `salt` and `text`. */
+export interface Signature {
+  key: Hex;
+  seen: number;
+  value: Hex;
+  text?: string | null;
+  salt?: Hex | null;
+  digest?: Hex | null;
+}
+
 /** Open a table. The sender becomes its GM. */
 export interface StartCommand {
   do: "start";
@@ -57,6 +68,7 @@ export interface StartCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** Take a player's seat. */
@@ -66,6 +78,7 @@ export interface JoinCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** Step away from the table, or as the GM mark a player away. */
@@ -76,6 +89,7 @@ export interface AwayCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** Return to the table, or as the GM mark a player back. */
@@ -86,6 +100,7 @@ export interface BackCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** Say when a window should wait on this seat. */
@@ -96,6 +111,7 @@ export interface PreferCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** GM: call for a roll from a seat, or from several `seats` as a group. `seat` is then the first of them, which JSON may leave out. */
@@ -129,6 +145,7 @@ export interface CallCommand {
   dc_seal?: Hex | null;
   seats?: Array<string>;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
   values?: { [key in string]?: number | boolean | string };
   version?: number | null;
   bonus?: string | null;
@@ -170,6 +187,7 @@ export interface RollCommand {
   dc_seal?: Hex | null;
   count?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
   values?: { [key in string]?: number | boolean | string };
   version?: number | null;
   bonus?: string | null;
@@ -194,6 +212,7 @@ export interface ThrowCommand {
   favorable?: boolean;
   unfavorable?: boolean;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** Throw plain dice, such as `2d6 + 3`. */
@@ -209,6 +228,7 @@ export interface DiceCommand {
   at?: number | null;
   as?: string | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** One side of a contest: a seat and its roll's fields. */
@@ -255,6 +275,7 @@ export interface ContestCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** Help with another player's roll, before its throw. */
@@ -265,6 +286,7 @@ export interface AidCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** Add a die from one's side's pool. */
@@ -278,6 +300,7 @@ export interface AddCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** Decline to add, until another die is thrown. */
@@ -289,6 +312,7 @@ export interface PassCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** GM: shut a roll's window. */
@@ -299,6 +323,7 @@ export interface CloseCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** Remove one die, named by its index or by its face. */
@@ -312,6 +337,7 @@ export interface DiscardCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** Spend the rolling character's inspiration. */
@@ -324,6 +350,7 @@ export interface InspireCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** Spend a luck point on a 2d10 roll. */
@@ -336,6 +363,7 @@ export interface LuckCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** Throw a halfling's low double again. */
@@ -348,6 +376,7 @@ export interface RerollCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** Keep the two dice with these indexes, or else the best pair. */
@@ -360,6 +389,7 @@ export interface KeepCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** Throw a pair of d10s to hold as a portent until the next long rest. */
@@ -371,6 +401,7 @@ export interface ForeseeCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** Put a held pair, named by its faces, in place of a called roll. */
@@ -382,6 +413,7 @@ export interface PortentCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** GM: drop an open roll. */
@@ -393,6 +425,7 @@ export interface CancelCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** GM: correct a roll's DC, its modifier or, before the throw, its helpers. */
@@ -407,6 +440,7 @@ export interface AmendCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** GM: give a seat a feature that is a ground to add. */
@@ -419,6 +453,7 @@ export interface GrantCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** GM: take a granted feature back. */
@@ -430,6 +465,7 @@ export interface RevokeCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** Spend all ten dice. From a player it is a proposal. */
@@ -442,6 +478,7 @@ export interface SpendCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** Agree to the proposal, or end it. */
@@ -452,6 +489,7 @@ export interface VoteCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** GM: a character's combat turn starts. */
@@ -462,6 +500,7 @@ export interface TurnCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** GM: end the encounter, with its shifts, its lucky breaks and the turn. */
@@ -471,6 +510,7 @@ export interface EndEncounterCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** GM: the party rests. */
@@ -481,6 +521,7 @@ export interface RestCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** GM: give a character inspiration. */
@@ -491,6 +532,7 @@ export interface AwardCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** GM: correct the pools. */
@@ -502,6 +544,7 @@ export interface AdjustCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** GM: put the game back to before its latest command, if that is the `record` named. */
@@ -513,6 +556,7 @@ export interface UndoCommand {
   at?: number | null;
   record?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** GM: pass one turn, and check for an encounter. */
@@ -525,6 +569,7 @@ export interface TickCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** GM: set a timer, or end it with 0. */
@@ -536,6 +581,7 @@ export interface TimerCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** GM: cross one hex, and check for an encounter. */
@@ -549,6 +595,7 @@ export interface TravelCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** GM: a flat check. With no field it is 1 on a d6; any one field gives a d20's modifier. */
@@ -565,6 +612,7 @@ export interface EncounterCheckCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** GM: set the encounter table, or clear it with no entries. `die` defaults to their number. */
@@ -576,6 +624,7 @@ export interface EncounterTableCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** GM: roll on the encounter table, adding the alarm that brought the encounter. */
@@ -587,6 +636,7 @@ export interface EncounterCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** Witness: send the nonce for a pending throw, named by the seq that requested it. */
@@ -598,6 +648,7 @@ export interface NonceCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** GM: give up on a pending throw, and throw its dice anew. */
@@ -611,6 +662,7 @@ export interface AbandonCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** GM: publish one roll's hidden dice and DC, or with no roll all of them. */
@@ -621,6 +673,7 @@ export interface RevealCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** GM: name the Ed25519 public key that signs receipts from now on. */
@@ -631,6 +684,7 @@ export interface DeclareKeyCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** Write a line into the log. */
@@ -641,6 +695,7 @@ export interface NoteCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** A die from another tool's log. `value` is what it counts for, if that is not its face. */
@@ -672,6 +727,7 @@ export interface ImportRollCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** Some options to set. Each that is left out stays as the table has it. */
@@ -702,6 +758,7 @@ export interface SetOptionsCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** The fields that `use` gives a roll. One with a `formula` is plain dice. */
@@ -737,6 +794,7 @@ export interface CharacterCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** Take back one's aid, before the throw. */
@@ -747,6 +805,7 @@ export interface WithdrawCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** GM: start an evening. The game goes on as it stood. */
@@ -757,6 +816,7 @@ export interface SessionCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** Throw the damage of an attack, or of what a group saved against. The GM's `critical` says whether the dice double, whatever the attack shows. */
@@ -774,6 +834,7 @@ export interface DamageCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** One who rolls initiative, or `count` of a kind. What is left out is their character's. */
@@ -796,6 +857,7 @@ export interface InitiativeCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 /** Start the next turn in the order. A player can end their own turn with it. */
@@ -805,6 +867,30 @@ export interface NextCommand {
   id?: string | null;
   at?: number | null;
   meta?: { [key in string]?: string };
+  signature?: Signature | null;
+}
+
+/** Say, from a device that you sign with, whether another key of your seat is yours. */
+export interface VouchCommand {
+  do: "vouch";
+  by?: string;
+  key: Hex;
+  mine?: boolean;
+  id?: string | null;
+  at?: number | null;
+  meta?: { [key in string]?: string };
+  signature?: Signature | null;
+}
+
+/** GM: record that a seat was given another link. A server sends this by itself. */
+export interface LinkCommand {
+  do: "link";
+  by?: string;
+  seat: string;
+  id?: string | null;
+  at?: number | null;
+  meta?: { [key in string]?: string };
+  signature?: Signature | null;
 }
 
 export type Command =
@@ -859,7 +945,9 @@ export type Command =
   | SessionCommand
   | DamageCommand
   | InitiativeCommand
-  | NextCommand;
+  | NextCommand
+  | VouchCommand
+  | LinkCommand;
 
 /** The state. The GM also sees the secrets. */
 export interface AskState {
@@ -1807,6 +1895,28 @@ export interface RoundStarted {
   round: number;
 }
 
+/** This record's command is the first that `key` has signed for the seat. */
+export interface DeviceAdded {
+  type: "device-added";
+  by: string;
+  key: Hex;
+}
+
+/** A seat said whether a key is its own. */
+export interface DeviceVouched {
+  type: "device-vouched";
+  by: string;
+  key: Hex;
+  mine: boolean;
+}
+
+/** A seat that had been given a link was given another. */
+export interface LinkMade {
+  type: "link-made";
+  by: string;
+  seat: string;
+}
+
 export type Event =
   | TableStarted
   | KeyDeclared
@@ -1889,7 +1999,10 @@ export type Event =
   | DamageDealt
   | InitiativeRolled
   | InitiativeLeft
-  | RoundStarted;
+  | RoundStarted
+  | DeviceAdded
+  | DeviceVouched
+  | LinkMade;
 
 /** A typed line: a seat's commands, or a question that is answered in words. */
 export interface Say {
@@ -2075,6 +2188,7 @@ export interface State {
   gm: string;
   seats: Array<SeatView>;
   characters: Array<CharacterView>;
+  devices: Array<DeviceView>;
   grants: Array<GrantView>;
   uses_pools: boolean;
   weal: number;
@@ -2414,6 +2528,13 @@ export interface CharacterView {
   evasion: boolean;
   features: Array<string>;
   traits: Array<string>;
+}
+
+export interface DeviceView {
+  seat: string;
+  key: Hex;
+  since: number;
+  standing: Standing;
 }
 
 export interface GrantView {

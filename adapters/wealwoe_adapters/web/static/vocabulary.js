@@ -21,6 +21,7 @@ export const CHOICES = {
   "Terrain": ["plains", "forest", "mountains"],
   "Population": ["desolate", "sparse", "typical", "thick", "dense", "mostly-uninhabited"],
   "Grade": ["typed", "host", "seeded", "witnessed", "sealed", "imported"],
+  "Standing": ["own", "new", "disowned"],
   "Purpose": ["base", "pool", "inspiration", "luck", "reroll", "portent", "clock"],
   "Dialect": ["avrae", "roll20", "foundry"],
   "DialectChange": ["avrae", "roll20", "foundry", "none"],
