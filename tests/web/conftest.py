@@ -40,8 +40,8 @@ def visit(browser):
     """Opens an address in a browser context of its own. No page may end with an error."""
     pages = []
 
-    def open_page(url, viewport=DESKTOP, prepare=None, motion="reduce"):
-        page = browser.new_context(viewport=viewport, reduced_motion=motion).new_page()
+    def open_page(url, viewport=DESKTOP, prepare=None, motion="reduce", **setup):
+        page = browser.new_context(viewport=viewport, reduced_motion=motion, **setup).new_page()
         page.context.set_default_timeout(PATIENCE * 1000)
         page.errors = watch_errors(page)
         pages.append(page)

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Iterator
 from typing import Literal
 
-from attrs import frozen
+from attrs import fields, frozen
 
 from wealwoe import events as e
 from wealwoe.frozen import evolve
@@ -14,7 +14,7 @@ from wealwoe.reducer import CHANGES, begin
 from wealwoe.state import OpenRoll, Result, State
 from wealwoe.systems.contest import has_won
 from wealwoe.systems.weal_woe import shift_for
-from wealwoe.terms import ImportedRoll, Options, Terms
+from wealwoe.terms import ImportedRoll, Options, Reading, Terms
 from wealwoe.views.history import Ending, Mark
 
 Contest = Literal["won", "lost", "draw"]
@@ -66,10 +66,10 @@ class Fates:
         state = begin(before, record.command)
         for place, event in enumerate(record.events):
             number = getattr(event, "roll", None)
-            was = state.open_roll(number) if type(event) is e.RollCancelled else None
+            leaving = _leaving(state, event)
             CHANGES[type(event)](state, event)
             if number is not None:
-                self._follow(number, event, record, state, was)
+                self._follow(number, event, record, state, leaving)
             elif type(event) is e.RollImported:
                 entry = Imported(roll=event.imported, seq=record.seq, time=time_of(record))
                 self._ledger.put((record.seq, place), LASTING, entry)
@@ -86,9 +86,14 @@ class Fates:
         return self._ended(self._ledger.rest())
 
     def _follow(
-        self, number: int, event: e.Event, record: Record, state: State, cancelled: OpenRoll | None
+        self,
+        number: int,
+        event: e.Event,
+        record: Record,
+        state: State,
+        leaving: OpenRoll | Result | None,
     ) -> None:
-        roll = cancelled or state.open_roll(number) or state.result(number)
+        roll = state.open_roll(number) or state.result(number) or leaving
         fate = self._ledger.get(number)
         if roll and type(event) is e.RollCalled:
             fate = Fate(roll=roll, seq=record.seq, time=record.time)
@@ -117,6 +122,14 @@ class Fates:
                 yield fate
             elif undone:
                 yield evolve(undone, status="undone")
+
+
+def _leaving(state: State, event: e.Event) -> OpenRoll | Result | None:
+    """A roll as an event leaves it, if the state may then forget it, as it does an old secret."""
+    if type(event) is e.RollReread and (result := state.result(event.roll)):
+        reading = {field.name: getattr(event, field.name) for field in fields(Reading)}
+        return evolve(result, counted=event.counted, **reading)
+    return state.open_roll(event.roll) if type(event) is e.RollCancelled else None
 
 
 def _changed(fate: Fate, roll: OpenRoll | Result, event: e.Event, state: State) -> Fate:

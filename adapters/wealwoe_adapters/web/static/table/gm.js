@@ -24,6 +24,15 @@ export function gmPanel(viewer) {
     fold("Turns and inspiration", characters(viewer)),
     fold("Clock and timers", clock(viewer)),
     fold("Travel and encounters", encounters(viewer)),
+    fold(
+      "A new evening",
+      commandForm(
+        viewer,
+        "Start the evening",
+        { do: "session" },
+        text("Its name", "name", { maxlength: 100, placeholder: "The crypt", "data-once": true }),
+      ),
+    ),
     fold("Features", features(viewer)),
     fold("Rules and options", optionsForm(viewer)),
     fold("Corrections", corrections(viewer)),

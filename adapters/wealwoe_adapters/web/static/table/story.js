@@ -1,6 +1,7 @@
 // The game's sentences, and the slider that replays it.
 
 import { h } from "./dom.js";
+import { evenings } from "./evenings.js";
 import { button, commandForm, text } from "./forms.js";
 
 /** @import { Viewer } from "./viewer.js" */
@@ -96,16 +97,17 @@ export function replay(viewer) {
   const last = viewer.client.seq;
   const live = viewer.wanted === null;
   const at = viewer.wanted ?? last;
+  const { first, last: end } = viewer.span ?? { first: 1, last };
   const oninput = (/** @type {Event} */ { target }) =>
     viewer.replay(/** @type {HTMLInputElement} */ (target).valueAsNumber);
-  const play = () => (viewer.playing ? viewer.replay(at) : viewer.replay(live ? 1 : at + 1, true));
+  const play = () => (viewer.playing ? viewer.replay(at) : viewer.replay(at === end ? first : at + 1, true));
   // Not `button`, since quick presses all count here; and not `disabled`, which drops the focus.
   const step = (/** @type {string} */ sign, /** @type {string} */ name, /** @type {number} */ by) => {
     const onclick = () => viewer.replay((viewer.wanted ?? last) + by);
-    const ended = by < 0 ? at === 1 : live;
+    const ended = at === (by < 0 ? first : end);
     return h("button.step", { type: "button", onclick, "aria-label": name, "aria-disabled": ended }, sign);
   };
-  return h(
+  const slider = h(
     "section.replay",
     { "aria-label": "Replay", class: viewer.past && "on" },
     h(
@@ -115,8 +117,8 @@ export function replay(viewer) {
       step("‹", "Previous record", -1),
       h("input", {
         type: "range",
-        min: 1,
-        max: last,
+        min: first,
+        max: end,
         value: at,
         oninput,
         "aria-label": "Replay",
@@ -137,4 +139,5 @@ export function replay(viewer) {
         viewer.past.lines.join(" "),
       ),
   );
+  return [slider, evenings(viewer)];
 }

@@ -22,6 +22,8 @@ export class Viewer {
   wanted = null;
   /** @type {{ seq: number, state: State, lines: string[] } | null} */
   past = null;
+  /** The records that the slider is held to. @type {{ first: number, last: number, title: string } | null} */
+  span = null;
   playing = false;
   /**
    * The roll to bring into sight once record `seq` is drawn, and whether the keyboard goes to it.
@@ -206,14 +208,16 @@ export class Viewer {
   }
 
   /**
-   * Show the table as it was after a record. The latest record, or null, is the live table.
+   * Show the table as it was after a record. Null is the live table, and with no `span` so is the latest record.
    * @param {number | null} seq
    */
   async replay(seq, playing = false) {
     clearTimeout(this.#nextStep);
-    this.wanted = seq === null || seq >= this.client.seq ? null : Math.max(1, seq);
-    this.playing = playing && this.wanted !== null;
-    if (this.wanted === null) this.past = null;
+    const { span } = this;
+    if (seq !== null && span) this.wanted = Math.min(span.last, Math.max(span.first, seq));
+    else this.wanted = seq === null || seq >= this.client.seq ? null : Math.max(1, seq);
+    this.playing = playing && this.wanted !== null && this.wanted !== span?.last;
+    if (this.wanted === null) Object.assign(this, { past: null, span: null });
     this.redraw();
     // One request at a time, however fast the slider is dragged.
     await this.attempt("replay", async () => {
@@ -224,7 +228,7 @@ export class Viewer {
           this.redraw();
         }
       } catch (error) {
-        Object.assign(this, { wanted: this.past?.seq ?? null, playing: false });
+        Object.assign(this, { wanted: this.past?.seq ?? null, playing: false, span: this.past && this.span });
         throw error;
       }
       if (!this.playing) return;
