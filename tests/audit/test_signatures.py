@@ -19,7 +19,6 @@ from wealwoe import (
     Link,
     MemoryStore,
     Note,
-    Pass,
     Refused,
     Roll,
     Start,
@@ -38,9 +37,9 @@ from wealwoe_adapters.receipts import verify
 VECTORS = json.loads((Path(__file__).parents[1] / "formats" / "signatures.json").read_bytes())
 
 
-def started(store=None, seed=1, rules="2d10-simple"):
-    table = fixed_table(store, seed, verify=verify)
-    for command in (Start(by="gm", rules=rules), Join(by="ann"), Join(by="bo")):
+def started(seed=1):
+    table = fixed_table(seed=seed, verify=verify)
+    for command in (Start(by="gm", rules="2d10-simple"), Join(by="ann"), Join(by="bo")):
         table.send(command)
     return table
 
@@ -152,12 +151,14 @@ def test_a_throw_that_names_no_roll_cannot_move_to_another(table, ann):
     assert refusal(table, held) == "stale"
 
 
-def test_a_move_is_stale_once_its_own_roll_changes(ann):
-    table = started(rules="weal-woe")
-    table.send(Roll(by="ann", dc=10, faces=(5, 6)))
-    early = ann.sign(table, Pass(by="ann", roll=1))
-    table.send(Amend(by="gm", dc=20, reason="it was harder"))
-    assert refusal(table, early) == "stale"
+def test_a_move_is_stale_once_its_own_roll_changes(table, ann):
+    for _ in range(2):
+        table.send(Call(by="gm", seat="ann", dc=10))
+    first, second = (ann.sign(table, Throw(by="ann", roll=roll)) for roll in (1, 2))
+    table.send(Amend(by="gm", roll=1, dc=20, reason="it was harder"))
+    assert refusal(table, first) == "stale"
+    table.send(second)
+    assert checked(table).sender(7) == "signed"
 
 
 def test_players_may_act_at_once_but_nothing_waits_for_the_gm_or_for_long(table, ann):
