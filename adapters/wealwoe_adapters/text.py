@@ -6,16 +6,9 @@ from pathlib import Path
 from typing import TextIO
 
 from wealwoe.printable import printable as printable
+from wealwoe.saved_text import marked_encoding as marked_encoding
 
 _CHUNK = 1 << 20
-# UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 def sentence(error: Exception) -> str:
@@ -24,18 +17,6 @@ def sentence(error: Exception) -> str:
         return str(error)
     where = f"{error.filename}: " if error.filename else ""
     return f"{where}{error.strerror or error}."
-
-
-def marked_encoding(start: bytes) -> str | None:
-    """The encoding that a text's first bytes announce, by a byte order mark or by their zeros."""
-    for mark, encoding in _MARKS:
-        if start.startswith(mark):
-            return encoding
-    if len(start) >= 4 and start[1] == start[3] == 0 and start[0] and start[2]:
-        return "utf-16-le"
-    if len(start) >= 4 and start[0] == start[2] == 0 and start[1] and start[3]:
-        return "utf-16-be"
-    return None
 
 
 def open_text(path: Path) -> TextIO:

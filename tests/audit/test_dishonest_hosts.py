@@ -6,7 +6,17 @@ from pathlib import Path
 import pytest
 from attrs import evolve
 
-from support.hosts import Hosted, audit, changed, event_of, faults, notices, rehashed, replaced
+from support.hosts import (
+    Hosted,
+    audit,
+    changed,
+    event_of,
+    faults,
+    notices,
+    rehashed,
+    replaced,
+    together,
+)
 from wealwoe import Call, DeclareKey, Nonce, Roll
 from wealwoe import events as e
 from wealwoe.notation import rolling
@@ -227,7 +237,15 @@ def test_a_cut_tail(game):
     assert audit(cut).ok
     found = audit(cut, receipts=receipts)
     assert (faults(found), found.findings[0].records, found.pinned) == ([(7, "cut")], (7, 8), 6)
-    assert audit(cut, notes=game.witness.notes).findings[0].records == (7, 9)
+    loose = audit(cut, notes=game.witness.notes)
+    assert (loose.ok, notices(loose), loose.notices[-1].records) == (
+        True,
+        [(7, "older-copy")],
+        (7, 9),
+    )
+    game.rewind(6)
+    found = together(game.evidence())
+    assert (faults(found), found.findings[0].records) == ([(7, "cut")], (7, 9))
 
 
 @row("Rewrites or cuts only what came after the last receipt and note")

@@ -8,8 +8,10 @@ from attrs import evolve
 from support.games import Game
 from wealwoe import MemoryStore
 from wealwoe.auditing.audit import audit as bare_audit
+from wealwoe.auditing.together import audit_files
 from wealwoe.log import frames
 from wealwoe.log.records import GENESIS, make_record
+from wealwoe.trust.evidence_file import evidence_text, read_evidence
 from wealwoe.trust.witness import Witness
 from wealwoe_adapters.receipts import host_key, is_signed, make_receipt
 
@@ -37,6 +39,15 @@ class Hosted(Game):
 
     def receipt(self):
         return make_receipt(self.store, self.table.state, self.table.head)
+
+    def evidence(self, witness=None, seat="rogue", *, signed=True):
+        """The text of a player's evidence file, saved as a client saves it."""
+        witness = witness or self.witness
+        held = list(witness.notes)
+        if signed:
+            witness.keep_receipt(self.receipt())
+        log = framed(self.store.read())
+        return evidence_text(log, witness.notes, seat=seat, count=self.seq, held=held)
 
     @property
     def records(self):
@@ -91,6 +102,19 @@ def notices(found):
     return [(n.seq, n.code) for n in found.notices if (n.seq, n.code) != (5, "key-changed")]
 
 
+def together(*files):
+    """One audit of these files' contents, which are named 1, 2 and so on."""
+    read = [
+        read_evidence(data.encode() if isinstance(data, str) else data, str(name))
+        for name, data in enumerate(files, 1)
+    ]
+    return audit_files(read, is_signed=is_signed)[0]
+
+
+def framed(entries):
+    return frames.HEADER + b"".join(frames.frame(*entry[1:]) for entry in entries)
+
+
 def saved(path, entries):
-    path.write_bytes(frames.HEADER + b"".join(frames.frame(*entry[1:]) for entry in entries))
+    path.write_bytes(framed(entries))
     return str(path)

@@ -3,8 +3,6 @@
 import json
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,19 +10,22 @@ from typing import TYPE_CHECKING
 import click
 
 from wealwoe.errors import Refused, WealwoeError
-from wealwoe.log.records import Entry
+from wealwoe.log.records import open_records
 from wealwoe_adapters.terminal.painter import Painter, Progress
 
 if TYPE_CHECKING:
     from wealwoe.auditing.audit import Audit
     from wealwoe.auditing.story import Story
-    from wealwoe.trust.evidence import Receipt, ThrowNote
+    from wealwoe.auditing.together import Log
+    from wealwoe.trust.evidence import Receipt
+    from wealwoe.trust.evidence_file import Evidence
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command("audit", short_help="Check a log against the rules, or tell one roll's story.")
 @click.argument("log", type=_FILE)
+@click.argument("more", type=_FILE, nargs=-1)
 @click.option("--roll", type=click.IntRange(1), metavar="N", help="Tell this roll's whole story.")
 @click.option(
     "--receipt",
@@ -44,6 +45,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def command(
     log: Path,
+    more: tuple[Path, ...],
     roll: int | None,
     receipts: tuple[str, ...],
     notes: tuple[Path, ...],
@@ -52,25 +54,29 @@ def command(
 ) -> None:
     """Check LOG's chain, decide every command again, and name the first bad record.
 
-    LOG may be in either form, and needs no secrets beside it. A finding is a fault. A notice is
-    legal but worth a look, such as an undo.
+    LOG is a log in either form, or a player's evidence file, and needs no secrets beside it. MORE
+    are other players' files, whenever they were saved. A finding is a fault. A notice is legal but
+    worth a look, such as an undo.
 
     The exit status is 0 with no finding, 1 with one, and 2 if LOG cannot be read as a log.
     """
-    from wealwoe.auditing.audit import audit
+    from wealwoe.auditing.together import audit_files
     from wealwoe_adapters.cli.verdict import tell_audit
     from wealwoe_adapters.receipts import is_signed
 
     given = [receipt for text in receipts for receipt in _read_receipts(text)]
-    kept = [note for path in notes for note in _read_notes(path)]
+    kept = [_read_notes(path) for path in notes]
     if html:
         _check_page(html, log)
-    with _rereadable(log, needed=bool(roll or html)) as path:
-        with Progress("Auditing", "records") as progress:
-            found = audit(_Counted(path, progress), receipts=given, notes=kept, is_signed=is_signed)
-        story = _story(path, roll, found) if roll else None
-        if html:
-            _write_page(html, path, roll, found)
+    once = not (roll or html or more or any(file.entries for file in kept))
+    files = [_read_log(log, once=once), *(_read_log(path, once=False) for path in more), *kept]
+    with Progress("Auditing", "records") as progress:
+        found, judged = audit_files(
+            files, receipts=given, track=progress.track, is_signed=is_signed
+        )
+    story = _story(judged, roll, found) if roll else None
+    if html:
+        _write_page(html, judged, roll, found)
     if as_json:
         told = {"roll": story and story.to_json()} if roll else {}
         click.echo(json.dumps(found.to_json() | told))
@@ -82,22 +88,6 @@ def command(
     sys.exit(0 if found.ok else 1)
 
 
-class _Counted:
-    """A file's entries, which show progress and still tell the audit of a torn tail."""
-
-    def __init__(self, path: Path, progress: Progress) -> None:
-        from wealwoe_adapters.stores import read_entries
-
-        self._entries, self._progress = read_entries(path), progress
-
-    def __iter__(self) -> Iterator[Entry]:
-        return self._progress.track(self._entries)
-
-    @property
-    def torn(self) -> int:
-        return self._entries.torn
-
-
 def _read_receipts(text: str) -> "list[Receipt]":
     from wealwoe.trust.evidence import BadEvidence, receipts_in
 
@@ -106,10 +96,37 @@ def _read_receipts(text: str) -> "list[Receipt]":
     return receipts_in(text)
 
 
-def _read_notes(path: Path) -> "list[ThrowNote | Receipt]":
+def _read_log(path: Path, *, once: bool) -> "Evidence":
+    """A bare log is streamed, unless it comes down a pipe and is to be read more than `once`."""
+    from wealwoe.trust.evidence_file import (
+        MOST_BYTES,
+        Evidence,
+        holds_a_log,
+        is_evidence,
+        read_evidence,
+    )
+    from wealwoe_adapters.stores.reading import Entries
+
+    name, file = click.format_filename(path), path.open("rb")
+    evidence = is_evidence(file.peek())
+    if once and not evidence:
+        return Evidence(name=name, entries=lambda: Entries(path, file))
+    with file:
+        if path.is_file() and not evidence and holds_a_log(file.peek()):
+            return Evidence(name=name, entries=lambda: Entries(path))
+        return read_evidence(file.read(MOST_BYTES + 1), name)
+
+
+def _read_notes(path: Path) -> "Evidence":
     from wealwoe import limits
     from wealwoe.trust.evidence import BadEvidence, read_notes
+    from wealwoe.trust.evidence_file import SNIFFED, Evidence, is_evidence
     from wealwoe_adapters.text import open_text, printable
+
+    if path.is_file():
+        with path.open("rb") as file:
+            if is_evidence(file.read(SNIFFED)):
+                return _read_log(path, once=False)
 
     def warn(what: str) -> None:
         click.echo(printable(f"{click.format_filename(path)}: {what}"), err=True)
@@ -124,32 +141,16 @@ def _read_notes(path: Path) -> "list[ThrowNote | Receipt]":
         raise BadEvidence(f"{path}: {error}") from None
     if not notes:
         warn("It holds no notes.")
-    return notes
+    return Evidence(name=click.format_filename(path), notes=tuple(notes))
 
 
-@contextmanager
-def _rereadable(log: Path, *, needed: bool) -> Iterator[Path]:
-    """A story or a page reads the log again, and a pipe can be read only once."""
-    if not needed or log.is_file():
-        yield log
-        return
-    import shutil
-    import tempfile
-
-    with log.open("rb") as pipe, tempfile.TemporaryDirectory() as folder:
-        with (copy := Path(folder, "log")).open("wb") as file:
-            shutil.copyfileobj(pipe, file)
-        yield copy
-
-
-def _story(path: Path, roll: int, found: "Audit") -> "Story | None":
+def _story(log: "Log", roll: int, found: "Audit") -> "Story | None":
     """The story, as far as the log is sound. None if the roll lies past a bad record."""
     from wealwoe.auditing.story import roll_story
-    from wealwoe_adapters.stores import read_log
 
     try:
         with Progress(f"Following roll {roll}", "records", found.checked) as progress:
-            return roll_story(progress.track(islice(read_log(path), found.checked)), roll)
+            return roll_story(progress.track(islice(open_records(log()), found.checked)), roll)
     except Refused:
         if found.ok:
             raise
@@ -170,10 +171,9 @@ def _is_page(path: Path) -> bool:
         return file.read(14).lower() in (b"", b"<!doctype html")
 
 
-def _write_page(page: Path, log: Path, roll: int | None, found: "Audit") -> None:
+def _write_page(page: Path, log: "Log", roll: int | None, found: "Audit") -> None:
     from wealwoe_adapters.bridges.saving import new_file
     from wealwoe_adapters.reports import dispute_report
-    from wealwoe_adapters.stores import read_entries
 
     with new_file(page, replace=True) as file:
-        file.write(dispute_report(lambda: read_entries(log), roll=roll, audit=found).encode())
+        file.write(dispute_report(log, roll=roll, audit=found).encode())

@@ -24,11 +24,13 @@ def dispute_report(
     notes: Iterable[ThrowNote | Receipt] = (),
     audit: Audit | None = None,
     log_name: str = "game.wwlog",
+    by_host: bool = False,
 ) -> str:
     """The page for one roll, or for the whole game. `entries` reads the log anew, as `store.read`.
 
     `audit` saves auditing the same log again, and has already weighed any receipts and notes.
-    `log_name` is the file that the page tells its reader to audit.
+    `log_name` is the file that the page tells its reader to audit. Give `by_host` where the host
+    serves the page: it then says that it is the host's word, and shows no tick.
     Raises `Refused` if a sound log has no such roll.
     """
     if audit is not None and (receipts or notes):
@@ -39,5 +41,5 @@ def dispute_report(
         return islice(open_records(entries()), found.checked)
 
     if roll is None:
-        return game_page(sound_records(), found, shlex.quote(log_name))
-    return roll_page(sound_records, found, roll, shlex.quote(log_name))
+        return game_page(sound_records(), found, shlex.quote(log_name), by_host)
+    return roll_page(sound_records, found, roll, shlex.quote(log_name), by_host)

@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 
 from wealwoe import events as e
 from wealwoe.auditing.audit import Audit
+from wealwoe.auditing.verdict import Kind, verdict_of
 from wealwoe.log.records import Record
 from wealwoe.log.replay import states
 from wealwoe.narration import narrate_events, narrate_record
@@ -14,7 +15,7 @@ from wealwoe.state import State
 from wealwoe.systems.registry import title_of, uses_pools
 from wealwoe_adapters.reports import remarks, trust
 from wealwoe_adapters.reports.chart import PoolChart
-from wealwoe_adapters.reports.page import aside, page, section, tag, verdict, when
+from wealwoe_adapters.reports.page import aside, page, section, tag, when
 
 MOST_ROLLS = 200
 _TOLD_OF_AN_UNDO = 3
@@ -24,8 +25,8 @@ _SENTENCE = 300
 class _Survey:
     """One pass over a log, keeping only what the page shows."""
 
-    def __init__(self, records: Iterable[Record], count: int, kinds: list[remarks.Kind]) -> None:
-        shown = [notice for kind in kinds for notice in kind.shown]
+    def __init__(self, records: Iterable[Record], count: int, kinds: Iterable[Kind]) -> None:
+        shown = [notice for kind in kinds for notice in remarks.fitting(kind)]
         timed = {1, count, *(notice.seq for notice in shown)}
         undone = {seq for n in shown if n.code == "undo" for seq in n.records[:_TOLD_OF_AN_UNDO]}
         self.chart, self.state = PoolChart(count), State()
@@ -45,13 +46,12 @@ class _Survey:
                 self.settling.append((before, record))
 
 
-def game_page(records: Iterable[Record], found: Audit, log: str) -> str:
-    kinds = remarks.by_kind(found.notices)
-    survey = _Survey(records, found.checked, kinds)
-    state, bases = survey.state, trust.game_bases(found)
+def game_page(records: Iterable[Record], found: Audit, log: str, by_host: bool) -> str:
+    verdict = verdict_of(found)
+    survey = _Survey(records, found.checked, verdict.notices)
+    state = survey.state
     pooled = state.seq and (uses_pools(state.rules) or survey.chart.moved)
-    claims = [*trust.dice_claims(bases, "throw", "throws"), *trust.log_claims(found, found.records)]
-    notices = remarks.notice_groups(kinds, survey.times, survey.told)
+    notices = remarks.notice_groups(verdict.notices, survey.times, survey.told)
     nothing = (
         "Nothing was undone, cancelled, changed, adjusted or abandoned, and no secret is kept."
     )
@@ -59,11 +59,11 @@ def game_page(records: Iterable[Record], found: Audit, log: str) -> str:
         "Dispute report: the whole game",
         found,
         log,
-        _verdict(found, kinds),
-        remarks.faults_section(found),
+        trust.verdict_header(verdict, by_host),
+        remarks.faults_section(verdict),
         _summary(survey, found) if state.seq else None,
         survey.chart.section(state, (notice.seq for notice in found.notices)) if pooled else None,
-        trust.trust_section(claims),
+        trust.trust_section(verdict, by_host),
         section(
             "notices",
             "Worth a look",
@@ -73,30 +73,6 @@ def game_page(records: Iterable[Record], found: Audit, log: str) -> str:
         if notices or state.seq
         else None,
         _rolls(survey, found),
-    )
-
-
-def _verdict(found: Audit, kinds: list[remarks.Kind]) -> Element:
-    if not found.ok:
-        return verdict(
-            "bad",
-            f"The log fails the check, with {counted(len(found.findings), 'fault')}",
-            remarks.first_fault(found),
-            f"The rest of this page covers the first {counted(found.checked, 'record')}, as "
-            "written."
-            if found.checked
-            else None,
-        )
-    if not found.records:
-        return verdict("look", "This log is empty, so there is nothing to check")
-    return remarks.followed_the_rules(
-        "The game",
-        kinds,
-        trust.dice_verdict(trust.game_bases(found), kinds),
-        f"A receipt shows that nothing up to record {found.pinned} of {found.records} has been "
-        "rewritten since."
-        if found.pinned
-        else "No receipt was given, so a careful rewrite of the log would not show.",
     )
 
 

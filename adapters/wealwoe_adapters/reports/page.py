@@ -4,7 +4,7 @@ from base64 import b64encode
 from collections.abc import Iterable
 from hashlib import sha256
 from importlib.resources import files
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 from xml.etree.ElementTree import Element, tostring
 
 from wealwoe.auditing.audit import Audit
@@ -12,7 +12,6 @@ from wealwoe_adapters.dates import when as when
 from wealwoe_adapters.text import printable
 
 Content: TypeAlias = "Element | str | Iterable[Content] | None"
-Tone = Literal["good", "look", "bad"]
 
 _STYLE = files(__package__).joinpath("report.css").read_text("utf-8")
 _STYLE_HASH = b64encode(sha256(_STYLE.encode()).digest()).decode()
@@ -20,7 +19,6 @@ CONTENT_SECURITY_POLICY = (
     f"default-src 'none'; style-src 'sha256-{_STYLE_HASH}'; base-uri 'none'; form-action 'none'"
 )
 
-_SIGNS: dict[Tone, str] = {"good": "✓", "look": "!", "bad": "✕"}
 _WORDS = {
     "Log": "The game's diary. Every action is written into it, and nothing is ever erased.",
     "Record": "One numbered entry of the log. Each carries a fingerprint of all before it.",
@@ -62,17 +60,6 @@ def section(name: str, title: str, *content: Content) -> Element:
 
 def aside(*content: Content) -> Element:
     return tag("p", "aside", content)
-
-
-def verdict(tone: Tone, headline: str, *lines: Content) -> Element:
-    return tag(
-        "header",
-        f"verdict {tone}",
-        tag("span", "sign", _SIGNS[tone], aria_hidden="true"),
-        tag("h1", "", headline),
-        (tag("p", "", line) for line in lines if line is not None),
-        id="verdict",
-    )
 
 
 def page(title: str, found: Audit, again: str, *content: Content) -> str:
@@ -122,7 +109,8 @@ def _check_it(found: Audit, again: str) -> Element:
             "p",
             "",
             ("Add ", tag("code", "", "--receipt"), " with each receipt that you kept, and "),
-            (tag("code", "", "--notes"), " with a witness's file of notes."),
+            (tag("code", "", "--notes"), " with a witness's file of notes. "),
+            "A player's evidence file holds all three, and can take the log's place.",
         ),
         aside(fingerprint) if found.records else None,
     )

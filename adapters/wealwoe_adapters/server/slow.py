@@ -15,7 +15,7 @@ def report(log: Path, number: int | None, name: str) -> tuple[str, str]:
     """The page, and the content security policy that it needs."""
     from wealwoe_adapters.reports import CONTENT_SECURITY_POLICY, dispute_report
 
-    page = dispute_report(lambda: read_entries(log), roll=number, log_name=name)
+    page = dispute_report(lambda: read_entries(log), roll=number, log_name=name, by_host=True)
     return page, CONTENT_SECURITY_POLICY
 
 

@@ -1,28 +1,24 @@
 """Reading a log in either of its forms, a record at a time. Nothing is locked or changed."""
 
 import io
-import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TextIO
 
 from wealwoe import limits
-from wealwoe.errors import DamagedLog, LogError
 from wealwoe.log.frames import HEADER, MAGIC, Frames, check_header, name_other_kind
 from wealwoe.log.records import Entry, Record, open_records
 from wealwoe_adapters.text import marked_encoding, open_text
-
-LINE_CHARACTERS = limits.RECORD_BYTES
 
 
 class Entries(Iterator[Entry]):
     """A file's entries. Once they run out, `torn` is the size of an unfinished last record."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, opened: io.BufferedReader | None = None) -> None:
         # The generator does not refer back to this, so dropping this closes the file at once.
         self._tail = _Tail()
-        self._entries = _read(path, self._tail)
+        self._entries = _read(path, self._tail, opened)
 
     def __iter__(self) -> Iterator[Entry]:
         return self._entries
@@ -61,8 +57,8 @@ def is_framed(path: str | os.PathLike[str]) -> bool:
         return file.read(len(MAGIC)) == MAGIC
 
 
-def _read(path: Path, tail: _Tail) -> Iterator[Entry]:
-    with path.open("rb") as file:
+def _read(path: Path, tail: _Tail, opened: io.BufferedReader | None) -> Iterator[Entry]:
+    with opened or path.open("rb") as file:
         start = file.peek(64)[:64]
         name_other_kind(start)
         if start[:1] in (b"", MAGIC[:1]):
@@ -70,6 +66,8 @@ def _read(path: Path, tail: _Tail) -> Iterator[Entry]:
             frames = Frames(file.read)
             yield from frames
             tail.size = frames.torn
+        elif log := _log_in_evidence(file):
+            yield from log()
         elif path.is_file():
             with open_text(path) as text:
                 yield from _read_lines(text, tail)
@@ -78,40 +76,15 @@ def _read(path: Path, tail: _Tail) -> Iterator[Entry]:
                 yield from _read_lines(text, tail)
 
 
+def _log_in_evidence(file: io.BufferedReader) -> Callable[[], Iterable[Entry]] | None:
+    from wealwoe.trust.evidence_file import MOST_BYTES, is_evidence, read_evidence
+
+    return read_evidence(file.read(MOST_BYTES + 1)).entries if is_evidence(file.peek()) else None
+
+
 def _read_lines(text: TextIO, tail: _Tail) -> Iterator[Entry]:
-    from wealwoe.log.json_lines import entries_from_lines
+    from wealwoe.log.json_lines import Lines
 
-    count = 0
-
-    def lines() -> Iterator[str]:
-        while line := text.readline(LINE_CHARACTERS + 1):
-            if len(line) > LINE_CHARACTERS:
-                cause = f"line is longer than {LINE_CHARACTERS:,} characters"
-                if count:
-                    raise DamagedLog(count + 1, f"its {cause}")
-                raise LogError(f"This is not a wealwoe log: its first {cause}.")
-            if count and _stops_short(line):
-                tail.size = len(line)
-                return
-            yield line
-
-    for entry in entries_from_lines(lines()):
-        count += 1
-        yield entry
-    if not count:
-        raise LogError("This file is blank, so it is not a wealwoe log.")
-
-
-def _stops_short(line: str) -> bool:
-    """Whether this is a last line that was cut, rather than a whole one with something wrong."""
-    if line.endswith("\n") or not line.lstrip().startswith("{"):
-        return False
-    try:
-        json.JSONDecoder().raw_decode(line.lstrip())
-    except json.JSONDecodeError as error:
-        # The parser got as far as the last word, or the last string, and found no end to it.
-        rest = error.doc[error.pos :]
-        return error.msg.startswith("Unterminated") or not any(mark in rest for mark in ',"]}')
-    except (ValueError, RecursionError):
-        pass
-    return False
+    lines = Lines(iter(lambda: text.readline(limits.RECORD_BYTES + 1), ""))
+    yield from lines
+    tail.size = lines.torn

@@ -65,6 +65,48 @@ def entries_from_lines(lines: Iterable[str]) -> Iterator[Entry]:
         yield entry_from_json(shown, seq)
 
 
+class Lines:
+    """The entries in a file's lines. Once they run out, `torn` is the size of a cut last line."""
+
+    def __init__(self, lines: Iterable[str]) -> None:
+        self._lines, self._count = lines, 0
+        self.torn = 0
+
+    def __iter__(self) -> Iterator[Entry]:
+        for entry in entries_from_lines(self._whole()):
+            self._count += 1
+            yield entry
+        if not self._count:
+            raise LogError("This file is blank, so it is not a wealwoe log.")
+
+    def _whole(self) -> Iterator[str]:
+        for line in self._lines:
+            if len(line) > limits.RECORD_BYTES:
+                cause = f"line is longer than {limits.RECORD_BYTES:,} characters"
+                if self._count:
+                    raise DamagedLog(self._count + 1, f"its {cause}")
+                raise LogError(f"This is not a wealwoe log: its first {cause}.")
+            if self._count and _stops_short(line):
+                self.torn = len(line)
+                return
+            yield line
+
+
+def _stops_short(line: str) -> bool:
+    """Whether this is a last line that was cut, rather than a whole one with something wrong."""
+    if line.endswith("\n") or not line.lstrip().startswith("{"):
+        return False
+    try:
+        json.JSONDecoder().raw_decode(line.lstrip())
+    except json.JSONDecodeError as error:
+        # The parser got as far as the last word, or the last string, and found no end to it.
+        rest = error.doc[error.pos :]
+        return error.msg.startswith("Unterminated") or not any(mark in rest for mark in ',"]}')
+    except (ValueError, RecursionError):
+        pass
+    return False
+
+
 def entry_from_json(shown: object, seq: int) -> Entry:
     """A record's JSON form as a store's entry, unchecked. `seq` names it in an error."""
     if not isinstance(shown, dict):

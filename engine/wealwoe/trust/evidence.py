@@ -5,6 +5,7 @@ import re
 from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate
+from typing import TypeVar
 
 from attrs import frozen
 
@@ -82,6 +83,25 @@ class ThrowNote:
     sides: Faces | None = None
 
 
+@frozen(kw_only=True)
+class Keeper:
+    """Who saved an evidence file, and the notes that they held when its log had `records`.
+
+    `partial` says that they know of notes which are not among these.
+    """
+
+    seat: str | None
+    device: str | None
+    partial: bool
+    records: int
+    notes: tuple[ThrowNote | Receipt, ...]
+
+
+def reach(note: ThrowNote | Receipt) -> int:
+    """The record that a note or a receipt pins."""
+    return note.count if isinstance(note, Receipt) else note.seq
+
+
 def note_line(note: ThrowNote | Receipt) -> str:
     if isinstance(note, Receipt):
         return json.dumps({"receipt": str(note)})
@@ -124,9 +144,12 @@ def read_notes(
     yield from receipts
 
 
+Kept = TypeVar("Kept", bound=ThrowNote | Receipt | Keeper)
+
+
 def as_notes(
-    kept: Iterable[ThrowNote | Receipt | str], *, cut: Callable[[int], object] | None = None
-) -> list[ThrowNote | Receipt]:
+    kept: Iterable[Kept | str], *, cut: Callable[[int], object] | None = None
+) -> list[Kept | ThrowNote | Receipt]:
     """Notes, whether they are given as those or as the lines that hold them."""
     items = kept.splitlines() if isinstance(kept, str) else list(kept)
     lines = [item for item in items if isinstance(item, str)]
@@ -169,12 +192,12 @@ def _notes(
                 raise
             cut(number)
             return
-        yield from map(_note, shown if isinstance(shown, list) else [shown])
+        yield from map(note_from_json, shown if isinstance(shown, list) else [shown])
     except (Malformed, BadEvidence) as error:
         raise BadEvidence(f"Line {number} is not a witness's note. {error}") from None
 
 
-def _note(shown: object) -> ThrowNote | Receipt:
+def note_from_json(shown: object) -> ThrowNote | Receipt:
     if not isinstance(shown, dict):
         raise Malformed("Each note must be one JSON object.")
     if "receipt" in shown:
