@@ -61,10 +61,10 @@ def test_another_tables_notes_are_left_out_and_the_rest_are_used(game):
 
 def test_a_log_cut_to_nothing_is_cut(game):
     game.witnessed("rogue", "roll")
-    for evidence, last in (({"receipts": [game.receipt()]}, 7), ({"notes": game.witness.notes}, 6)):
-        found = audit([], **evidence)
-        assert (faults(found), found.findings[0].records) == ([(1, "cut")], (1, last))
-        assert (found.records, found.notices) == (0, ())
+    found = audit([], receipts=[game.receipt()])
+    assert (faults(found), found.findings[0].records) == ([(1, "cut")], (1, 7))
+    assert (found.records, found.notices) == (0, ())
+    assert notices(audit([], notes=game.witness.notes)) == [(1, "older-copy")]
 
 
 @pytest.mark.parametrize(("left", "said"), [(7, "record 8 was"), (6, "records 7 to 8 were")])
