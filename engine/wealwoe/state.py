@@ -9,6 +9,7 @@ from attrs import define, field, frozen
 
 from wealwoe.characters import Sheet
 from wealwoe.events import (
+    ClockSealed,
     DamageCalled,
     DamageDealt,
     DiceSealed,
@@ -26,11 +27,15 @@ from wealwoe.events import (
     PortentHeld,
     ShiftBegan,
     ThrowRequested,
+    VerdictGiven,
 )
 from wealwoe.field_types import Phase, Pool, RulesId, Side, Spending, Standing, Tie, Wait
 from wealwoe.systems.registry import OURS, SYSTEMS, Systems
+from wealwoe.systems.system import succeeds
 from wealwoe.systems.table_system import TableSystem
 from wealwoe.terms import Options, Reading, Terms, with_bonus
+
+ClockPart = Literal["alarm", "check", "table", "timers"]
 
 POOL_DICE = 10
 EVEN_POOL = 5
@@ -41,9 +46,18 @@ OPPOSITE: dict[Pool, Pool] = {"weal": "woe", "woe": "weal"}
 
 @frozen(kw_only=True)
 class Seat:
+    """`since` is the table's `last_left` when it joined, so it is later for a name that returns."""
+
     name: str
     away: bool = False
     wait: Wait = "always"
+    display_name: str | None = None
+    since: int = 0
+
+    @property
+    def label(self) -> str:
+        """Always with the seat's own name, which the story and the commands go by."""
+        return f"{self.display_name} ({self.name})" if self.display_name else self.name
 
 
 @frozen(kw_only=True)
@@ -131,6 +145,15 @@ class Result(Reading):
     sealed: SealedDice | None
     options: Options = DEFAULT_OPTIONS
     worked: FormulaWorked | None = None
+    adds: tuple[DieAdded, ...] = ()
+    told: VerdictGiven | None = None  # what gave it an `outcome`, while it has a secret
+
+    @property
+    def good(self) -> bool | None:
+        """Whether it succeeded, if that is public. A verdict says so and gives no `degree`."""
+        if self.degree is None:
+            return self.told.good if self.told else None
+        return succeeds(self.degree)
 
 
 def reckoned(roll: OpenRoll | Result) -> Terms:
@@ -139,10 +162,28 @@ def reckoned(roll: OpenRoll | Result) -> Terms:
     return with_bonus(roll.terms, worked.total) if worked and worked.bonus else roll.terms
 
 
+def pool_of(roll: OpenRoll | Result, thrown: DiceThrown) -> Pool | None:
+    """The pool that lent a throw's die. Its seat may have changed sides since."""
+    lent = (add.pool for add in roll.adds if thrown.purpose == "pool" and add.by == thrown.by)
+    return next(lent, None)
+
+
 def seals_of(roll: OpenRoll | Result) -> tuple[bytes | None, bytes | None]:
     """The seals of a roll's hidden DC and of its hidden dice."""
     thrown = roll.sealed.thrown if roll.sealed else None
     return roll.terms.dc_seal, thrown.seal if thrown else None
+
+
+@frozen(kw_only=True)
+class Stray:
+    """A hidden DC, or hidden `dice`, that a cancel or an undo has taken from play."""
+
+    roll: int
+    seat: str
+    terms: Terms
+    seal: bytes
+    dice: SealedDice | None
+    options: Options | None
 
 
 @frozen(kw_only=True)
@@ -217,6 +258,7 @@ class Clock:
     """`met` is the encounter table's answer to the last check, once it has been rolled.
 
     `roll_low` is the option as that check had it, and `over` says that its encounter has ended.
+    `hidden` has the seal under which each hidden part stands.
     """
 
     turn: int = 0
@@ -228,6 +270,7 @@ class Clock:
     met: EncounterRolled | None = None
     roll_low: bool = False
     over: bool = False
+    hidden: tuple[tuple[ClockPart, bytes], ...] = ()
 
 
 @define(kw_only=True, init=False, eq=False, repr=False)
@@ -240,6 +283,8 @@ class GameDraft:
     open: tuple[OpenRoll, ...] = ()
     results: tuple[Result, ...] = ()
     unrevealed: tuple[Result, ...] = ()
+    strays: tuple[Stray, ...] = ()
+    sealed_moves: tuple[ClockSealed, ...] = ()
     contests: tuple[LinkedRolls, ...] = ()
     throws: tuple[ThrowRequested, ...] = ()
     proposal: Proposal | None = None
@@ -275,6 +320,7 @@ class Draft(GameDraft):
     key: bytes | None = None
     devices: tuple[Device, ...] = ()
     next_roll: int = 1
+    last_left: int = 0  # the latest record in which a seat was given up
     earlier: tuple[Game, ...] = ()
     # What deciding may call on. It is the table's, and no part of what the log says.
     systems: Systems = field(default=OURS, eq=False, repr=False, metadata={"stored": False})

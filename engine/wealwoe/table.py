@@ -7,11 +7,13 @@ from typing import Any, Self
 from wealwoe import limits
 from wealwoe.commands import Command, Reveal, Start
 from wealwoe.errors import Refused, StaleLog, StoreError
+from wealwoe.events.secrets import ClockSecret
 from wealwoe.field_types import RulesId
 from wealwoe.frozen import evolve
 from wealwoe.host import defaults
 from wealwoe.host.dice import DiceSource, SeededDice, SystemDice
 from wealwoe.host.hidden_characters import concealed, opened
+from wealwoe.host.hidden_clock import screened
 from wealwoe.host.live import LiveHost, without_hidden_faces
 from wealwoe.host.spelling import respelt
 from wealwoe.log import json_form, snapshot, wire
@@ -19,6 +21,7 @@ from wealwoe.log.records import GENESIS, Record, make_record, open_records
 from wealwoe.log.replay import follow
 from wealwoe.log.shapes import Malformed
 from wealwoe.log.store import MemoryStore, Store, hash_at, read_records
+from wealwoe.play import hidden_clock
 from wealwoe.play.decide import decide
 from wealwoe.play.legal import legal
 from wealwoe.play.revealing import reveal_roll, with_secrets
@@ -113,8 +116,11 @@ class Table:
                 if not self.refresh():
                     raise
             else:
-                self._deliver()
-                return record
+                break
+            finally:
+                self._host.fresh.clear()
+        self._deliver()
+        return record
 
     def refresh(self) -> int:
         """Catch up with records that another writer has appended. Returns how many there were."""
@@ -173,8 +179,7 @@ class Table:
             seen = max(sent.signature.seen, state.seq - limits.SIGNED_BEHIND)
             recent = tuple(self.read(seen, state.seq - seen)) if seen < state.seq else ()
             signatures.require_good(state, self._head, recent, sent, self._verify)
-        host.fresh.clear()
-        public = concealed(state, sent, host)
+        public = concealed(state, screened(state, sent, host), host)
         command = host.seal_dc(state.table, public)
         if command is not sent:
             command = signatures.as_recorded(command, sent)
@@ -236,13 +241,25 @@ class Table:
 
 
 def seen_by(table: Table, seat: str | None) -> State:
-    """The state to read a seat's words by. The GM's has the hidden characters, so never show it."""
+    """The state to read a seat's words by. The GM's has hidden things in it, so never show it."""
     return opened_for(table, seat, table.state)
 
 
 def opened_for(table: Table, seat: str | None, state: State) -> State:
     """As `seen_by`, for any of the table's states."""
-    return opened(state, table._host) if seat == state.gm else state
+    host = table._host
+    return hidden_clock.opened(opened(state, host), host) if seat == state.gm else state
+
+
+def hidden_timers(table: Table) -> tuple[tuple[str, int], ...]:
+    """For the GM alone."""
+    return hidden_clock.hidden_timers(table.state, table._host)
+
+
+def clock_secret(table: Table, seal: bytes) -> ClockSecret | None:
+    """For the GM alone."""
+    opening = table._host.opening(seal)
+    return hidden_clock.secret_in(opening[1]) if opening else None
 
 
 def seq_of_key(table: Table, by: str, key: str) -> int | None:

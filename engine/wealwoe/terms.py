@@ -53,6 +53,7 @@ class Options:
     dialect: Dialect | None = field(default=None, metadata={"since": 2})
     player_circumstances: bool = field(default=False, metadata={"since": 2})
     skip_when_winning: bool = field(default=False, metadata={"since": 2})
+    auto_verdicts: bool = field(default=False, metadata={"since": 2})
 
 
 @frozen(kw_only=True)
@@ -74,6 +75,7 @@ class OptionChanges:
     dialect: DialectChange | None = field(default=None, metadata={"since": 2})
     player_circumstances: bool | None = field(default=None, metadata={"since": 2})
     skip_when_winning: bool | None = field(default=None, metadata={"since": 2})
+    auto_verdicts: bool | None = field(default=None, metadata={"since": 2})
 
 
 def changed_options(options: Options, changes: OptionChanges | None) -> Options:

@@ -34,6 +34,11 @@ def every_kind():
     game.do("wren", "luck", faces=[9])
     game.do("wren", "keep")
     game.do("gm", "rest", long=True)
+    game.do("guest", "join")
+    game.do("guest", "rename", name="A guest")
+    game.do("gm", "hand-over", to="guest")
+    game.do("guest", "hand-over", to="gm")
+    game.do("guest", "leave")
     game.do("gm", "session", name="The crypt")
     game.do("gm", "initiative", foes=[{"name": "Goblin", "count": 2, "modifier": 2}])
     game.do("gm", "next")
@@ -45,9 +50,26 @@ def every_kind():
     game.do("gm", "roll", count=2, kind="attack", dc=12, faces=[9, 9, 2, 3])
     game.do("gm", "damage", formula="1d6+2", faces=[1, 6])
     game.do("gm", "end-encounter")
+    _secrets(game)
     phone, laptop = Device("gm", 1), Device("gm", 2)
     phone.send(game.table, Note(by="gm", text="Signed."))
     laptop.send(game.table, Call(by="gm", seat="gm", hidden_dc=12))
     phone.send(game.table, Vouch(by="gm", key=laptop.key))
     game.do("gm", "link", seat="gm")
     return game.table
+
+
+def _secrets(game):
+    game.do("gm", "roll", kind="attack", hidden_dc=12, hidden=True, faces=[4, 9])
+    game.do("gm", "verdict")
+    game.do("gm", "roll", hidden=True, faces=[2, 5])
+    game.do("gm", "undo", reason="too soon")
+    game.do("gm", "reveal")
+    game.do("gm", "encounter-table", entries=["rats", "a troll"], hidden=True)
+    game.do("gm", "timer", name="patrol", turns=3, hidden=True)
+    game.do("gm", "tick", faces=[20], hidden=True)
+    game.do("gm", "encounter")
+    game.do("gm", "reveal", clock=True)
+    (sealed,) = game.do("gm", "timer", name="flood", turns=9, hidden=True)["events"]
+    game.table._store.put_secret(bytes.fromhex(sealed["seal"]), b"")
+    game.do("gm", "reveal", clock=True)

@@ -13,6 +13,7 @@ from attrs import evolve
 import wealwoe_adapters
 from support.browser import chromium
 from support.games import fixed_table
+from support.hosts import Hosted, changed, rehashed, replaced
 from support.node import node, run_node
 from support.scenarios import SCENARIOS, steps
 from support.systems import game_with
@@ -100,6 +101,33 @@ def test_it_reads_the_rolls_of_an_outside_system(js):
     game.do("gm", "reveal")
     (verdict,) = js(verifying(file_of(game.table.records)))
     assert (found(verdict), verdict["records"]) == ([], 6)
+
+
+def test_it_opens_the_seals_of_strays_and_of_the_clock(js):
+    game = Hosted()
+    game.do("gm", "call", seat="rogue", hidden_dc=0)
+    game.do("gm", "cancel", reason="moot")
+    game.witnessed("gm", "dice", formula="30d2!", hidden=True)
+    game.do("gm", "undo", reason="slip")
+    game.do("gm", "encounter-table", entries=[f"{n} 🐀" for n in range(20)], hidden=True)
+    game.do("gm", "encounter")
+    sealed = game.records
+    strays, clock = (game.do("gm", "reveal", clock=clock)["seq"] for clock in (False, True))
+    met = game.records[-1].events[-1]
+    events = (game.records[-1].events[0], evolve(met, secret=evolve(met.secret, alarm=3)))
+    logs = [
+        changed(game.records, strays, e.StrayRevealed, salt=bytes(32)),
+        replaced(game.records, clock, events=events),
+    ]
+    files = [file_of(sealed), file_of(game.records)]
+    files += [HEADER + b"".join(frame(*entry[1:]) for entry in rehashed(log)) for log in logs]
+    before, after, *forged = js(*map(verifying, files))
+    unrevealed = [
+        [doubt["code"] for doubt in v["unchecked"]].count("unrevealed") for v in (before, after)
+    ]
+    assert (unrevealed, found(after)) == ([4, 0], [])
+    assert after["witnessed"] == len(game.records[-2].events[-1].faces) > 30
+    assert list(map(found, forged)) == [[(strays, "seal")] * 2, [(clock, "seal")]]
 
 
 class Played:

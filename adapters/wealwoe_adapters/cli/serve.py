@@ -159,9 +159,9 @@ def _gm_seat(url: str, table: str) -> str:
         table_id = one_table(shelf.tables(), table)
     with open_shelf(url) as shelf:
         store, token = shelf.store(table_id), new_token()
-        if store is None or not (gm := state_at(store).gm):
+        if store is None or not (state := state_at(store)).gm:
             raise StoreError("That table was never started.")
-        Tokens(store).add(gm, hash_of(token))
+        Tokens(store).add(state.gm, hash_of(token), seq=state.seq)
     return f"#table={table_id.hex()}&token={token}"
 
 

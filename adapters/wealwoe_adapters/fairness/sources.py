@@ -76,12 +76,18 @@ def examine(
     for before, record, after in states(records):
         within = stretch.holds(record)
         for event in whole_throws(record.events):
-            if not (event.roll in hidden if isinstance(event, e.DiceRevealed) else within):
+            if isinstance(event, e.StrayRevealed | e.ClockRevealed):
+                if event.seal in sealed and event.salt not in revealed:
+                    revealed.add(event.salt)
+                    _count_unplayed(counter, wanted, event)
+            elif not (event.roll in hidden if isinstance(event, e.DiceRevealed) else within):
                 if isinstance(event, e.DiceSealed):
                     hidden.discard(event.roll)  # thrown again, after an undo
             elif isinstance(event, e.DiceSealed):
                 sealed.add(event.seal)
                 hidden.add(event.roll)
+            elif isinstance(event, e.ClockSealed) and event.throws:
+                sealed.add(event.seal)
             elif isinstance(event, e.RollImported):
                 roll = games.from_log(event.imported, record.seq)
                 if counter.picks(wanted, roll.who, roll.label, event.grade):
@@ -106,6 +112,17 @@ def examine(
     if len(sealed) > len(revealed):
         counter.faces.notes[_HIDDEN] = len(sealed) - len(revealed)
     return counter.report()
+
+
+def _count_unplayed(
+    counter: "_Counter", wanted: Where, event: e.StrayRevealed | e.ClockRevealed
+) -> None:
+    """Hidden dice that belong to no roll in play."""
+    dice = event if isinstance(event, e.StrayRevealed) else event.secret
+    who = event.seat if isinstance(event, e.StrayRevealed) else event.secret.command.by
+    if dice.grade and counter.picks(wanted, who, "", dice.grade):
+        for size, face in zip(dice.sides, dice.faces, strict=False):
+            counter.add(who, size, "typed" if dice.grade == "typed" else "engine", face)
 
 
 def examine_found(found: Iterable[Found], *, sides: int | None = None) -> Report:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from wealwoe.field_types import Pool
-from wealwoe.state import POOL_OF, OpenRoll, Result, State
+from wealwoe.state import OpenRoll, Result, pool_of
 from wealwoe_adapters.reports.page import tag
 
 MOST_DICE = 40
@@ -46,13 +46,12 @@ def tray(dice: Sequence[Tile], caption: str = "") -> Element | None:
     )
 
 
-def lying(state: State, roll: OpenRoll | Result) -> list[Tile]:
+def lying(roll: OpenRoll | Result) -> list[Tile]:
     """A roll's dice as they lie on the table."""
     standing = set(roll.in_play if isinstance(roll, OpenRoll) else roll.counted)
     dice: list[Tile] = []
     for thrown in roll.throws:
-        side = state.side_of(thrown.for_ or thrown.by)
-        pool = POOL_OF[side] if thrown.purpose == "pool" else None
+        pool = pool_of(roll, thrown)
         for face, sides in zip(thrown.faces, thrown.sides, strict=True):
             dice.append(Tile(face, sides, pool, out=len(dice) not in standing))
     if roll.worked and roll.worked.bonus:

@@ -114,7 +114,7 @@ class RecapPage:
                 tag("p", "", clipped(point.text, 300)),
                 aside(" · ".join(filter(None, facts))),
             ),
-            tray(lying(self.recap.state, roll)) if roll else None,
+            tray(lying(roll)) if roll else None,
         )
 
     def _clock(self, time: int) -> str:

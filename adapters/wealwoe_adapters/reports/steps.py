@@ -81,8 +81,8 @@ def _step(step: _Step, number: int, pools: Pools) -> Element:
     live = state.open_roll(number)
     roll = live or state.result(number)
     earlier = step.before.open_roll(number) or step.before.result(number)
-    dice = lying(state, roll) if roll else []
-    moved = dice != (lying(step.before, earlier) if earlier else [])
+    dice = lying(roll) if roll else []
+    moved = dice != (lying(earlier) if earlier else [])
     undone = f", undone in record {last.undone_by}" if last.undone_by else ""
     return tag(
         "li",

@@ -198,6 +198,8 @@ class _Client:
     def _check(self) -> None:
         if self._room.deleted:
             raise _Closing(BAD_TOKEN, "This table was deleted.")
+        if self._follower.revoked and self._holder.has_left(self._room.state):
+            raise _Closing(BAD_TOKEN, "You have left this table. To return, ask the GM for a link.")
         if self._follower.revoked:
             raise _Closing(BAD_TOKEN, "This token was revoked. Ask the GM for a new link.")
         if self._room.broken:

@@ -13,9 +13,10 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
-from wealwoe.commands import Abandon, Command, DeclareKey
+from wealwoe.commands import Abandon, Command, DeclareKey, HandOver
 from wealwoe.dispatcher import RECENT, Dispatcher
 from wealwoe.errors import Refused, StaleLog
+from wealwoe.host.spelling import spelling
 from wealwoe.state import State
 from wealwoe.table import Table
 from wealwoe.views import to_text
@@ -49,9 +50,9 @@ class News(NamedTuple):
 
 
 class _Served(Dispatcher):
-    def __init__(self, table: Table, history: History) -> None:
+    def __init__(self, table: Table, history: History, tokens: Tokens) -> None:
         super().__init__(table)
-        self._history = history
+        self._history, self._tokens = history, tokens
 
     def texts_after(self, seq: int) -> list[str]:
         """The messages of the latest records."""
@@ -62,6 +63,11 @@ class _Served(Dispatcher):
             raise Refused(
                 "not-allowed", "The server signs this table's receipts, with its own key."
             )
+        state = self._table.state
+        if isinstance(command, HandOver) and command.by == state.gm:
+            to = spelling(state, command.to)
+            if state.seat(to) and all(h.seat != to for h in self._tokens.holders().values()):
+                raise Refused("not-allowed", f"{to} has no link to be the GM by. Make one first.")
 
     def _state_at(self, seq: int) -> State:
         ((before, _, _),) = self._history.steps(seq, seq + 1)
@@ -159,9 +165,13 @@ class Room:
             if self.deleted or (token_hash is not None and token_hash not in holders):
                 return unauthorized(), None
             table = self._fresh_table()
+            self.tokens.drop_departed(table.state)
+            if token_hash is not None and token_hash not in self.tokens.last_read:
+                return unauthorized(), None
         outcome: T | Exception
         try:
             outcome = job(table)
+            self.tokens.drop_departed(table.state)
         except StaleLog as error:
             self.broken = True  # the store is behind this table: a backup was restored under it
             return error, None
@@ -172,7 +182,7 @@ class Room:
     def _fresh_table(self) -> Table:
         if self._table is None:
             self._table = resume_table(self.store)
-            self.dispatcher = _Served(self._table, self.history)
+            self.dispatcher = _Served(self._table, self.history, self.tokens)
         else:
             self._table.refresh()
         return self._table

@@ -136,7 +136,7 @@ async def create_token(visit: Visit) -> Response:
             except Refused:
                 if not table.state.seat(seat):  # else another process has just joined it
                     raise
-        return tokens.add(seat, hashed, limit)
+        return tokens.add(seat, hashed, limit, table.state.seq)
 
     made = await _as_gm(visit, job)
     return respond(bodies.TokenMade(id=made.id, seat=made.seat, token=token), 201)

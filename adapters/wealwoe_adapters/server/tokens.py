@@ -8,6 +8,7 @@ from hashlib import sha256
 from typing import Literal, NamedTuple
 
 from wealwoe.errors import Refused
+from wealwoe.state import State
 from wealwoe_adapters.server.replies import Denied, unauthorized
 from wealwoe_adapters.stores import FullStore
 
@@ -17,12 +18,23 @@ _NAME = b"tokens"
 
 
 class Holder(NamedTuple):
-    """Whoever holds one token. A spectator has no seat. `made` is in ms, where it was kept."""
+    """Whoever holds one token. A spectator has no seat.
+
+    It was `made` at a time in ms, where that was kept, when the log had `seq` records.
+    """
 
     id: str
     seat: str | None
     hash: str
     made: int | None = None
+    seq: int = 0
+
+    def has_left(self, state: State) -> bool:
+        """Whether its seat has been given up since, even if the name has joined again."""
+        if self.seat is None or self.seq >= state.last_left:
+            return False
+        seat = state.seat(self.seat)
+        return seat is None or seat.since > self.seq
 
     def role(self, gm: str) -> Role:
         return "spectator" if self.seat is None else "gm" if self.seat == gm else "player"
@@ -58,9 +70,9 @@ class Tokens:
             raise unauthorized()
         return found
 
-    def add(self, seat: str | None, hashed: str, limit: int | None = None) -> Holder:
+    def add(self, seat: str | None, hashed: str, limit: int | None = None, seq: int = 0) -> Holder:
         """Adding the same hash again for the same seat changes nothing, so a retry is safe."""
-        new = Holder(secrets.token_hex(8), seat, hashed, time.time_ns() // 1_000_000)
+        new = Holder(secrets.token_hex(8), seat, hashed, time.time_ns() // 1_000_000, seq)
 
         def change(holders: dict[str, Holder]) -> None:
             require_room(holders, seat, hashed, limit)
@@ -78,6 +90,16 @@ class Tokens:
                 raise Refused("conflict", "That is the GM's only token. Make another one first.")
 
         self._change(change)
+
+    def drop_departed(self, state: State) -> None:
+        """The log decides this, so neither a crash nor another writer can leave a token good."""
+
+        def change(holders: dict[str, Holder]) -> None:
+            for holder in [each for each in holders.values() if each.has_left(state)]:
+                del holders[holder.hash]
+
+        if state.last_left and any(holder.has_left(state) for holder in self.last_read.values()):
+            self._change(change)
 
     def _read(self) -> tuple[bytes | None, dict[str, Holder]]:
         kept, parsed = self._store.get_secret(_NAME), self._parsed

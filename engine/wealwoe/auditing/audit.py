@@ -11,6 +11,7 @@ from wealwoe.auditing.corroboration import Corroboration
 from wealwoe.auditing.notices import Notices
 from wealwoe.auditing.recorded import FROM_THE_HOST, RecordedHost
 from wealwoe.auditing.remarks import Remark
+from wealwoe.auditing.secrets import Claims
 from wealwoe.auditing.unchecked import AuditedSystems
 from wealwoe.commands import Link
 from wealwoe.errors import DamagedLog, NewerLog, Refused
@@ -163,6 +164,7 @@ def audit(
     noted = {throw for throw, shown in outside.confirmed.items() if shown <= checked}
     notices = judge.notices.finish(judge.state) + outside.notices
     notices += [*judge.systems.notices(checked), *judge.senders.notices()]
+    notices += judge.claims.notices(checked)
     findings += judge.senders.findings
     if whole and (torn := getattr(entries, "torn", 0)):
         message = (
@@ -187,7 +189,8 @@ class _Judge:
     """Holds the state that the rules give, and tries each next record against it."""
 
     def __init__(self, systems: Given | None = None, verify: Verify | None = None) -> None:
-        self.systems = AuditedSystems(systems_from(systems))
+        known = systems_from(systems)
+        self.systems, self.claims = AuditedSystems(known), Claims(known)
         self.state = State(systems=self.systems)
         self.notices = Notices()
         self.senders = senders.Senders(verify)
@@ -215,6 +218,8 @@ class _Judge:
             message = "It shows typed faces for a hidden roll, and they need not be those sealed."
             return Remark(seq=seq, code="against-rules", message=message)
         record = _with_events(skimmed, events)
+        if belied := self.claims.take(before, record, after):
+            return belied
         self.notices.take(before, record, after)
         if after.devices or type(command) is Link:
             self.senders.take(before, record)

@@ -35,8 +35,9 @@ class Notices:
         self._notices: list[Remark] = []
         self._undoable: deque[list[Record]] = deque(maxlen=limits.UNDOS)
         self._recent: OrderedDict[bytes, int] = OrderedDict()
-        # Kept apart from the state, which forgets a secret whose roll is cancelled or undone.
-        self._sealed: dict[tuple[int, bytes], tuple[int, str]] = {}
+        # Kept apart from the state, which does not say when a secret was made, and is bounded.
+        self._sealed: dict[bytes, dict[int, tuple[int, str]]] = {}  # a group shares its DC's
+        self._clock_throws: set[bytes] = set()
         self._lost: dict[int, int] = {}  # by roll, the record that says so
 
     def take(self, before: State, record: Record, after: State) -> None:
@@ -59,15 +60,20 @@ class Notices:
     def finish(self, state: State) -> list[Remark]:
         """All the notices, with those for what is still unfinished in the last state."""
         held = {(roll.roll, seal) for roll in _rolls(state) for seal in seals_of(roll)}
-        for (roll, seal), (seq, what) in self._sealed.items():
+        sealed = [(r, seal, *at) for seal, rolls in self._sealed.items() for r, at in rolls.items()]
+        for roll, seal, seq, what in sealed:
             if roll in self._lost:
                 continue
-            fate = "Until then" if (roll, seal) in held else "It was cancelled or undone, so"
+            fate = (
+                "Until then"
+                if (roll, seal) in held
+                else "It was cancelled or undone. Until a reveal"
+            )
             message = (
                 f"The GM has not revealed roll {roll}'s hidden {what}. {fate} that is unchecked."
             )
             self._add(seq, "unrevealed", message, rolls=(roll,))
-        unopened = {roll for roll, _ in self._sealed}
+        unopened = {roll for roll, *_ in sealed}
         for roll, seq in self._lost.items():
             # A host that finds its secrets again can undo that record, and reveal them after all.
             if roll in unopened:
@@ -118,9 +124,12 @@ class Notices:
         if rolls:
             what += f" (roll{'s' * (len(rolls) > 1)} {listed(rolls)})"
         message = f"{event.by} undid {what}: “{event.reason}”.{seen(dice)}"
-        if any(type(event) is e.DiceSealed for event in events):
+        if any(
+            type(event) is e.DiceSealed or (type(event) is e.ClockSealed and event.throws)
+            for event in events
+        ):
             message += " The GM had seen its hidden dice."
-        if any(type(event) in (e.DiceRevealed, e.DcRevealed) for event in events):
+        if any(type(event) in _REVEALS for event in events):
             message += " What it revealed stays in the log, for all to read."
         records = tuple(undone.seq for undone in taken)
         self._add(record.seq, "undo", message, rolls=rolls, dice=dice, records=records)
@@ -200,6 +209,17 @@ class Notices:
             message = f"{event.by} marked {event.seat} away while the game waited on them."
             self._add(record.seq, "marked-away", message, rolls=rolls)
 
+    def _vacated(self, before: State, record: Record, event: e.SeatVacated) -> None:
+        rolls = tuple(roll.roll for roll in before.open if event.seat in roll.waiting_on)
+        voting = before.proposal and event.seat in before.proposal.waiting_on
+        if event.by != event.seat and (rolls or voting):
+            message = f"{event.by} removed {event.seat} while the game waited on them."
+            self._add(record.seq, "removed", message, rolls=rolls)
+
+    def _handed_over(self, before: State, record: Record, event: e.TableHandedOver) -> None:
+        message = f"{event.by} made {event.to} the GM. Both know what was hidden until then."
+        self._add(record.seq, "hand-over", message)
+
     def _key_declared(self, before: State, record: Record, event: e.KeyDeclared) -> None:
         if record.seq > 1:
             what = "changed the key" if before.key else "named a first key"
@@ -255,27 +275,46 @@ class Notices:
 
     def _called(self, before: State, record: Record, event: e.RollCalled) -> None:
         if event.terms.dc_seal:
-            self._sealed[event.roll, event.terms.dc_seal] = record.seq, "DC"
+            self._sealed.setdefault(event.terms.dc_seal, {})[event.roll] = record.seq, "DC"
 
     def _dice_sealed(self, before: State, record: Record, event: e.DiceSealed) -> None:
         self.throws["sealed"] += 1
-        self._sealed[event.roll, event.seal] = record.seq, "dice"
+        self._sealed.setdefault(event.seal, {})[event.roll] = record.seq, "dice"
 
     def _dc_revealed(self, before: State, record: Record, event: e.DcRevealed) -> None:
         seal = proofs.seal(before.table, event.salt, proofs.dc_content(event.dc))
-        self._sealed.pop((event.roll, seal), None)
+        self._sealed.pop(seal, None)
 
     def _dice_revealed(self, before: State, record: Record, event: e.DiceRevealed) -> None:
         seal = proofs.seal(before.table, event.salt, proofs.faces_content(event.faces))
         # Dice that are revealed again, after an undo, are still one throw.
-        if self._sealed.pop((event.roll, seal), None):
+        if self._sealed.pop(seal, None):
             self.throws["sealed"] -= 1
             self.throws[event.grade] += 1
 
-    def _secret_lost(self, before: State, record: Record, event: e.SecretLost) -> None:
-        self._lost[event.roll] = record.seq
+    def _stray_revealed(self, before: State, record: Record, event: e.StrayRevealed) -> None:
+        if self._sealed.pop(event.seal, None) and event.grade:
+            self.throws["sealed"] -= 1
+            self.throws[event.grade] += 1
+
+    def _clock_sealed(self, before: State, record: Record, event: e.ClockSealed) -> None:
+        if event.throws:
+            self.throws["sealed"] += 1
+            self._clock_throws.add(event.seal)
+
+    def _clock_revealed(self, before: State, record: Record, event: e.ClockRevealed) -> None:
+        if event.seal in self._clock_throws and event.secret.grade:
+            self._clock_throws.remove(event.seal)
+            self.throws["sealed"] -= 1
+            grade = event.secret.grade  # unchecked, if it builds on a secret that is lost
+            self.throws[grade if grade in ("typed", "seeded") else "host"] += 1
+
+    def _secret_lost(self, before: State, record: Record, event: e.SecretLost | e.SealLost) -> None:
+        if event.roll is not None:
+            self._lost[event.roll] = record.seq
 
 
+_REVEALS = (e.DiceRevealed, e.DcRevealed, e.StrayRevealed, e.ClockRevealed)
 _NOTICED_ANYWAY = frozenset({c.Abandon, c.Cancel})
 _STOOD_IN = frozenset({c.Throw, c.Pass, c.Discard, c.Keep, c.Damage})
 _LOOKS: dict[type, Callable[[Notices, State, Record, Any], None]] = {
@@ -287,6 +326,8 @@ _LOOKS: dict[type, Callable[[Notices, State, Record, Any], None]] = {
     e.PoolsAdjusted: Notices._adjusted,
     e.WindowShut: Notices._shut,
     e.SeatLeft: Notices._left,
+    e.SeatVacated: Notices._vacated,
+    e.TableHandedOver: Notices._handed_over,
     e.KeyDeclared: Notices._key_declared,
     e.RollImported: Notices._imported,
     e.DiceThrown: Notices._thrown,
@@ -297,6 +338,10 @@ _LOOKS: dict[type, Callable[[Notices, State, Record, Any], None]] = {
     e.DcRevealed: Notices._dc_revealed,
     e.DiceRevealed: Notices._dice_revealed,
     e.SecretLost: Notices._secret_lost,
+    e.SealLost: Notices._secret_lost,
+    e.StrayRevealed: Notices._stray_revealed,
+    e.ClockSealed: Notices._clock_sealed,
+    e.ClockRevealed: Notices._clock_revealed,
 }
 
 

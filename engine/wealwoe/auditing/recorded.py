@@ -9,9 +9,10 @@ from wealwoe.events.trust import whole_throws
 from wealwoe.field_types import Grade
 from wealwoe.log.tags import TAG_OF
 from wealwoe.notation import Draw
+from wealwoe.play import hidden_clock
 from wealwoe.play.legal import Rehearsal
 from wealwoe.play.versions import known_rules
-from wealwoe.state import State
+from wealwoe.state import Result, State
 from wealwoe.trust import proofs
 
 # A host throws nothing better than these. Any other grade has to be earned by the rules.
@@ -20,8 +21,9 @@ _UNSEEN_SECRET = bytes(proofs.SECRET_BYTES)
 
 _FOUNDING = (e.TableStarted, e.KeyDeclared, e.RulesUpgraded)
 _THROWS = (e.DiceThrown, e.DiceSealed, e.ThrowRequested, e.ThrowWitnessed)
+_SECRETS = (e.DcRevealed, e.DiceRevealed, e.StrayRevealed, e.ClockRevealed, e.VerdictGiven)
 FROM_THE_HOST = frozenset(
-    TAG_OF[kind] for kind in (*_FOUNDING, *_THROWS, e.DcRevealed, e.DiceRevealed, e.DiceContinued)
+    TAG_OF[kind] for kind in (*_FOUNDING, *_THROWS, *_SECRETS, e.DiceContinued)
 )
 """The tags of the events that a `RecordedHost` reads."""
 
@@ -91,17 +93,33 @@ class RecordedHost(Rehearsal):
             if type(event) is e.ThrowWitnessed:
                 return event.secret or _UNSEEN_SECRET, b""
             if type(event) is e.DcRevealed or type(event) is e.DiceRevealed:
-                seal, content = self._sealed(event)
-                if seal == commitment:
-                    return event.salt, content
+                if self._sealed(event) == commitment:
+                    return event.salt, content_of(event)
+            elif isinstance(event, e.StrayRevealed | e.ClockRevealed) and event.seal == commitment:
+                return event.salt, content_of(event)
         return None
 
-    def _sealed(self, event: e.DcRevealed | e.DiceRevealed) -> tuple[bytes | None, bytes]:
-        """The seal that a reveal has to open, and what it says was inside."""
+    def verdict(self, state: State, result: Result) -> e.VerdictGiven | None:
+        given = (event for event in self._events if type(event) is e.VerdictGiven)
+        return next((event for event in given if event.roll == result.roll), None)
+
+    def _sealed(self, event: e.DcRevealed | e.DiceRevealed) -> bytes | None:
+        """The seal that a reveal has to open."""
         roll = self._state.open_roll(event.roll) or self._state.result(event.roll)
         if roll is None:
             raise Refused("no-such-roll", f"Roll {event.roll} has nothing to reveal.")
         if isinstance(event, e.DcRevealed):
-            return roll.terms.dc_seal, proofs.dc_content(event.dc)
+            return roll.terms.dc_seal
         thrown = roll.sealed and roll.sealed.thrown
-        return thrown.seal if thrown else None, proofs.faces_content(event.faces)
+        return thrown.seal if thrown else None
+
+
+def content_of(event: e.DcRevealed | e.DiceRevealed | e.StrayRevealed | e.ClockRevealed) -> bytes:
+    """What a reveal says was inside its seal."""
+    if isinstance(event, e.ClockRevealed):
+        return hidden_clock.content_of(event.secret)
+    if isinstance(event, e.DcRevealed):
+        return proofs.dc_content(event.dc)
+    if isinstance(event, e.StrayRevealed) and event.dc is not None:
+        return proofs.dc_content(event.dc)
+    return proofs.faces_content(event.faces)

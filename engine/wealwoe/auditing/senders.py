@@ -167,6 +167,7 @@ def _may_have_a_secret(before: State, record: Record) -> bool:
     return command.by == before.gm and (
         isinstance(command, c.Character)
         or getattr(command, "dc_seal", None) is not None
+        or getattr(command, "seal", None) is not None
         or any(sheet.seal for sheet in before.cast)
     )
 

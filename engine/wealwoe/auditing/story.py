@@ -160,7 +160,7 @@ class _Teller:
             return any(place.roll == number for place in event.places)
         if isinstance(event, e.VoteCast | e.VoteEnded):
             return state.proposal is not None and state.proposal.roll == number
-        if isinstance(event, e.SeatLeft):
+        if isinstance(event, e.SeatLeft | e.SeatVacated):
             return roll is not None and event.seat in roll.waiting_on
         if isinstance(event, e.CommandUndone):
             return any(_taken_back(moment, event) for moment in self._moments)
@@ -286,12 +286,12 @@ def _landed(seq: int, event: e.DiceThrown | e.DiceSealed | e.PortentUsed) -> Ite
 
 def _taken_back(moment: Moment, undo: e.CommandUndone) -> bool:
     # An undo is never undone, and it leaves the seats as they are.
-    stays = isinstance(moment.event, e.CommandUndone | e.SeatLeft)
+    stays = isinstance(moment.event, e.CommandUndone | e.SeatLeft | e.SeatVacated)
     return moment.seq >= undo.record and moment.undone_by is None and not stays
 
 
 def _holds(game: GameDraft, number: int) -> bool:
-    held = game.held_rolls()
+    held = game.held_rolls() | {stray.roll for stray in game.strays}
     linked = (link.rolls for links in (game.groups, game.damage) for link in links)
     return number in held or any(number in rolls and held.intersection(rolls) for rolls in linked)
 

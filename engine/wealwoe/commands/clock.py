@@ -2,11 +2,12 @@
 
 from typing import Annotated
 
-from attrs import frozen
+from attrs import field, frozen
 
 from wealwoe.commands.base import Sent, Throws, command
 from wealwoe.field_types import (
     Between,
+    Digest,
     Entries,
     Face,
     Modifier,
@@ -47,9 +48,22 @@ class Award(Sent):
     to: Name
 
 
+@frozen(kw_only=True, eq=False, repr=False)
+class _Checks(Throws):
+    # The table swaps all that is `hidden` for a `seal` before anything is recorded.
+    hidden: bool = field(default=False, metadata={"since": 2})
+    seal: Digest | None = field(default=None, metadata={"since": 2})
+
+
+@frozen(kw_only=True, eq=False, repr=False)
+class _Sets(Sent):
+    hidden: bool = field(default=False, metadata={"since": 2})
+    seal: Digest | None = field(default=None, metadata={"since": 2})
+
+
 @command(34, "tick", sender="gm", undo=True)
 @frozen(kw_only=True, repr=False)
-class Tick(Throws):
+class Tick(_Checks):
     """GM: pass one turn, and check for an encounter."""
 
     resting: bool = False
@@ -57,7 +71,7 @@ class Tick(Throws):
 
 @command(35, "timer", sender="gm", undo=True)
 @frozen(kw_only=True, repr=False)
-class Timer(Sent):
+class Timer(_Sets):
     """GM: set a timer, or end it with 0."""
 
     name: Name
@@ -66,7 +80,7 @@ class Timer(Sent):
 
 @command(36, "travel", sender="gm", undo=True)
 @frozen(kw_only=True, repr=False)
-class Travel(Throws):
+class Travel(_Checks):
     """GM: cross one hex, and check for an encounter."""
 
     terrain: Terrain
@@ -75,7 +89,7 @@ class Travel(Throws):
 
 @command(37, "encounter-check", sender="gm", undo=True)
 @frozen(kw_only=True, repr=False)
-class EncounterCheck(Throws):
+class EncounterCheck(_Checks):
     """GM: a flat check. With no field it is 1 on a d6; any one field gives a d20's modifier."""
 
     modifier: Modifier | None = None
@@ -87,7 +101,7 @@ class EncounterCheck(Throws):
 
 @command(38, "encounter-table", sender="gm", undo=True)
 @frozen(kw_only=True, repr=False)
-class EncounterTable(Sent):
+class EncounterTable(_Sets):
     """GM: set the encounter table, or clear it with no entries. `die` defaults to their number."""
 
     entries: Entries
@@ -96,7 +110,7 @@ class EncounterTable(Sent):
 
 @command(39, "encounter", sender="gm", undo=True)
 @frozen(kw_only=True, repr=False)
-class Encounter(Throws):
+class Encounter(_Checks):
     """GM: roll on the encounter table, adding the alarm that brought the encounter."""
 
 

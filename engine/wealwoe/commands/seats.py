@@ -77,3 +77,28 @@ class Revoke(Sent):
 
     seat: Name
     feature: Name
+
+
+@command(55, "leave", sender="any", undo=False)
+@frozen(kw_only=True, repr=False)
+class Leave(Sent):
+    """Give up one's seat, or as the GM remove a player. The name can join again."""
+
+    seat: Name | None = None
+
+
+@command(56, "rename", sender="any", undo=False)
+@frozen(kw_only=True, repr=False)
+class Rename(Sent):
+    """Set one's display name, or as the GM any seat's. With no `name` it has none."""
+
+    name: Name | None = None
+    seat: Name | None = None
+
+
+@command(57, "hand-over", sender="gm", undo=False)
+@frozen(kw_only=True, repr=False)
+class HandOver(Sent):
+    """GM: make a player the GM, with all the secrets, and become a player."""
+
+    to: Name

@@ -1,6 +1,6 @@
 """Witnessed throws, secrets and the host's key."""
 
-from attrs import frozen
+from attrs import field, frozen
 
 from wealwoe.commands.base import Sent, Throws, command
 from wealwoe.field_types import (
@@ -31,7 +31,16 @@ class Abandon(Throws):
 @command(42, "reveal", sender="gm", undo=True)
 @frozen(kw_only=True, repr=False)
 class Reveal(Sent):
-    """GM: publish one roll's hidden dice and DC, or with no roll all of them."""
+    """GM: publish one roll's hidden dice and DC, or all rolls', or all the hidden `clock`."""
+
+    roll: Number | None = None
+    clock: bool = field(default=False, metadata={"since": 2})
+
+
+@command(58, "verdict", sender="gm", undo=True)
+@frozen(kw_only=True, repr=False)
+class Verdict(Sent):
+    """GM: publish the outcome alone of a `roll` with a secret, or of the latest roll or group."""
 
     roll: Number | None = None
 

@@ -11,6 +11,7 @@ from wealwoe.events.devices import *
 from wealwoe.events.pools import *
 from wealwoe.events.rolls import *
 from wealwoe.events.seats import *
+from wealwoe.events.secrets import *
 from wealwoe.events.trust import *
 
 if not TYPE_CHECKING:  # a type checker follows the imports above

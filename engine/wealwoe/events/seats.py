@@ -83,6 +83,34 @@ class SeatReturned(Event):
     seat: Name
 
 
+@event(86, "seat-vacated")
+@frozen(kw_only=True, repr=False)
+class SeatVacated(Event):
+    """A player gave up their seat, or was removed. What is held in its name waits for them."""
+
+    by: Name
+    seat: Name
+
+
+@event(87, "seat-renamed")
+@frozen(kw_only=True, repr=False)
+class SeatRenamed(Event):
+    """A seat got a display name, or lost it."""
+
+    by: Name
+    seat: Name
+    name: Name | None = None
+
+
+@event(88, "table-handed-over")
+@frozen(kw_only=True, repr=False)
+class TableHandedOver(Event):
+    """`to` became the GM, and `by` a player. No undo reaches back past this."""
+
+    by: Name
+    to: Name
+
+
 @event(6, "wait-preferred")
 @frozen(kw_only=True, repr=False)
 class WaitPreferred(Event):

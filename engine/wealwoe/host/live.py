@@ -8,7 +8,7 @@ import msgpack
 from wealwoe import commands as c
 from wealwoe import limits
 from wealwoe.errors import Refused
-from wealwoe.events import DiceSealed, Event
+from wealwoe.events import DiceSealed, Event, VerdictGiven
 from wealwoe.field_types import Grade
 from wealwoe.frozen import evolve
 from wealwoe.host.dice import DiceSource
@@ -17,7 +17,9 @@ from wealwoe.log.records import Record
 from wealwoe.log.store import Store
 from wealwoe.notation import Draw
 from wealwoe.play.throws import check_faces, sealer
+from wealwoe.play.verdicts import true_verdict
 from wealwoe.play.versions import RULES_VERSION
+from wealwoe.state import Result, State
 from wealwoe.trust import proofs
 
 _CHECK_BYTES = 8
@@ -68,12 +70,15 @@ class LiveHost:
         return commitment
 
     def opening(self, commitment: bytes) -> tuple[bytes, bytes] | None:
-        kept = self._store.get_secret(commitment) or b""
+        kept = self.fresh.get(commitment) or self._store.get_secret(commitment) or b""
         secret, check = kept[:-_CHECK_BYTES], kept[-_CHECK_BYTES:]
         # A damaged secret counts as lost. Used, it would put a false proof in the log.
         if check != _check(commitment, secret):
             return None
         return secret[: proofs.SECRET_BYTES], secret[proofs.SECRET_BYTES :]
+
+    def verdict(self, state: State, result: Result) -> VerdictGiven | None:
+        return true_verdict(state, result, self)
 
     def seal_dc(self, table: bytes, command: c.Command) -> c.Command:
         """The command with its hidden DC, if it has one, swapped for a seal."""

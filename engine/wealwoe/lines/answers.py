@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 
 from wealwoe import events as e
-from wealwoe.lines import board, history
+from wealwoe.lines import board, hidden_clock, history
 from wealwoe.lines.characters import listing
 from wealwoe.lines.manual import manual
 from wealwoe.lines.pen import Pen
@@ -29,7 +29,8 @@ def answer(table: Table, question: Json, pen: Pen, *, at_prompt: bool = False) -
         case "state":
             return board.standing(pen, table.state)
         case "secrets":
-            return _secrets(table, pen) or ["Nothing is hidden."]
+            clock = _gm_only(pen, hidden_clock.standing(table))
+            return [*_secrets(table, pen), *clock] or ["Nothing is hidden."]
         case "party":
             seen = seen_by(table, question.get("by", table.state.gm if at_prompt else None))
             return [*listing(seen, pen)] or ["There are no characters. Make one with `character`."]
@@ -72,18 +73,18 @@ def next_up(table: Table, pen: Pen) -> list[str]:
 
 def secrets_in(record: Record, table: Table, pen: Pen) -> list[str]:
     touched = {event.roll for event in record.events if isinstance(event, _OF_SECRETS)}
-    return _secrets(table, pen, touched)
+    return [*_secrets(table, pen, touched), *_gm_only(pen, hidden_clock.news(record, table))]
+
+
+def _gm_only(pen: Pen, texts: Iterable[str]) -> list[str]:
+    return [pen.text(f"GM only: {text}", italic=True, fg="blue") for text in texts]
 
 
 def _secrets(table: Table, pen: Pen, only: Collection[int] | None = None) -> list[str]:
     """What the GM alone may see, of these rolls or of all."""
     wanted = {roll.roll for roll in with_secrets(table.state) if only is None or roll.roll in only}
-    lines = []
-    for roll in table.secrets() if wanted else ():
-        if roll.roll in wanted:
-            text = f"GM only: #{roll.roll} {roll.terms.as_} {_secret(roll)}."
-            lines.append(pen.text(text, italic=True, fg="blue"))
-    return lines
+    rolls = [roll for roll in table.secrets() if roll.roll in wanted] if wanted else []
+    return _gm_only(pen, (f"#{roll.roll} {roll.terms.as_} {_secret(roll)}." for roll in rolls))
 
 
 def _secret(roll: OpenRoll | Result) -> str:

@@ -7,7 +7,7 @@ from wealwoe.field_types import Phase
 from wealwoe.lines.pen import Pen
 from wealwoe.log.records import Record
 from wealwoe.log.tags import NAME_OF
-from wealwoe.narration import combat, narrate_events
+from wealwoe.narration import combat, labels, narrate_events
 from wealwoe.narration import phrases as say
 from wealwoe.play.legal import legal
 from wealwoe.state import State
@@ -112,8 +112,8 @@ def standing(pen: Pen, state: State) -> list[str]:
 
 def _facts(state: State) -> Iterator[tuple[str, Sequence[str]]]:
     clock = state.clock
-    notes = {seat.name: " (away)" if seat.away else "" for seat in state.seats}
-    yield "Seats", [name + (" (GM)" if name == state.gm else note) for name, note in notes.items()]
+    notes = {seat.name: " (away)" for seat in state.seats if seat.away} | {state.gm: " (GM)"}
+    yield "Seats", [seat.label + notes.get(seat.name, "") for seat in state.seats]
     if evening := state.evening:
         yield f"Evening {evening.number}", [evening.name or "no name"]
     yield "Inspiration", state.inspiration
@@ -124,7 +124,7 @@ def _facts(state: State) -> Iterator[tuple[str, Sequence[str]]]:
     yield "Turn", [state.turn] if state.turn else []
     yield "Shifts", [f"for {say.SIDES[s.side]} until {s.until}'s turn" for s in state.shifts]
     yield "Lucky breaks", [f"{say.quoted(luck.text)} ({luck.side})" for luck in state.lucky_breaks]
-    ticks = [f"turn {clock.turn}", f"alarm {clock.alarm}"] if clock.turn else []
+    ticks = [f"turn {clock.turn}", f"alarm {labels.alarm(clock)}"] if clock.turn else []
     yield (
         "Clock",
         ticks + ([f"{say.counted(clock.hours, 'hour')} on the way"] if clock.hours else []),

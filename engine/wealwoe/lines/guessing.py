@@ -140,6 +140,7 @@ def dice_for(message: Json, state: State) -> tuple[int, ...] | None:
     """The dice that a command would throw, by trying it. None if it is refused or throws none."""
     onlooker = _Onlooker(message.get("faces") or ())
     tried = {key: value for key, value in message.items() if key not in ("faces", "hidden_dc")}
+    tried.pop("hidden", None)
     try:
         attempt(state, command_from_json(tried), onlooker)
     except (Refused, Malformed):

@@ -204,7 +204,11 @@ class Line:
         return self.known(list(known)) or self.words.pop(0).text
 
     def maybe_seat(self) -> str | None:
-        return self.known([seat.name for seat in self.state.seats])
+        """A seat, by its name or its display name."""
+        seats = self.state.seats
+        shown = {seat.display_name: seat.name for seat in seats if seat.display_name}
+        name = self.known([*(seat.name for seat in seats), *shown])
+        return name and shown.get(name, name)
 
     def seat(self, what: str = "a seat") -> str:
         self.take("=", ":")

@@ -73,6 +73,8 @@ def _style_of(event: e.Event) -> dict[str, Any]:
     if isinstance(event, e.RollSettled | e.RollReread):
         colour = None if event.degree is None else "green" if event.degree > 0 else "red"
         return {"bold": True, "fg": colour}
+    if isinstance(event, e.VerdictGiven):
+        return {"bold": True, "fg": {True: "green", False: "red", None: None}[event.good]}
     if isinstance(event, _TEN_DICE) or (isinstance(event, e.EncounterChecked) and event.encounter):
         return {"bold": True, "fg": "yellow"}
     if isinstance(event, _MENDING):

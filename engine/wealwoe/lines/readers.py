@@ -93,10 +93,11 @@ FOR: Fields = {"for": f.seat("for")}
 _OWN = ("modifier", "favorable", "favourable", "fav", "unfavorable", "unfavourable", "unfav")
 THROW: Fields = {**ON_A_ROLL, **THROWN, **FOR, **{word: f.TERMS[word] for word in _OWN}}
 ADD: Fields = {**ON_A_ROLL, **THROWN, **_choices("ground", get_args(Ground))}
-TICK: Fields = {**THROWN, "resting": f.flag("resting"), "rest": f.flag("resting")}
-TRAVEL: Fields = {**THROWN, **_choices("terrain", get_args(Terrain)), "road": f.flag("road")}
+CLOCK_DICE: Fields = {**THROWN, "hidden": f.flag("hidden"), "secret": f.flag("hidden")}
+TICK: Fields = {**CLOCK_DICE, "resting": f.flag("resting"), "rest": f.flag("resting")}
+TRAVEL: Fields = {**CLOCK_DICE, **_choices("terrain", get_args(Terrain)), "road": f.flag("road")}
 CHECK: Fields = {
-    **THROWN,
+    **CLOCK_DICE,
     **_choices("population", get_args(Population)),
     "modifier": f.number("modifier", "the modifier"),
     "bands": f.number("bands", "3 or 5"),

@@ -66,7 +66,7 @@ def told(table: Table, seat: str, steps: Iterable[tuple[Record, State]]) -> Iter
     for record, before in steps:
         after = table.state if table.state.seq == record.seq else follow(before, record)
         yield from board.sentences(pen, record, before, after)
-        if seat == after.gm:
+        if seat == table.state.gm:
             yield from answers.secrets_in(record, table, pen)
     yield from answers.next_up(table, pen)
 

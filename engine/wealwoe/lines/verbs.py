@@ -5,7 +5,7 @@ from typing import NamedTuple, get_args
 
 from wealwoe.field_types import Scope, Spending, Wait
 from wealwoe.lines import asking as q
-from wealwoe.lines import characters, combat, derived, history
+from wealwoe.lines import characters, combat, derived, hidden_clock, history, people
 from wealwoe.lines import readers as r
 from wealwoe.lines.fields import ON_A_ROLL, TERMS, THROWN
 from wealwoe.log.json_form import Json
@@ -51,6 +51,11 @@ TOPICS: dict[str, tuple[Verb, ...]] = {
         _verb("join NAME...", "seat players", r.join),
         _verb("away [SEAT...]", "stop waiting on a player", r.presence),
         _verb("back [SEAT...]", "a player returns", r.presence),
+        _verb("leave", "give up one's seat"),
+        _verb("remove SEAT...", "take players' seats away", people.remove, aliases="kick",
+              do="leave"),
+        _verb("rename [SEAT to] NAME|none", "set a display name", people.rename, ("to", "none")),
+        _verb("hand-over SEAT", "make a player the GM", people.hand_over),
         _verb("prefer always|when-losing|never", "when a window waits on this seat", r.prefer,
               get_args(Wait)),
     ),
@@ -111,16 +116,18 @@ TOPICS: dict[str, tuple[Verb, ...]] = {
         _verb("note TEXT", "write a line into the log", r.note),
     ),
     "The clock": (
-        _verb("tick [resting] [FACES]", "pass a turn, and check for an encounter",
-              r.plain(r.TICK), ("resting", "witness")),
-        _verb("timer NAME TURNS|off", "count a torch or a spell down", r.timer, ("off",)),
-        _verb("travel plains|forest|mountains [road] [FACE]", "cross a hex, and check", r.travel,
-              r.TRAVEL),
-        _verb("encounter-check [+N|POPULATION [bands N]|people N|hex] [FACES]",
+        _verb("tick [resting] [hidden] [FACES]", "pass a turn, and check for an encounter",
+              r.plain(r.TICK), ("resting", "hidden", "witness")),
+        _verb("timer NAME TURNS|off [hidden]", "count a torch or a spell down",
+              hidden_clock.timer, ("off", "hidden")),
+        _verb("travel plains|forest|mountains [road] [hidden] [FACE]", "cross a hex, and check",
+              r.travel, r.TRAVEL),
+        _verb("encounter-check [+N|POPULATION [bands N]|people N|hex] [hidden] [FACES]",
               "a flat check; with no field, 1 on a d6", r.plain(r.CHECK), r.CHECK),
-        _verb("encounter-table [dN] ENTRY, ENTRY...|clear", "set the encounter table",
-              r.encounter_table, ("clear",)),
-        _verb("encounter [FACE]", "roll on the encounter table", r.plain(THROWN)),
+        _verb("encounter-table [hidden:] [dN] ENTRY, ENTRY...|clear", "set the encounter table",
+              hidden_clock.encounter_table, ("clear",)),
+        _verb("encounter [hidden] [FACE]", "roll on the encounter table", r.plain(r.CLOCK_DICE),
+              ("hidden",)),
     ),
     "Mistakes": (
         _verb("undo [REASON]", "take the latest command back", r.undo),
@@ -130,8 +137,10 @@ TOPICS: dict[str, tuple[Verb, ...]] = {
         _verb("adjust WEAL [WOE] [REASON]", "correct the pools", r.adjust, ("weal", "woe")),
     ),
     "Trust": (
-        _verb("secrets", "the hidden dice and DCs, for the GM", show="secrets"),
-        _verb("reveal [#N]", "publish one roll's secrets, or all", r.on_a_roll),
+        _verb("secrets", "all that is hidden, for the GM", show="secrets"),
+        _verb("verdict [#N]", "publish a hidden roll's outcome alone", r.on_a_roll),
+        _verb("reveal [#N|clock]", "publish one roll's secrets, all rolls', or the clock's",
+              hidden_clock.reveal, ("clock",)),
         _verb("nonce [throw N] HEX|WORDS", "a witness's part of a throw", r.nonce),
         _verb("abandon [throw N] [FACES] [REASON]", "give up on a witness, and throw anew",
               r.abandon),

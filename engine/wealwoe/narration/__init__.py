@@ -4,13 +4,21 @@ from collections.abc import Iterator
 
 from wealwoe.events import Event
 from wealwoe.log.records import Record
-from wealwoe.narration import characters, combat, devices, rolls, table
+from wealwoe.narration import characters, combat, devices, people, rolls, secrets, table
 from wealwoe.reducer import CHANGES, begin
 from wealwoe.state import State
 
 __all__ = ["narrate", "narrate_events", "narrate_record"]
 
-_TELLERS = devices.TELLERS | characters.TELLERS | combat.TELLERS | rolls.TELLERS | table.TELLERS
+_TELLERS = (
+    secrets.TELLERS
+    | people.TELLERS
+    | devices.TELLERS
+    | characters.TELLERS
+    | combat.TELLERS
+    | rolls.TELLERS
+    | table.TELLERS
+)
 
 
 def narrate(event: Event, state_before: State) -> str | None:

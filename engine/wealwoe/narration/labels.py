@@ -31,6 +31,7 @@ _OPTIONS = {
     "ones_match": "Two 1s are a matching crit",
     "roll_low": "Encounters on a low roll",
     "rest_resets_alarm": "Resting resets the alarm",
+    "auto_verdicts": "Tell the outcome of hidden rolls at once",
 }
 _MOVES: dict[type, str] = {
     c.Spend: "Spend ten dice on a double 10",
@@ -194,13 +195,23 @@ def vote(proposal: Proposal) -> tuple[str, str]:
     )
 
 
+def alarm(clock: Clock) -> str:
+    return "hidden" if "alarm" in dict(clock.hidden) else str(clock.alarm)
+
+
 def dials(clock: Clock) -> Iterator[tuple[str, str]]:
-    if clock.turn or clock.last or clock.met or clock.timers:
+    if clock.turn or clock.last or clock.met or clock.timers or clock.hidden:
         yield "Turn", str(clock.turn)
-        yield "Alarm", str(clock.alarm)
+        yield "Alarm", alarm(clock)
         if clock.hours:
             yield "Travelled", f"{clock.hours} h"
         yield from ((name, counted(turns, "turn")) for name, turns in clock.timers)
+
+
+def hidden_timers(timers: tuple[tuple[str, int], ...]) -> Iterator[tuple[str, str]]:
+    for name, turns in timers:
+        if turns >= 0:
+            yield f"{name} (hidden)", counted(turns, "turn") if turns else "runs out"
 
 
 def encounter(clock: Clock) -> tuple[str | None, str | None]:

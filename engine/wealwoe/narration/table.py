@@ -3,6 +3,7 @@
 from wealwoe import events as e
 from wealwoe.narration import phrases as say
 from wealwoe.narration.phrases import SIDES, counted, listed, quoted
+from wealwoe.narration.secrets import encounter_rolled
 from wealwoe.state import EVEN_POOL, POOL_DICE, POOL_OF, State
 from wealwoe.systems.clock import D20
 from wealwoe.systems.registry import resolve_options, title_of
@@ -207,8 +208,8 @@ def _clock_advanced(event: e.ClockAdvanced, state: State) -> str:
 
 @_tells(e.AlarmChanged)
 def _alarm_changed(event: e.AlarmChanged, state: State) -> str | None:
-    if state.seq <= 1:
-        return None  # where the alarm starts
+    if state.seq <= 1 or "alarm" in dict(state.clock.hidden):
+        return None  # where the alarm starts, or where it was last seen
     return f"The alarm {'rises' if event.alarm > state.clock.alarm else 'falls'} to {event.alarm}."
 
 
@@ -254,8 +255,7 @@ def _table_set(event: e.EncounterTableSet, state: State) -> str:
 
 @_tells(e.EncounterRolled)
 def _encounter_rolled(event: e.EncounterRolled, state: State) -> str:
-    alarm = f" + alarm {event.bonus}" if event.bonus else ""
-    return f"On {event.face}{alarm}, the encounter table gives {quoted(event.entry)}."
+    return encounter_rolled(event)
 
 
 @_tells(e.CommandUndone)

@@ -27,16 +27,21 @@ def tick(step: Step, command: c.Tick) -> None:
 def finish_tick(step: Step, command: c.Tick, thrown: e.DiceThrown) -> None:
     state, options, resting = step.state, step.state.options, command.resting
     *d6, face = thrown.faces
-    step.emit(e.ClockAdvanced(by=command.by, turn=state.clock.turn + 1, resting=resting))
-    for name, turns in state.clock.timers:
-        if turns == 0:
-            step.emit(e.TimerEnded(name=name))
+    pass_turn(step, command)
     if resting:
         set_alarm(step, clock.rested_alarm(state.clock.alarm, d6[0] if d6 else None, options))
     alarm = state.clock.alarm
     met = clock.meets(face, alarm, roll_low=options.roll_low)
     step.emit(e.EncounterChecked(check="turn", face=face, modifier=alarm, encounter=met))
     set_alarm(step, clock.next_alarm(alarm, options, encounter=met, resting=resting))
+
+
+def pass_turn(step: Step, command: c.Tick) -> None:
+    state = step.state
+    step.emit(e.ClockAdvanced(by=command.by, turn=state.clock.turn + 1, resting=command.resting))
+    for name, turns in state.clock.timers:
+        if turns == 0:
+            step.emit(e.TimerEnded(name=name))
 
 
 def set_alarm(step: Step, alarm: int) -> None:
@@ -46,7 +51,7 @@ def set_alarm(step: Step, alarm: int) -> None:
 
 @handles(c.Timer)
 def timer(step: Step, command: c.Timer) -> None:
-    _require_still_clock(step.state)
+    require_still_clock(step.state)
     timers = dict(step.state.clock.timers)
     if command.turns:
         if command.name not in timers:
@@ -67,10 +72,15 @@ def travel(step: Step, command: c.Travel) -> None:
 
 @finishes(c.Travel)
 def finish_travel(step: Step, command: c.Travel, thrown: e.DiceThrown) -> None:
-    (face,), hours = thrown.faces, clock.hours(command.terrain, road=command.road)
-    step.emit(e.HexCrossed(by=command.by, terrain=command.terrain, hours=hours, road=command.road))
+    (face,), hours = thrown.faces, cross_hex(step, command)
     met = clock.meets(face, hours, roll_low=step.state.options.roll_low)
     step.emit(e.EncounterChecked(check="travel", face=face, modifier=hours, encounter=met))
+
+
+def cross_hex(step: Step, command: c.Travel) -> int:
+    hours = clock.hours(command.terrain, road=command.road)
+    step.emit(e.HexCrossed(by=command.by, terrain=command.terrain, hours=hours, road=command.road))
+    return hours
 
 
 @handles(c.EncounterCheck)
@@ -118,7 +128,7 @@ def _flat_modifier(command: c.EncounterCheck) -> int | None:
 
 @handles(c.EncounterTable)
 def set_table(step: Step, command: c.EncounterTable) -> None:
-    _require_still_clock(step.state)
+    require_still_clock(step.state)
     die = len(command.entries) if command.die is None else command.die
     if command.entries and die < 1:
         raise Refused("bad-command", "The table's `die` must have at least one side.")
@@ -148,11 +158,11 @@ def _table(state: State) -> e.EncounterTableSet:
 
 
 def _throw(step: Step, command: c.Throwing, sides: tuple[int, ...]) -> e.DiceThrown | None:
-    _require_still_clock(step.state)
+    require_still_clock(step.state)
     return throw(step, command, Toss(command.by, "clock", sides, command=command))
 
 
-def _require_still_clock(state: State) -> None:
+def require_still_clock(state: State) -> None:
     for pending in state.throws:
         if pending.purpose == "clock":
             raise Refused(

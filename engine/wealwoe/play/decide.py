@@ -12,6 +12,7 @@ from wealwoe.play import (  # noqa: F401 (they fill HANDLERS)
     damage,
     devices,
     groups,
+    hidden_clock,
     initiative,
     options,
     portents,
@@ -21,6 +22,7 @@ from wealwoe.play import (  # noqa: F401 (they fill HANDLERS)
     scenes,
     seats,
     ten_dice,
+    verdicts,
     window,
     witnessing,
 )
@@ -35,6 +37,8 @@ def decide(state: State, command: c.Command, host: Host) -> tuple[tuple[Event, .
     """The events of a well-formed command and the state that they lead to, or `Refused`."""
     step = attempt(state, command, host)
     move_on(step, state.ten_dice)
+    if step.state.options.auto_verdicts:
+        verdicts.tell_at_once(step)
     if (step.state.groups or step.state.damage) and type(command) is not c.Undo:
         follow_up(step, state)
     if command.signature:
@@ -64,7 +68,10 @@ def attempt(state: State, command: c.Command, host: Host) -> Step:
     if command.at is not None:
         _check_fresh(state, command, command.at)
     step = Step(state, command, host)
-    HANDLERS[kind](step, command)
+    if isinstance(command, hidden_clock.Move) and hidden_clock.is_hidden(state, command):
+        hidden_clock.decide_sealed(step, command)
+    else:
+        HANDLERS[kind](step, command)
     return step
 
 
@@ -77,7 +84,7 @@ def _check_sender(state: State, command: c.Command) -> None:
     seat = state.seat(by)
     if seat is None:
         raise Refused("not-allowed", f"{by} has no seat at this table. Send `join` first.")
-    if seat.away and kind is not c.Back:
+    if seat.away and kind not in (c.Back, c.Leave):
         raise Refused("not-allowed", f"{by} is away. Come `back` first.")
     if kind in GM_ONLY:
         raise Refused("not-allowed", f"Only the GM can do that. Ask {state.gm}.")

@@ -5,13 +5,14 @@ from functools import partial
 
 from wealwoe import commands as c
 from wealwoe.errors import Refused
+from wealwoe.events import VerdictGiven
 from wealwoe.field_types import Grade
 from wealwoe.notation import Draw
 from wealwoe.play.choices import keepable
 from wealwoe.play.damage import latest_for
 from wealwoe.play.decide import attempt
 from wealwoe.play.versions import RULES_VERSION
-from wealwoe.state import OpenRoll, State
+from wealwoe.state import OpenRoll, Result, State
 from wealwoe.systems.system import Indexes, pick
 from wealwoe.systems.weal_woe import grounds
 from wealwoe.trust import proofs
@@ -39,6 +40,9 @@ class Rehearsal:
         return bytes(32)
 
     def opening(self, commitment: bytes) -> tuple[bytes, bytes] | None:
+        return None
+
+    def verdict(self, state: State, result: Result) -> VerdictGiven | None:
         return None
 
 

@@ -5,6 +5,7 @@ from wealwoe import events as e
 from wealwoe import limits
 from wealwoe.errors import Refused
 from wealwoe.play.handlers import handles
+from wealwoe.play.people import require_seated
 from wealwoe.play.step import Step
 from wealwoe.play.witnessing import require_no_pending_throw
 
@@ -26,6 +27,7 @@ def undo(step: Step, command: c.Undo) -> None:
             f"An undo would now take back record {record}, not {command.record}. "
             "Look again, then decide.",
         )
+    require_seated(state, state.earlier[-1].open)
     step.emit(e.CommandUndone(by=command.by, record=record, reason=command.reason))
 
 

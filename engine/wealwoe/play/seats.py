@@ -5,6 +5,7 @@ from wealwoe import events as e
 from wealwoe import limits
 from wealwoe.errors import Refused
 from wealwoe.play.handlers import handles
+from wealwoe.play.people import own_or_gms, require_undisplayed
 from wealwoe.play.step import Step, named_player, named_seat, require_room
 from wealwoe.state import Seat, State
 from wealwoe.systems.clock import alarm_start
@@ -38,6 +39,7 @@ def join(step: Step, command: c.Join) -> None:
     state = step.state
     if state.seat(command.by):
         raise Refused("not-allowed", f"{command.by} already has a seat. Join under another name.")
+    require_undisplayed(state, command.by)
     require_room(len(state.seats), limits.SEATS, "seats", "Begin another table.")
     step.emit(e.SeatJoined(by=command.by))
 
@@ -65,10 +67,7 @@ def back(step: Step, command: c.Back) -> None:
 
 
 def _own_or_gms(state: State, command: c.Away | c.Back) -> Seat:
-    name = command.seat or command.by
-    if command.by not in (name, state.gm):
-        raise Refused("not-allowed", f"Only {name} or the GM can do that. Ask one of them.")
-    return named_player(state, name, "away")
+    return named_player(state, own_or_gms(state, command.by, command.seat), "away")
 
 
 @handles(c.Prefer)
@@ -87,9 +86,9 @@ def grant(step: Step, command: c.Grant) -> None:
 
 @handles(c.Revoke)
 def revoke(step: Step, command: c.Revoke) -> None:
-    named_seat(step.state, command.seat)
     held = [grant.feature for grant in step.state.grants if grant.seat == command.seat]
     if command.feature not in held:
+        named_seat(step.state, command.seat)
         advice = f"Name one of: {', '.join(held)}." if held else "There is nothing to revoke."
         raise Refused("bad-command", f"{command.seat} has no grant {command.feature!r}. {advice}")
     step.emit(e.FeatureRevoked(by=command.by, seat=command.seat, feature=command.feature))

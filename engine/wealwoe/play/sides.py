@@ -23,6 +23,8 @@ def sides_of(state: State, command: c.Command) -> tuple[int, ...]:
         return ()
     if isinstance(command, c.Roll):
         command = evolve(command, hidden_dc=None)
+    if isinstance(command, c.Tick | c.Travel | c.EncounterCheck | c.Encounter):
+        command = evolve(command, hidden=False)
     try:
         attempt(state, evolve(command, faces=None, witness=None), _UntilThrown())
     except _Thrown as thrown:

@@ -6,11 +6,12 @@ from typing import Protocol
 from wealwoe import commands as c
 from wealwoe.commands import Command, OnRoll
 from wealwoe.errors import Refused
-from wealwoe.events import Event
+from wealwoe.events import Event, VerdictGiven
 from wealwoe.field_types import Grade, Phase
 from wealwoe.notation import Draw
 from wealwoe.reducer import CHANGES, begin
-from wealwoe.state import OpenRoll, Seat, State
+from wealwoe.state import OpenRoll, Result, Seat, State
+from wealwoe.trust import proofs
 
 _DOING: dict[Phase, str] = {
     "called": "has not been thrown",
@@ -43,6 +44,9 @@ class Host(Protocol):
     def opening(self, commitment: bytes) -> tuple[bytes, bytes] | None:
         """The salt and content behind a commitment, unless they are lost."""
 
+    def verdict(self, state: State, result: Result) -> VerdictGiven | None:
+        """The outcome of a roll with a secret, if it has one and the secret is at hand."""
+
 
 class Step:
     """Gathers a record's events. `state` is a draft that always shows all of them applied."""
@@ -57,6 +61,15 @@ class Step:
     def emit(self, event: Event) -> None:
         self.events.append(event)
         CHANGES[type(event)](self.state, event)
+
+
+def opened_seal(step: Step, seal: bytes | None) -> tuple[bytes, bytes] | None:
+    opening = step.host.opening(seal) if seal else None
+    if opening and proofs.seal(step.state.table, *opening) != seal:
+        raise Refused(
+            "not-allowed", "What is revealed is not what was sealed. It must stay hidden."
+        )
+    return opening
 
 
 def require_room(held: int, limit: int, what: str, advice: str) -> None:

@@ -3,6 +3,7 @@
 from wealwoe import events as e
 from wealwoe.frozen import evolve
 from wealwoe.reducer.changes import on
+from wealwoe.reducer.secrets import unhidden
 from wealwoe.state import Draft
 
 
@@ -26,7 +27,7 @@ def _encounter_ended(state: Draft, event: e.EncounterEnded) -> None:
 
 @on(e.PartyRested)
 def _rested(state: Draft, event: e.PartyRested) -> None:
-    state.clock = evolve(state.clock, over=True)
+    state.clock = evolve(unhidden(state.clock, "alarm"), over=True)
 
 
 @on(e.ClockAdvanced)
@@ -56,12 +57,13 @@ def _hex_crossed(state: Draft, event: e.HexCrossed) -> None:
 @on(e.EncounterChecked)
 def _checked(state: Draft, event: e.EncounterChecked) -> None:
     low = state.options.roll_low
-    state.clock = evolve(state.clock, last=event, met=None, roll_low=low, over=False)
+    clock = unhidden(state.clock, "check")
+    state.clock = evolve(clock, last=event, met=None, roll_low=low, over=False)
 
 
 @on(e.EncounterTableSet)
 def _table_set(state: Draft, event: e.EncounterTableSet) -> None:
-    state.clock = evolve(state.clock, table=event if event.entries else None)
+    state.clock = evolve(unhidden(state.clock, "table"), table=event if event.entries else None)
 
 
 @on(e.EncounterRolled)

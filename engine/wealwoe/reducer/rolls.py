@@ -18,11 +18,12 @@ from wealwoe.reducer.changes import (
     swapped,
     take_roll,
 )
+from wealwoe.reducer.secrets import keep_strays, strays_of
 from wealwoe.state import Draft, LinkedRolls, OpenRoll, Result, RollDraft
 from wealwoe.terms import Reading
 
 _open_roll = maker(OpenRoll)
-_result = copier(Result, first=e.RollSettled, but=("changed", "options"))
+_result = copier(Result, first=e.RollSettled, but=("changed", "options", "told"))
 
 
 @on(e.RollCalled)
@@ -135,7 +136,7 @@ def _rerolled(state: Draft, roll: RollDraft, event: e.RollRerolled) -> None:
 @on(e.RollSettled)
 def _settled(state: Draft, event: e.RollSettled) -> None:
     roll = take_roll(state, event.roll)
-    result = _result(event, roll, state.seq, state.options)
+    result = _result(event, roll, state.seq, state.options, None)
     state.results = state.results[1 - limits.RESULTS :] + (result,)  # noqa: RUF005
     if roll.sealed or roll.terms.dc_seal:
         state.unrevealed += (result,)
@@ -146,7 +147,7 @@ def _settled(state: Draft, event: e.RollSettled) -> None:
 @on(e.RollReread)
 def _reread(state: Draft, event: e.RollReread) -> None:
     reading = {field.name: getattr(event, field.name) for field in fields(Reading)}
-    change_result(state, event.roll, counted=event.counted, **reading)
+    change_result(state, event.roll, counted=event.counted, told=None, **reading)
     state.unrevealed = tuple(r for r in state.unrevealed if r.sealed or r.terms.dc_seal)
 
 
@@ -157,6 +158,8 @@ def _amended(state: Draft, event: e.RollAmended) -> None:
     if event.dc is not None:
         changes["td"] = None  # a DC takes the place of a target die
     change_terms(state, event.roll, **changes)
+    if (result := state.result(event.roll)) and result.told:
+        change_result(state, event.roll, told=None, outcome=None, crit_damage=0)
     if event.modifier == 0:
         state.open = tuple(
             evolve(r, at_zero=True) if r.roll == event.roll else r for r in state.open
@@ -165,7 +168,7 @@ def _amended(state: Draft, event: e.RollAmended) -> None:
 
 @on(e.RollCancelled)
 def _cancelled(state: Draft, event: e.RollCancelled) -> None:
-    take_roll(state, event.roll)
+    keep_strays(state, *strays_of(take_roll(state, event.roll)))
     for pool in event.returned:
         move(state, pool, 1)
     state.damage = tuple(harm for harm in state.damage if harm.called.roll != event.roll)

@@ -7,6 +7,7 @@ from attrs import fields
 from wealwoe import events as e
 from wealwoe.frozen import evolve
 from wealwoe.reducer.changes import game_of, on
+from wealwoe.reducer.secrets import keep_undone_secrets
 from wealwoe.state import Draft, Game, Seat
 
 
@@ -38,7 +39,24 @@ def _key_declared(state: Draft, event: e.KeyDeclared) -> None:
 
 @on(e.SeatJoined)
 def _joined(state: Draft, event: e.SeatJoined) -> None:
-    state.seats = tuple(sorted((*state.seats, Seat(name=event.by)), key=lambda seat: seat.name))
+    new = Seat(name=event.by, since=state.last_left)
+    state.seats = tuple(sorted((*state.seats, new), key=lambda seat: seat.name))
+
+
+@on(e.SeatVacated)
+def _vacated(state: Draft, event: e.SeatVacated) -> None:
+    state.seats = tuple(seat for seat in state.seats if seat.name != event.seat)
+    state.last_left = state.seq
+
+
+@on(e.SeatRenamed)
+def _renamed(state: Draft, event: e.SeatRenamed) -> None:
+    _change_seat(state, event.seat, display_name=event.name)
+
+
+@on(e.TableHandedOver)
+def _handed_over(state: Draft, event: e.TableHandedOver) -> None:
+    state.gm, state.earlier = event.to, ()
 
 
 @on(e.SeatLeft, e.SeatReturned)
@@ -64,6 +82,7 @@ def _undone(state: Draft, event: e.CommandUndone) -> None:
     for field in fields(Game):
         setattr(state, field.name, getattr(game, field.name))
     state.seq, state.earlier = seq, tuple(earlier)
+    keep_undone_secrets(state, now)
     # Whoever saw a roll or vote before the undo has not seen it as it is now.
     state.open = tuple(r if r in now.open else evolve(r, changed=seq) for r in game.open)
     state.results = tuple(r if r in now.results else evolve(r, changed=seq) for r in game.results)

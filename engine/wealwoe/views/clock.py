@@ -5,9 +5,9 @@ from typing import Literal
 from attrs import frozen
 
 from wealwoe import field_types as t
-from wealwoe.frozen import copier
+from wealwoe.frozen import copier, evolve
 from wealwoe.narration import labels
-from wealwoe.state import Clock
+from wealwoe.state import Clock, ClockPart
 from wealwoe.views.encoding import View
 
 
@@ -40,7 +40,10 @@ class Dial(View):
 
 @frozen(kw_only=True)
 class ClockView(View):
-    """The clock. It has no `dials` until it is used, and no `banner` once an encounter is over."""
+    """The clock. It has no `dials` until it is used, and no `banner` once an encounter is over.
+
+    The `hidden` parts are filled in for the GM alone. `unrevealed` counts the hidden moves.
+    """
 
     turn: t.Count
     alarm: t.Count
@@ -52,12 +55,14 @@ class ClockView(View):
     dials: tuple[Dial, ...]
     banner: str | None
     met_text: str | None
+    hidden: tuple[ClockPart, ...]
+    unrevealed: t.Count
 
 
 _check_view = copier(LastCheck)
 
 
-def clock_view(clock: Clock) -> ClockView:
+def clock_view(clock: Clock, unrevealed: int) -> ClockView:
     last, table, met = clock.last, clock.table, clock.met
     banner, met_text = labels.encounter(clock)
     return ClockView(
@@ -71,4 +76,20 @@ def clock_view(clock: Clock) -> ClockView:
         dials=tuple(Dial(label=label, value=value) for label, value in labels.dials(clock)),
         banner=banner,
         met_text=met_text,
+        hidden=tuple(part for part, _ in clock.hidden),
+        unrevealed=unrevealed,
     )
+
+
+def gm_clock_view(public: ClockView, seen: Clock, timers: tuple[tuple[str, int], ...]) -> ClockView:
+    """`timers` are the hidden ones. Whatever the players cannot see says so."""
+    own = clock_view(seen, public.unrevealed)
+    dials = [
+        Dial(label="Hidden alarm", value=labels.alarm(seen)) if dial.value == "hidden" else dial
+        for dial in public.dials
+    ]
+    dials += [Dial(label=label, value=value) for label, value in labels.hidden_timers(timers)]
+    if "check" in public.hidden:
+        banner, met = (text and f"GM only: {text}" for text in (own.banner, own.met_text))
+        own = evolve(own, banner=banner, met_text=met)
+    return evolve(own, dials=tuple(dials), hidden=public.hidden)

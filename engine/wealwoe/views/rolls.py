@@ -11,9 +11,8 @@ from wealwoe.commands import Abandon, Command
 from wealwoe.errors import DamagedLog, Refused
 from wealwoe.narration import labels, phrases
 from wealwoe.play.throws import first_dice
-from wealwoe.state import POOL_OF, LinkedRolls, OpenRoll, Result, State
+from wealwoe.state import LinkedRolls, OpenRoll, Result, State, pool_of
 from wealwoe.systems.outside import SystemFault
-from wealwoe.systems.system import succeeds
 from wealwoe.terms import Terms, WorkedDie
 from wealwoe.views.encoding import FLAT, Reused, View
 
@@ -159,7 +158,7 @@ def open_view(state: State, roll: OpenRoll) -> OpenRollView:
         terms=terms,
         tags=labels.terms(state, roll),
         dice=roll.dice,
-        origins=_origins(state, roll),
+        origins=_origins(roll),
         **_bonus(roll),
         phase=roll.phase,
         modifier_open=roll.modifier_open and "modifier" in state.system(roll).uses,
@@ -208,7 +207,7 @@ def _result_view(state: State, result: Result) -> ResultView:
         terms=terms,
         tags=labels.terms(state, result),
         dice=result.dice,
-        origins=_origins(state, result),
+        origins=_origins(result),
         **_bonus(result),
         counted=result.counted,
         kept=result.kept,
@@ -223,18 +222,18 @@ def _result_view(state: State, result: Result) -> ResultView:
         effects=result.effects,
         crit_damage=result.crit_damage,
         bought=bool(result.kept) and not result.counted,
-        good=None if result.degree is None else succeeds(result.degree),
+        good=result.good,
         verdict=result.outcome and labels.title(result.outcome),
         reading_tags=labels.reading(result),
         sum=phrases.result(result, terms, result.options, result.shift) if is_read else None,
     )
 
 
-def _origins(state: State, roll: OpenRoll | Result) -> tuple[Origin, ...]:
+def _origins(roll: OpenRoll | Result) -> tuple[Origin, ...]:
     origins: list[Origin] = []
     for thrown in roll.throws:
         seat, purpose = thrown.for_ or thrown.by, thrown.purpose
-        pool = POOL_OF[state.side_of(seat)] if purpose == "pool" else None
+        pool = pool_of(roll, thrown)
         of_size = {
             sides: Origin(
                 seat=seat,

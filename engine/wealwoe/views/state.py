@@ -13,10 +13,10 @@ from wealwoe.narration import labels
 from wealwoe.narration.phrases import evening_title
 from wealwoe.state import OpenRoll, Proposal, Result, State
 from wealwoe.systems.registry import SYSTEMS, system_of, uses_pools
-from wealwoe.table import Table, seen_by
+from wealwoe.table import Table, hidden_timers, seen_by
 from wealwoe.terms import Options
 from wealwoe.views.characters import CharacterView, character_views
-from wealwoe.views.clock import ClockView, clock_view
+from wealwoe.views.clock import ClockView, clock_view, gm_clock_view
 from wealwoe.views.combat import (
     DamageView,
     GroupView,
@@ -42,7 +42,11 @@ NetShift = Literal[-1, 0, 1]
 
 @frozen(kw_only=True)
 class SeatView(View):
+    """`label` is what to show: the seat's name, after its display name if it has one."""
+
     seat: t.Name
+    display_name: t.Name | None
+    label: str
     side: t.Side
     away: bool
     wait: t.Wait
@@ -113,7 +117,8 @@ class StateView(Reused):
     """All that a frontend needs to draw the table. Only the GM gets `secrets`.
 
     Those are the rolls that have a secret, as they would stand once it was revealed.
-    `undo` is the record that an undo would take back.
+    `undo` is the record that an undo would take back. `strays` are the rolls that have a secret
+    which a cancel or an undo took from play.
     """
 
     protocol: t.Count
@@ -153,6 +158,7 @@ class StateView(Reused):
     results: tuple[ResultView, ...]
     last: ResultView | None
     unrevealed: tuple[t.Number, ...]
+    strays: tuple[t.Number, ...]
     undos: t.Count
     undo: t.Number | None
     evening: PresentEvening | None
@@ -178,7 +184,14 @@ def view_of(state: State, secrets: Iterable[OpenRoll | Result] | None = None) ->
         key=state.key or None,
         gm=state.gm or None,
         seats=tuple(
-            SeatView(seat=s.name, side=state.side_of(s.name), away=s.away, wait=s.wait)
+            SeatView(
+                seat=s.name,
+                display_name=s.display_name,
+                label=s.label,
+                side=state.side_of(s.name),
+                away=s.away,
+                wait=s.wait,
+            )
             for s in state.seats
         ),
         characters=character_views(state),
@@ -200,7 +213,7 @@ def view_of(state: State, secrets: Iterable[OpenRoll | Result] | None = None) ->
         lucky_breaks=tuple(SideText(side=b.side, text=b.text) for b in state.lucky_breaks),
         in_effect=labels.in_effect(state),
         proposal=_proposal_view(state.proposal) if state.proposal else None,
-        clock=clock_view(state.clock),
+        clock=clock_view(state.clock, len(state.sealed_moves)),
         throws=state.throws,
         in_the_air=tuple(
             LooseThrow(throw=pending.throw, text=labels.in_the_air(pending))
@@ -215,6 +228,7 @@ def view_of(state: State, secrets: Iterable[OpenRoll | Result] | None = None) ->
         results=results,
         last=results[-1] if results else None,
         unrevealed=tuple(result.roll for result in state.unrevealed),
+        strays=tuple(sorted({stray.roll for stray in state.strays})),
         undos=len(state.earlier),
         undo=state.earlier[-1].seq + 1 if state.earlier else None,
         evening=_evening_view(state.evening) if state.evening else None,
@@ -227,6 +241,8 @@ def gm_view(view: StateView, table: Table) -> StateView:
     state = table.state
     view = with_secrets(view, state, table.secrets())
     seen = seen_by(table, state.gm)
+    if state.clock.hidden:
+        view = evolve(view, clock=gm_clock_view(view.clock, seen.clock, hidden_timers(table)))
     return view if seen is state else evolve(view, characters=character_views(seen, hidden=True))
 
 

@@ -19,6 +19,7 @@ from wealwoe.lines import board
 from wealwoe.lines.completion import completions
 from wealwoe.lines.line import Unclear
 from wealwoe.lines.party import looks_like_party
+from wealwoe.narration import labels
 from wealwoe.narration.phrases import counted
 from wealwoe.systems.registry import title_of
 from wealwoe_adapters.cli.prompt.session import Session
@@ -87,7 +88,7 @@ def _bar(session: Session) -> str:
     facts += ["a vote is open"] if state.proposal else []
     facts += [f"{state.turn}'s turn"] if state.turn else []
     facts += [f"shift {state.shift:+}"] if state.shift else []
-    facts += [f"alarm {state.clock.alarm}"] if state.clock.turn else []
+    facts += [f"alarm {labels.alarm(state.clock)}"] if state.clock.turn else []
     facts += [f"{name} {turns}" for name, turns in state.clock.timers]
     facts += [f"inspired: {', '.join(state.inspiration)}"] if state.inspiration else []
     title = painter.pools(state) if board.uses_pools(state) else title_of(state.rules)

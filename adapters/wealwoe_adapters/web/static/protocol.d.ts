@@ -47,6 +47,7 @@ export interface Options {
   dialect?: Dialect | null;
   player_circumstances?: boolean;
   skip_when_winning?: boolean;
+  auto_verdicts?: boolean;
 }
 
 /** An Ed25519 signature by `key`, made after record `seen`. `text` is the command as signed. Where that text holds a secret, the log has only the `digest` of `salt` and `text`. */
@@ -568,6 +569,8 @@ export interface TickCommand {
   witness?: string | null;
   id?: string | null;
   at?: number | null;
+  hidden?: boolean;
+  seal?: Hex | null;
   meta?: { [key in string]?: string };
   signature?: Signature | null;
 }
@@ -580,6 +583,8 @@ export interface TimerCommand {
   turns: number;
   id?: string | null;
   at?: number | null;
+  hidden?: boolean;
+  seal?: Hex | null;
   meta?: { [key in string]?: string };
   signature?: Signature | null;
 }
@@ -594,6 +599,8 @@ export interface TravelCommand {
   witness?: string | null;
   id?: string | null;
   at?: number | null;
+  hidden?: boolean;
+  seal?: Hex | null;
   meta?: { [key in string]?: string };
   signature?: Signature | null;
 }
@@ -611,6 +618,8 @@ export interface EncounterCheckCommand {
   witness?: string | null;
   id?: string | null;
   at?: number | null;
+  hidden?: boolean;
+  seal?: Hex | null;
   meta?: { [key in string]?: string };
   signature?: Signature | null;
 }
@@ -623,6 +632,8 @@ export interface EncounterTableCommand {
   die?: number | null;
   id?: string | null;
   at?: number | null;
+  hidden?: boolean;
+  seal?: Hex | null;
   meta?: { [key in string]?: string };
   signature?: Signature | null;
 }
@@ -635,6 +646,8 @@ export interface EncounterCommand {
   witness?: string | null;
   id?: string | null;
   at?: number | null;
+  hidden?: boolean;
+  seal?: Hex | null;
   meta?: { [key in string]?: string };
   signature?: Signature | null;
 }
@@ -665,13 +678,14 @@ export interface AbandonCommand {
   signature?: Signature | null;
 }
 
-/** GM: publish one roll's hidden dice and DC, or with no roll all of them. */
+/** GM: publish one roll's hidden dice and DC, or all rolls', or all the hidden `clock`. */
 export interface RevealCommand {
   do: "reveal";
   by?: string;
   roll?: number | null;
   id?: string | null;
   at?: number | null;
+  clock?: boolean;
   meta?: { [key in string]?: string };
   signature?: Signature | null;
 }
@@ -747,6 +761,7 @@ export interface OptionChanges {
   dialect?: DialectChange | null;
   player_circumstances?: boolean | null;
   skip_when_winning?: boolean | null;
+  auto_verdicts?: boolean | null;
 }
 
 /** GM: change the options that are named, or with `rules` the table's default system. */
@@ -893,6 +908,51 @@ export interface LinkCommand {
   signature?: Signature | null;
 }
 
+/** Give up one's seat, or as the GM remove a player. The name can join again. */
+export interface LeaveCommand {
+  do: "leave";
+  by?: string;
+  seat?: string | null;
+  id?: string | null;
+  at?: number | null;
+  meta?: { [key in string]?: string };
+  signature?: Signature | null;
+}
+
+/** Set one's display name, or as the GM any seat's. With no `name` it has none. */
+export interface RenameCommand {
+  do: "rename";
+  by?: string;
+  name?: string | null;
+  seat?: string | null;
+  id?: string | null;
+  at?: number | null;
+  meta?: { [key in string]?: string };
+  signature?: Signature | null;
+}
+
+/** GM: make a player the GM, with all the secrets, and become a player. */
+export interface HandOverCommand {
+  do: "hand-over";
+  by?: string;
+  to: string;
+  id?: string | null;
+  at?: number | null;
+  meta?: { [key in string]?: string };
+  signature?: Signature | null;
+}
+
+/** GM: publish the outcome alone of a `roll` with a secret, or of the latest roll or group. */
+export interface VerdictCommand {
+  do: "verdict";
+  by?: string;
+  roll?: number | null;
+  id?: string | null;
+  at?: number | null;
+  meta?: { [key in string]?: string };
+  signature?: Signature | null;
+}
+
 export type Command =
   | StartCommand
   | JoinCommand
@@ -947,7 +1007,11 @@ export type Command =
   | InitiativeCommand
   | NextCommand
   | VouchCommand
-  | LinkCommand;
+  | LinkCommand
+  | LeaveCommand
+  | RenameCommand
+  | HandOverCommand
+  | VerdictCommand;
 
 /** The state. The GM also sees the secrets. */
 export interface AskState {
@@ -1917,6 +1981,94 @@ export interface LinkMade {
   seat: string;
 }
 
+/** A player gave up their seat, or was removed. What is held in its name waits for them. */
+export interface SeatVacated {
+  type: "seat-vacated";
+  by: string;
+  seat: string;
+}
+
+/** A seat got a display name, or lost it. */
+export interface SeatRenamed {
+  type: "seat-renamed";
+  by: string;
+  seat: string;
+  name: string | null;
+}
+
+/** `to` became the GM, and `by` a player. No undo reaches back past this. */
+export interface TableHandedOver {
+  type: "table-handed-over";
+  by: string;
+  to: string;
+}
+
+/** The outcome of a roll that keeps its secret: the host's word, until that is revealed. */
+export interface VerdictGiven {
+  type: "verdict-given";
+  roll: number;
+  outcome: Outcome | string;
+  good: boolean | null;
+  crit_damage: number;
+  by: string | null;
+}
+
+/** A hidden DC or hidden dice were published, after a cancel or an undo took them from play. */
+export interface StrayRevealed {
+  type: "stray-revealed";
+  by: string;
+  roll: number;
+  seat: string;
+  seal: Hex;
+  salt: Hex;
+  dc: number | null;
+  sides: Array<number>;
+  faces: Array<number>;
+  grade: Grade | null;
+}
+
+/** The GM made a hidden move on the clock. Only its kind and its seal are public. */
+export interface ClockSealed {
+  type: "clock-sealed";
+  by: string;
+  record: number;
+  kind: "tick" | "check" | "encounter" | "table" | "timer";
+  seal: Hex;
+}
+
+/** A hidden move on the clock: its command, its dice, and how it left the parts that it set. `turn` and `roll_low` are the table's after the move. `timers` are all the hidden ones. */
+export interface ClockSecret {
+  command: Command;
+  turn: number;
+  roll_low?: boolean;
+  sides?: Array<number>;
+  faces?: Array<number>;
+  grade?: Grade | null;
+  alarm?: number;
+  last?: EncounterChecked | null;
+  met?: EncounterRolled | null;
+  table?: EncounterTableSet | null;
+  timers?: { [key in string]?: number };
+}
+
+/** The hidden move of `record` was published. What still stood of it is now in the open. */
+export interface ClockRevealed {
+  type: "clock-revealed";
+  by: string;
+  record: number;
+  seal: Hex;
+  salt: Hex;
+  secret: ClockSecret;
+}
+
+/** The host no longer has the secret of a `roll` that is gone, or of a move on the clock. */
+export interface SealLost {
+  type: "seal-lost";
+  by: string;
+  seal: Hex;
+  roll: number | null;
+}
+
 export type Event =
   | TableStarted
   | KeyDeclared
@@ -2002,7 +2154,15 @@ export type Event =
   | RoundStarted
   | DeviceAdded
   | DeviceVouched
-  | LinkMade;
+  | LinkMade
+  | SeatVacated
+  | SeatRenamed
+  | TableHandedOver
+  | VerdictGiven
+  | StrayRevealed
+  | ClockSealed
+  | ClockRevealed
+  | SealLost;
 
 /** A typed line: a seat's commands, or a question that is answered in words. */
 export interface Say {
@@ -2028,7 +2188,7 @@ export interface LogRecord {
   format?: number;
 }
 
-/** The clock. It has no `dials` until it is used, and no `banner` once an encounter is over. */
+/** The clock. It has no `dials` until it is used, and no `banner` once an encounter is over. The `hidden` parts are filled in for the GM alone. `unrevealed` counts the hidden moves. */
 export interface Clock {
   turn: number;
   alarm: number;
@@ -2040,6 +2200,8 @@ export interface Clock {
   dials: Array<Dial>;
   banner: string | null;
   met_text: string | null;
+  hidden: Array<"alarm" | "check" | "table" | "timers">;
+  unrevealed: number;
 }
 
 /** Where one of a roll's dice came from. `label` goes under the die, and may be empty. A formula that is more than a simple sum says `why` the die counts or not, and for what `value`. */
@@ -2175,7 +2337,7 @@ export interface Result {
   sum: string | null;
 }
 
-/** All that a frontend needs to draw the table. Only the GM gets `secrets`. Those are the rolls that have a secret, as they would stand once it was revealed. `undo` is the record that an undo would take back. */
+/** All that a frontend needs to draw the table. Only the GM gets `secrets`. Those are the rolls that have a secret, as they would stand once it was revealed. `undo` is the record that an undo would take back. `strays` are the rolls that have a secret which a cancel or an undo took from play. */
 export interface State {
   protocol: number;
   table: Hex;
@@ -2214,6 +2376,7 @@ export interface State {
   results: Array<Result>;
   last: Result | null;
   unrevealed: Array<number>;
+  strays: Array<number>;
   undos: number;
   undo: number | null;
   evening: PresentEvening | null;
@@ -2508,8 +2671,11 @@ export interface AddedDie {
   feature: string | null;
 }
 
+/** `label` is what to show: the seat's name, after its display name if it has one. */
 export interface SeatView {
   seat: string;
+  display_name: string | null;
+  label: string;
   side: Side;
   away: boolean;
   wait: Wait;

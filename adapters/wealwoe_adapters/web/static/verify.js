@@ -204,10 +204,10 @@ export async function checkSignature({ table, count, head, key, signature }) {
 
 const MAGIC = "8957574c4f470d0a1a0a";
 const MAX_BODY = 16_777_216;
-const LAST_COMMAND = 54, LAST_EVENT = 85;
+const LAST_COMMAND = 58, LAST_EVENT = 93;
 const TABLE_STARTED = 1, KEY_DECLARED = 2, ROLL_CALLED = 9, DICE_THROWN = 12;
 const THROW_REQUESTED = 56, THROW_WITNESSED = 57, THROW_ABANDONED = 58;
-const DICE_SEALED = 59, DICE_REVEALED = 60, DC_REVEALED = 61, DICE_CONTINUED = 68;
+const DICE_SEALED = 59, DICE_REVEALED = 60, STRAY_REVEALED = 90, DC_REVEALED = 61, DICE_CONTINUED = 68;
 const WITNESSED = 3; // its place among the grades
 const DC_SEAL = 21; // its place in a roll's terms
 const TEXT = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
@@ -240,14 +240,19 @@ function unpack(body) {
     if (kind >> 5 === 0b101) return TEXT.decode(take(kind & 31));
     if (kind >= 0xd9 && kind <= 0xdb) return TEXT.decode(take(sized(0xd9)));
     if (depth > 16 || (kind >> 4 !== 0x9 && kind >> 1 !== 0xdc >> 1)) throw new TypeError("not allowed");
-    const items = [];
+    const items = /** @type {any[]} */ ([]), start = at - 1;
     for (let left = kind < 0xa0 ? kind & 15 : sized(0xdc, 2); left; left--) items.push(value(depth + 1));
+    if (depth === 2) STORED.set(items, body.subarray(start, at));
     return items;
   };
   const whole = value(0);
   if (at !== body.length) throw new RangeError("bytes left over");
   return whole;
 }
+
+/** The bytes of each field of an event that is an array, as a seal may be over them.
+ * @type {WeakMap<object, Uint8Array>} */
+const STORED = new WeakMap();
 
 /** A field that must be bytes, as hex. @param {unknown} field */
 function hex(field) {
@@ -263,6 +268,8 @@ function dice(field) {
 
 /** @param {readonly number[]} a @param {readonly number[]} b */
 const same = (a, b) => a.length === b.length && a.every((n, i) => n === b[i]);
+
+const CLOCK_SEALED = 91, CLOCK_REVEALED = 92;
 
 // The checks
 
@@ -281,6 +288,7 @@ class Promises {
   /** @type {{seq: number, key: string}[]} */ keys = [];
   /** @type {Map<number, Throw>} */ pending = new Map();
   /** @type {Sealed[]} */ seals = [];
+  /** @type {Map<string, Sealed & {sides?: number[], from?: Throw}>} */ bySeal = new Map();
   /** @type {Map<number, Sealed>} */ dcs = new Map();
   /** @type {Map<number, Sealed & {sides: number[], from?: Throw}>} */ sealed = new Map();
   /** @type {Map<number, Note[]>} */ notes = new Map();
@@ -318,13 +326,17 @@ class Promises {
       else if (tag === DICE_SEALED) this.hide(seq, fields, due);
       else if (tag === DICE_REVEALED) this.revealDice(seq, fields, more);
       else if (tag === DC_REVEALED) this.open(seq, this.dcs.get(fields[1]), hex(fields[3]), Number(fields[2]));
+      else if (tag === STRAY_REVEALED) this.revealStray(seq, fields);
+      else if (tag === CLOCK_SEALED) this.keep({ seq, seal: hex(fields[3]) });
+      else if (tag === CLOCK_REVEALED) this.revealClock(seq, fields);
     }
     if (answered) this.fault(seq, "dice", "A nonce came, and no dice followed.");
   }
 
   /** @param {number} seq @param {any[]} fields */
   call(seq, [, roll, , terms]) {
-    if (terms[DC_SEAL]) this.dcs.set(roll, this.keep({ seq, seal: hex(terms[DC_SEAL]) }));
+    const promised = terms[DC_SEAL] && hex(terms[DC_SEAL]); // a group's rolls share one
+    if (promised) this.dcs.set(roll, this.bySeal.get(promised) ?? this.keep({ seq, seal: promised }));
   }
 
   /** @param {number} seq @param {any[]} fields */
@@ -336,6 +348,7 @@ class Promises {
   /** A seal that an undo replaces is still unrevealed. @template {Sealed} T @param {T} sealed */
   keep(sealed) {
     this.seals.push(sealed);
+    this.bySeal.set(sealed.seal, sealed);
     return sealed;
   }
 
@@ -380,15 +393,34 @@ class Promises {
     return from !== undefined;
   }
 
-  /** @param {number} seq @param {any[]} fields @param {More} more */
-  revealDice(seq, [, roll, , sides, faces, grade, salt], more) {
-    const sealed = this.sealed.get(roll);
+  /** @param {number} seq @param {any[]} fields @param {More} more
+   * @param {(Sealed & {sides: number[], from?: Throw}) | undefined} sealed */
+  revealDice(seq, [, roll, , sides, faces, grade, salt], more, sealed = this.sealed.get(roll)) {
     const again = sealed?.open; // after an undo
     if (!this.open(seq, sealed, hex(salt), [...dice(faces), ...more.faces]) || !sealed) return;
     if (!same(dice(sides), sealed.sides)) this.fault(seq, "seal", "Other dice were sealed.");
     if (this.isWitnessed(seq, sealed.from, grade, sides, roll) && !again) {
       this.derive(seq, sealed.from, hex(salt), faces, more);
     }
+  }
+
+  /** A secret that a cancel or an undo took from play names its seal. @param {number} seq @param {any[]} fields */
+  revealStray(seq, [by, roll, seat, promised, salt, dc = null, all, faces, grade]) {
+    const sealed = this.bySeal.get(hex(promised));
+    if (dc !== null || !sealed?.sides) return void this.open(seq, sealed, hex(salt), Number(dc));
+    const first = sealed.sides.length, sides = dice(all ?? []), shown = dice(faces ?? []);
+    const more = { sides: sides.slice(first), faces: shown.slice(first) };
+    const fields = [by, roll, seat, sides.slice(0, first), shown.slice(0, first), grade, salt];
+    this.revealDice(seq, fields, more, /** @type {any} */ (sealed));
+  }
+
+  /** @param {number} seq @param {any[]} fields */
+  revealClock(seq, [, , promised, salt, secret]) {
+    const sealed = this.bySeal.get(hex(promised)), content = STORED.get(secret);
+    if (!content) throw new TypeError("not a secret");
+    const made = sha256(utf8("ww1/seal\0"), fromHex(this.table ?? "", 16), fromHex(hex(salt), 32), utf8("C"), content);
+    if (sealed?.seal === toHex(made)) sealed.open = true;
+    else this.fault(seq, "seal", "What is revealed is not what was sealed.");
   }
 
   /** @param {number} seq @param {Sealed | undefined} sealed @param {string} salt @param {number | number[]} hidden */
