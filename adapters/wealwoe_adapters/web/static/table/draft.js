@@ -23,6 +23,14 @@ export class Draft {
   }
 
   /**
+   * Whether a field has been set since the last roll.
+   * @param {string} key
+   */
+  isFresh(key) {
+    return this.#fields.get(key)?.used === false;
+  }
+
+  /**
    * @param {string} key
    * @param {unknown} value
    * @param {Life} life

@@ -17,6 +17,12 @@ import { title } from "./words.js";
  */
 
 const LEVELS = { min: 0, max: 20 };
+/** @type {Choice[]} */
+const DEGREES = [
+  ["", "The table's rules say"],
+  ["false", "Pass or fail"],
+  ["true", "Degrees"],
+];
 
 /**
  * The fields that a system uses and that this seat may set, apart from the DC.
@@ -39,7 +45,8 @@ export function termFields(viewer, { system, roller, form, at }) {
   const field = (control, label, name, life, { usual = control === check ? false : "", ...props } = {}) => {
     const key = `${form}${name}${props["data-item"] ?? props["data-entry"] ?? ""}`;
     const value = draft.get(key);
-    if (value) set.push(value === true ? label : `${label}: ${value}`);
+    const shown = name === "degrees" ? new Map(DEGREES).get(value) : value;
+    if (value) set.push(value === true ? label : `${label}: ${shown}`);
     return control(label, at + name, { ...props, ...draft.bind(key, life, usual) });
   };
   const has = (/** @type {string} */ name) => system.uses.includes(name);
@@ -71,7 +78,8 @@ export function termFields(viewer, { system, roller, form, at }) {
     has("kind") && field(among(CHOICES.Kind), "Kind", "kind", "table", { usual: CHOICES.Kind[0] }),
     has("advantage") && field(number, "Advantage", "advantage", "roller", LEVELS),
     has("disadvantage") && field(number, "Disadvantage", "disadvantage", "roller", LEVELS),
-    sets("favorable") &&
+    has("favorable") &&
+      (viewer.isGm || state.options.player_circumstances) &&
       h(
         "div.row",
         {},
@@ -82,6 +90,8 @@ export function termFields(viewer, { system, roller, form, at }) {
   set = [];
   const rare = [
     roller !== null && field(text, "As character", "as", "roller", { maxlength: 100, placeholder: roller }),
+    system.attempts && field(text, "Damage", "damage", "roll", { placeholder: "1d8+4", autocapitalize: "off" }),
+    has("degrees") && field(among(DEGREES), "Read as", "degrees", "roll", { "data-kind": "boolean" }),
     has("luck") && field(number, "Luck points", "luck", "roller", LEVELS),
     has("halfling") && field(check, "Halfling", "halfling", "roller"),
     has("evasion") && field(check, "Evasion", "evasion", "roller"),

@@ -167,6 +167,7 @@ function labelsOf(element) {
  */
 function parse(typed, kind) {
   if (kind === "number") return Number(typed);
+  if (kind === "boolean") return typed === "true";
   if (kind === "lines")
     return typed
       .split("\n")

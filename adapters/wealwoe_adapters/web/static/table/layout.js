@@ -5,6 +5,7 @@ import { disputeDialog } from "./dispute.js";
 import { h } from "./dom.js";
 import { button } from "./forms.js";
 import { gmPanel } from "./gm.js";
+import { partyPanel } from "./party.js";
 import { otherDevice, proofPanel } from "./proof.js";
 import { rolls } from "./rolls.js";
 import { seatsPanel } from "./seating.js";
@@ -150,6 +151,7 @@ function panels(viewer) {
   const all = {
     ...(viewer.seat && { Roll: rollPanel }),
     ...(viewer.isGm && { GM: gmPanel }),
+    ...(viewer.seat && { Party: partyPanel }),
     ...(viewer.seat && { Seats: seatsPanel }),
     Proof: proofPanel,
   };

@@ -4,6 +4,7 @@ import { THROWING } from "../vocabulary.js";
 import { standIn } from "./corrections.js";
 import { h } from "./dom.js";
 import { button, form, once, submit } from "./forms.js";
+import { ownNumbers } from "./saved.js";
 import { typedDice } from "./typed.js";
 import { title } from "./words.js";
 
@@ -27,13 +28,14 @@ export function movesOn(viewer, roll) {
 /**
  * What plays a move, as of the record that is being drawn.
  * @param {Viewer} viewer
- * @returns {(move: Move, faces?: number[]) => unknown}
+ * @returns {(move: Move, fields?: Record<string, any>) => unknown}
  */
 function player(viewer) {
   const at = viewer.client.seq;
-  return ({ command }, faces) =>
+  return ({ command }, { faces, ...own } = {}) =>
     viewer.send({
       ...command,
+      ...(command.do === "throw" && own),
       ...(AS_SEEN.includes(command.do) && { at }),
       ...(faces && THROWING.includes(command.do) && { faces }),
     });
@@ -105,7 +107,8 @@ export function moveButtons(viewer, moves) {
   return form(
     viewer,
     "Your moves",
-    ({ faces }, pressed) => play(moves[Number(pressed)], faces),
+    (fields, pressed) => play(moves[Number(pressed)], fields),
+    throws?.command.do === "throw" && ownNumbers(viewer, throws.roll),
     throws && typedDice(viewer, throws.command),
     h("div.row", {}, buttons),
   );

@@ -21,7 +21,7 @@ export function optionsForm(viewer) {
   /** Only what differs is named, so that new rules can bring their own options. @type {Parameters<typeof form>[2]} */
   const work = ({ rules: chosen, options: given }) => {
     const changes = Object.entries(given).filter(
-      ([name, value]) => `${value}` !== `${Reflect.get(options, name)}`,
+      ([name, value]) => `${value}` !== `${Reflect.get(options, name) ?? false}`,
     );
     const newRules = chosen !== rules && { rules: chosen };
     if (!changes.length && !newRules) return viewer.tell("The table already plays so.");

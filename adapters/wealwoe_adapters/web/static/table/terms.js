@@ -5,6 +5,7 @@ import { h } from "./dom.js";
 import { hiddenBox, rulesField, termFields } from "./fields.js";
 import { button, check, commandForm, fold, form, named, number, select, submit, text } from "./forms.js";
 import { oddsChart, oddsQuestion } from "./odds.js";
+import { onlyCharacter, savedRolls, withSaved } from "./saved.js";
 import { typedDice } from "./typed.js";
 import { percent, title } from "./words.js";
 
@@ -52,7 +53,7 @@ function rollForm(viewer) {
   };
   /** @type {Parameters<typeof form>[2]} */
   const work = async (terms, pressed) => {
-    if (pressed === "odds") return askOdds(viewer, "own odds", oddsQuestion(viewer, terms, seat));
+    if (pressed === "odds") return askOdds(viewer, "own odds", { ...oddsQuestion(viewer, terms, seat), as: terms.as ?? onlyCharacter(viewer, seat) });
     if (against && draft.get("hidden_dc") && terms.dc === undefined) {
       return viewer.tell("Give the DC that is to be hidden.", true);
     }
@@ -64,7 +65,7 @@ function rollForm(viewer) {
     const called = seat === EVERYONE ? present.map((player) => player.seat) : [seat];
     const orders = called.map((name) => ({
       ...(name === me ? { do: "roll" } : { do: "call", seat: name }),
-      ...terms,
+      ...withSaved(viewer, terms, pressed, name, roller),
     }));
     return roll(viewer, "roll ", ...orders);
   };
@@ -94,6 +95,7 @@ function rollForm(viewer) {
         ),
       seat === me && typedDice(viewer, { do: "roll" }),
       h("div.row", {}, submit(seat === me ? "Roll" : "Call for the roll", { class: "primary" }), oddsSubmit()),
+      savedRolls(viewer, roller),
     ),
     odds && oddsChart(odds, system),
   );
@@ -152,7 +154,7 @@ function plainDice(viewer) {
   const { draft } = viewer;
   const dice = (/** @type {object} */ fields) => roll(viewer, "dice ", { do: "dice", formula: "", ...fields });
   const quick = (/** @type {number} */ sides) =>
-    button(`d${sides}`, () => dice({ formula: `1d${sides}`, label: draft.get("dice label")?.trim() }));
+    button(`d${sides}`, () => dice({ formula: `1d${sides}`, label: draft.get("dice label")?.trim(), as: draft.get("dice as")?.trim() || undefined }));
   return form(
     viewer,
     "Plain dice",
@@ -161,6 +163,7 @@ function plainDice(viewer) {
     h("div.row.quick", {}, QUICK_DICE.map(quick)),
     text("Formula", "formula", { required: true, placeholder: "2d6 + 3", autocapitalize: "off" }),
     text("For what", "label", draft.bind("dice label", "roll")),
+    text("As character", "as", { maxlength: 100, ...draft.bind("dice as", "roller") }),
     typedDice(viewer, { do: "dice" }),
     submit("Throw the dice"),
   );
