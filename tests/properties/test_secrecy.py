@@ -45,7 +45,7 @@ class Twins:
         seed = rng.random()
         self.rng, self.one, self.two = rng, World(seed), World(seed)
         self.digests = {}
-        self.send({"do": "start", "by": "gm"})
+        self.send({"do": "start", "by": "gm", "options": {"skip_when_winning": seed < 0.5}})
         for player in PLAYERS:
             self.send({"do": "join", "by": player})
             wait = rng.choice(("always", "when-losing"))
@@ -59,6 +59,9 @@ class Twins:
         self.two.twist = "twist" * bool("dice-sealed" in events or (asked and asked.terms.hidden))
         if "hidden_dc" in message:
             twin["hidden_dc"] = self.rng.choice((-5, 2, 9, 14, 21, 300))
+        if message["do"] == "character":
+            # The second monster has one more roll, which it never uses.
+            twin["rolls"] = message["rolls"] | {"breath": {"modifier": self.rng.randint(-99, 99)}}
         if "dice-sealed" in events and "faces" in message:
             # No die that can explode shows its top face, which would need one more.
             sides = events["dice-sealed"]["sides"]
@@ -71,7 +74,8 @@ class Twins:
                 reached[f"sealed {sealed['source']}"] += 1
             if message["by"] == "gm":
                 reached["the GM sees a difference"] += self.differ(reply, other)
-                del reply["state"]["secrets"], other["state"]["secrets"]
+                for state in (reply["state"], other["state"]):
+                    del state["secrets"], state["characters"]
         assert not self.differ(reply, other), (message, reply, other)
 
     def pair_digests(self, seq):
@@ -105,7 +109,17 @@ class Twins:
     def play(self, turns):
         for _ in range(turns):
             self.send(next_message(self.rng, self.one.table))
+            if self.rng.random() < 0.1:
+                self.play_a_monster()
             self.look()
+
+    def play_a_monster(self):
+        rolls = {"claw": {"kind": "attack", "modifier": 4}}
+        self.send({"do": "character", "by": "gm", "name": "Wyrm", "hidden": True, "rolls": rolls})
+        self.send({"do": "roll", "by": "gm", "use": "claw"})
+        self.ask({"ask": "party", "by": "rogue"})
+        self.ask({"ask": "completions", "by": "rogue", "line": "roll as Wyrm "})
+        self.ask({"ask": "odds", "by": "rogue", "as": "Wyrm", "use": "breath"})
 
 
 def digests(record):
@@ -115,6 +129,8 @@ def digests(record):
             yield event.terms.dc_seal
         elif type(event) is e.DiceSealed:
             yield event.seal
+        elif type(event) is e.CharacterSet:
+            yield event.sheet.seal
         elif type(event) is e.ThrowRequested:
             yield event.commitment
 
@@ -132,6 +148,7 @@ def test_no_reply_to_a_player_gives_a_secret_away():
         play(seed)
     wanted = ["sealed host", "sealed typed", "sealed witnessed", "the GM sees a difference"]
     wanted += ["advice", "roll", "die-discarded", "roll-amended", "command-undone", "dice-kept"]
+    wanted += ["character-set"]
     assert [corner for corner in wanted if not reached[corner]] == []
     more = settings(max_examples=20, derandomize=True, deadline=None, database=None)
     more(given(st.integers(0, 2**32))(play))()
@@ -166,6 +183,7 @@ def test_nothing_made_from_the_log_gives_a_secret_away_until_the_reveal(
     twins = Twins(random.Random(reader))
     twins.send({"do": "roll", "by": "gm", "hidden": True, "hidden_dc": 11})
     twins.send({"do": "roll", "by": "gm", "hidden": True, "faces": [4, 4]})
+    twins.play_a_monster()
     for _ in range(60):
         message = next_message(twins.rng, twins.one.table)
         if message["do"] != "undo":

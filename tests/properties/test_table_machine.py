@@ -44,6 +44,7 @@ THROWING = {
 }
 PROGRESS = ("vote", "abandon", "discard", "keep", "close", "throw")
 SWITCHES = ("degrees", "extra_dice", "inspiration", "fumbles", "critical_saves", "roll_low")
+SWITCHES += ("player_circumstances", "skip_when_winning")
 
 
 def stirred(evening, seed):
@@ -283,6 +284,25 @@ class Evening(RuleBasedStateMachine):
         if rng.random() < 0.4:
             self.send({"do": "reveal", "by": "gm"})
 
+    @rule(rng=chance)
+    def play_characters(self, rng):
+        seat, name = rng.choice(SEATS), rng.choice(("Wren", "Moss", "Ogre"))
+        rolls = {"axe": {"kind": "attack", "modifier": rng.randint(0, 7), "damage": "1d8+4"}}
+        traits = some(rng, luck=1, halfling=True, evasion=True, features=["Bless"])
+        hidden = some(rng, hidden=rng.random() < 0.8) if seat == "gm" else {}
+        self.send({"do": "character", "by": seat, "name": name, "rolls": rolls} | traits | hidden)
+        fields = {"system": rng.choice(SYSTEMS), "dc": 12} | some(rng, use="axe", as_=name)
+        if len(self.table.state.open) < 5:
+            self.send({"do": "call", "by": "gm", "seat": seat} | fields)
+        helper = rng.choice(PLAYERS)
+        if self.send({"do": "aid", "by": helper}):
+            self.send({"do": "withdraw", "by": helper})
+        change = rng.choice(({"rename": "Lark"}, {"remove": True}, {"seat": helper}, {"luck": 2}))
+        if rng.random() < 0.3:
+            self.send({"do": "character", "by": "gm", "name": name} | change)
+        own = some(rng, modifier=2, use="axe", favorable=True)
+        self.send({"do": "throw", "by": seat} | own, rng)
+
     @precondition(lambda self: self.table.state.unrevealed)
     @rule(rng=chance)
     def reveal(self, rng):
@@ -351,4 +371,5 @@ def test_the_invariants_hold_and_the_machine_reaches_every_corner():
     wanted += ["ThrowWitnessed", "ThrowAbandoned", "DiceRevealed", "DcRevealed", "CommandUndone"]
     wanted += ["ContestDecided", "RollCancelled", "pool-not-full", "wrong-phase", "not-allowed"]
     wanted += ["DieAdded", "RollAmended", "already-added", "no-ground"]
+    wanted += ["CharacterSet", "CharacterRemoved", "NumbersGiven", "HelperLeft"]
     assert [corner for corner in wanted if not reached[corner]] == []
