@@ -66,6 +66,7 @@ def test_a_favorable_attack_is_two_taps_and_no_stale_field_overrules_it(server, 
 
 def test_a_called_player_without_that_roll_gives_their_own_modifier(server, sit, expect):
     table = bring(server.table("rogue", "fighter"))
+    accepted(table, "gm", do="set-options", options={"typed_dice": True})
     gm, fighter = sit(table, "gm"), sit(table, "fighter")
     roll = form(gm, "A roll", "Roll")
     fill(roll, Who_rolls="Every player", DC=15)
