@@ -156,7 +156,7 @@ def _seat(luck: Luck, seats: int) -> Element:
         tag("h3", "", luck.name, " ", tag("span", "badge", verdict) if verdict else None),
         _gauge(luck) if luck.attempts else None,
         tag("p", "", luck.score()),
-        aside(" ".join(luck.remarks())),
+        aside(" ".join(luck.remarks())) if luck.attempts else None,
     )
 
 

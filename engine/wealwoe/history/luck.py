@@ -173,7 +173,7 @@ class Luck:
 
     def score(self) -> str:
         if not self.attempts:
-            return "No roll against a known DC."
+            return self._height()
         return (
             f"{self.successes:,} of {counted(self.attempts, 'first throw')} succeeded, "
             f"where the odds give {self.expected:,.1f}."
@@ -190,8 +190,10 @@ class Luck:
             said.append(f"Later moves saved {counted(self.rescued, 'failing throw')}.")
         if self.spoiled:
             said.append(f"Later moves spoiled {counted(self.spoiled, 'good throw')}.")
-        said.append(
-            f"Over {counted(self.throws, 'throw')} of all kinds, the total beat "
+        return [*said, self._height()]
+
+    def _height(self) -> str:
+        return (
+            f"Over {counted(self.throws, 'throw')} in all, the dice beat "
             f"{self.heights / self.throws:.0%} of what could have come up; 50% is par."
         )
-        return said

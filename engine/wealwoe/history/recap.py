@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from wealwoe import events as e
 from wealwoe.field_types import Side
+from wealwoe.frozen import evolve
 from wealwoe.history import rolls
 from wealwoe.history.fates import Fate, Fates, Imported
 from wealwoe.history.ledger import Ledger
@@ -228,7 +229,7 @@ def _point(fate: Fate, roll: Result, chance: Chance | None, well: bool | None) -
     weight, heading = max(reasons)
     favours: Side = "party" if bool(well) == (roll.side == "party") else "foes"
     told = f"{_percent(odds)} of success as thrown" if odds is not None else ""
-    text = rolls.line(rolls.found(fate), numbered=False)
+    text = rolls.line(evolve(rolls.found(fate), roll=None, marks=fate.marks))
     return Point(fate.seq, fate.time, weight, heading, text, favours, roll, told)
 
 

@@ -158,9 +158,9 @@ def _imported(fate: Imported) -> FoundRoll:
     )
 
 
-def line(roll: FoundRoll, *, numbered: bool = True) -> str:
+def line(roll: FoundRoll) -> str:
     """`#7 Wren (ann) “rapier”: 9 + 4 = 13 against DC 12: a hit [amended]`."""
-    parts = [f"#{roll.roll}" if roll.roll and numbered else "", roll.character]
+    parts = [f"#{roll.roll}" if roll.roll else "", roll.character]
     parts += [f"({roll.seat})" if roll.seat not in (None, roll.character) else ""]
     parts += [say.quoted(roll.label) if roll.label else ""]
     notes = [*([] if roll.status in ("settled", "hidden") else [roll.status]), *roll.marks]
