@@ -157,3 +157,15 @@ def test_an_imported_roll_has_its_own_date(tmp_path):
             game.do("gm", "import", imported=roll)
     assert labels(path, "--until", "2002-01-01") == ["old"]
     assert labels(path, "--since", "2002-01-01") == ["new"]
+
+
+def test_fairness_picks_another_file_by_its_dates(tmp_path):
+    rows = [
+        f"2026-03-{day}T20:00Z,{who},d6,{face}"
+        for day, who in [(14, "ann"), (21, "ben")]
+        for face in range(1, 7)
+    ]
+    (sheet := tmp_path / "rolls.csv").write_text("\n".join(["Timestamp,Player,Die,Face", *rows]))
+    done = wealwoe("fairness", sheet, "--since", "2026-03-20", "--json")
+    assert {group["who"] for group in json.loads(done.stdout)["groups"]} & {"ann", "ben"} == {"ben"}
+    assert "Only a log has evenings" in wealwoe("fairness", sheet, "--evening", "1").stderr
