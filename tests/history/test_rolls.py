@@ -88,3 +88,23 @@ def test_a_secret_that_is_kept_for_long_holds_nothing_else_back(monkeypatch):
     assert (found[0][0].roll, found[0][1]) == (2, 256)
     assert sorted(roll.roll for roll, _ in found) == list(range(1, 602))
     assert [roll.total for roll, _ in found if roll.roll == 1] == [7]
+
+
+def test_a_verdict_and_the_secrets_of_rolls_that_left_play():
+    game = Game("d20", players=["ann"])
+    game.do("gm", "call", seat="ann", kind="attack", hidden_dc=14)
+    game.do("ann", "throw", faces=[15])
+    game.do("gm", "verdict", roll=1)
+    game.do("gm", "roll", hidden=True, faces=[7])
+    game.do("gm", "undo", reason="a slip")
+    game.do("gm", "call", seat="ann", hidden_dc=9)
+    game.do("gm", "cancel", reason="no need")
+    game.do("gm", "reveal", roll=2)
+    game.do("gm", "reveal", roll=3)
+    (hit,) = game.ask("rolls", outcomes=["success"])["rolls"]
+    assert (hit["roll"], hit["outcome"], hit["dc"]) == (1, "hit", None)
+    revealed = game.ask("rolls", outcomes=["revealed"])["rolls"]
+    assert [(r["status"], r["dice"], r["dc"]) for r in revealed] == [
+        ("undone", [7], None),
+        ("cancelled", [], 9),
+    ]

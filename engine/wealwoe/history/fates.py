@@ -11,7 +11,7 @@ from wealwoe.history.ledger import LASTING, Ledger
 from wealwoe.history.stretch import time_of
 from wealwoe.log.records import Record
 from wealwoe.reducer import CHANGES, begin
-from wealwoe.state import OpenRoll, Result, State
+from wealwoe.state import OpenRoll, Result, State, seals_of
 from wealwoe.systems.contest import has_won
 from wealwoe.systems.weal_woe import shift_for
 from wealwoe.terms import ImportedRoll, Options, Reading, Terms
@@ -68,7 +68,9 @@ class Fates:
             number = getattr(event, "roll", None)
             leaving = _leaving(state, event)
             CHANGES[type(event)](state, event)
-            if number is not None:
+            if type(event) is e.StrayRevealed:
+                self._reveal_stray(event, record.seq)
+            elif number is not None:
                 self._follow(number, event, record, state, leaving)
             elif type(event) is e.RollImported:
                 entry = Imported(roll=event.imported, seq=record.seq, time=time_of(record))
@@ -105,6 +107,22 @@ class Fates:
             redone: tuple[Mark, ...] = ("redone",) if self._undone.pop(number, None) else ()
             fate = evolve(fate, seq=record.seq, time=record.time, marks=fate.marks + redone)
         self._ledger.put(number, record.seq, fate)
+
+    def _reveal_stray(self, event: e.StrayRevealed, seq: int) -> None:
+        """A roll that a cancel or an undo took from play is never read, but shows its secret."""
+        standing = self._ledger.get(event.roll)
+        fate = standing or self._undone.get(event.roll)
+        if isinstance(fate, Fate) and event.seal in seals_of(fate.roll):
+            roll = fate.roll
+            terms = (
+                roll.terms if event.dc is None else evolve(roll.terms, dc=event.dc, dc_seal=None)
+            )
+            roll = evolve(roll, terms=terms, dice=event.faces or roll.dice)
+            fate = evolve(fate, roll=roll, marks=tuple(dict.fromkeys((*fate.marks, "revealed"))))
+            if standing:
+                self._ledger.put(event.roll, seq, fate)
+            else:
+                self._undone[event.roll] = fate
 
     def _undo(self, record: int) -> None:
         for key, was in self._ledger.undo(record).items():

@@ -20,7 +20,6 @@ from wealwoe.narration import narrate_events
 from wealwoe.narration.phrases import a_face, counted, listed
 from wealwoe.state import Result, State
 from wealwoe.systems.registry import Given, systems_from, uses_pools
-from wealwoe.systems.system import succeeds
 
 MOST_POINTS = 8
 _MOST_OF_A_KIND = 2
@@ -159,7 +158,7 @@ class Recap:
 
     def _weigh(self, fate: Fate, roll: Result) -> None:
         counts, chance = self._counts, self._bookmaker.chance(fate)
-        ended_well = None if roll.degree is None else succeeds(roll.degree)
+        ended_well = roll.good
         turned = None if "amended" in fate.marks else ended_well  # an amendment is nobody's move
         self._pooled = self._pooled or uses_pools(roll.terms.system)
         if roll.outcome in _CRITS:

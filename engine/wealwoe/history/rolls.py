@@ -11,7 +11,6 @@ from wealwoe.log.records import Record
 from wealwoe.log.replay import states
 from wealwoe.narration import phrases as say
 from wealwoe.state import Result
-from wealwoe.systems.system import succeeds
 from wealwoe.views.history import FoundRoll, Mark
 
 
@@ -89,8 +88,8 @@ def outcomes_of(fate: Fate | Imported) -> set[str]:
     if isinstance(roll, Result) and fate.status != "undone":  # it no longer hit, or missed
         words += [roll.outcome, fate.contest, *roll.crits]
         words += ["double", f"{roll.double} double"] if roll.double else []
-        if roll.degree is not None:
-            words.append("success" if succeeds(roll.degree) else "failure")
+        if roll.good is not None:
+            words.append("success" if roll.good else "failure")
         if roll.outcome == "critical":
             words.append("hit")
         elif roll.outcome == "fumble":
@@ -126,7 +125,7 @@ def found(fate: Fate | Imported) -> FoundRoll:
 
 def _told(fate: Fate) -> str:
     roll = fate.roll
-    if not isinstance(roll, Result):
+    if not isinstance(roll, Result) or (roll.total is None and roll.dice):
         return f"threw {say.faces(roll.dice)}" if roll.dice else "not thrown"
     if roll.total is None:
         return f"hidden dice: {roll.outcome}" if roll.outcome else "hidden dice"
