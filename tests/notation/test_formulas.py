@@ -266,3 +266,15 @@ def test_any_text_is_read_or_refused_and_a_safe_formula_always_has_a_total(text,
         return
     assert rolled.sides[: None if formula.fixed else len(formula.first)] == formula.first
     assert roll_faces(formula, rolled.faces).value == rolled.value
+
+
+@pytest.mark.parametrize(
+    "text", ["(1d4)d6!", "(1d6)d6ro1", "(2d4kh1)d8rr1", "1d(1d20)", "20d6!", "1d100/1d10"]
+)
+def test_an_ordinary_formula_can_be_witnessed(text):
+    assert parse(text).safe
+
+
+@pytest.mark.parametrize("text", ["(1d4)d1!", "(1d8)d6u", "(1d900)d6!", "(1d4-2)d6", "6/(1d4-1)"])
+def test_one_that_some_throw_leaves_without_a_total_cannot(text):
+    assert not parse(text).safe

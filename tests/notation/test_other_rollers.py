@@ -11,6 +11,8 @@ import pytest
 from support import expressions
 from support.node import JS, npm_package, run_node
 from wealwoe.errors import Refused
+from wealwoe.notation import grammar, rolling
+from wealwoe.notation.arithmetic import work_out
 from wealwoe.notation.grammar import parse
 from wealwoe.notation.rolling import roll_faces
 from wealwoe.notation.tree import CHOOSING
@@ -78,46 +80,72 @@ def as_roll20(text):
     )
 
 
-def differs(text, formula):
-    """Whether it has something that the two are known to read differently."""
+def differences(text, formula):
+    """What it has of the things that the two are known to read differently."""
     for term in formula.terms:
         choices = [step for step in term.steps if step.kind in CHOOSING]
         kinds = {step.kind.split("-")[0] for step in term.steps}
-        if len(choices) > 1 or any(step.picks[0].number > term.number for step in choices):
-            return True
-        if kinds & {"explode", "penetrate"} and kinds & {"reroll", "unique"}:
-            return True
-        if {"reroll", "unique"} <= kinds:
-            return True
-    return bool(re.search(r"(?<!d)%|sd%|\}[kd<>=]", text))
+        if len(choices) > 1:
+            yield "two keeps"
+        if any(step.picks[0].number > term.number for step in choices):
+            yield "keeps too many"
+        if len(kinds & {"explode", "penetrate", "reroll", "unique"}) > 1:
+            yield "order of throws"
+    if re.search(r"((?<!d)|sd)% ?([-({]|\d*dF)", text):  # before what may be negative
+        yield "per cent"
+    if re.search(r"\{[^,}]*\}[kd<>=]", text):
+        yield "group of one"
+    if any(int(n) > group.count(",") for group, n in re.findall(r"\{([^}]*)\}[kd][hl]?(\d)", text)):
+        yield "keeps too many"
+
+
+# It carries on with infinite and complex numbers, and gives up after 1,000 throws.
+OUR_REFUSALS = "is no number|divides by zero|never end|1,000 dice|a group of one keeps"
 
 
 @pytest.mark.node
-def test_against_rpg_dice_roller():
+def test_against_rpg_dice_roller(monkeypatch):
     npm_package("@dice-roller/rpg-dice-roller")
     rng, theirs, ours, same = random.Random(3), 0, 0, 0
     texts = [expressions.roller(rng) for _ in range(TRIED)]
     results = json.loads(run_node(JS / "roll-with-faces.mjs", input=json.dumps(texts)))
-    unexplained = []
+    alike, unexplained, seen = 0, [], set()
     for text, result in zip(texts, results, strict=True):
         if result is None:
             continue
         theirs += 1
         try:
             formula = parse(as_roll20(text), "roll20")
-        except Refused:
+        except Refused as refusal:
+            assert re.search(OUR_REFUSALS, refusal.message), text
             continue
         ours += 1
-        try:
-            value = roll_faces(formula, [face for _, face in result["thrown"]]).value
-            agrees = abs(value - result["total"]) < 0.006  # it rounds to two decimals
-        except Refused as refusal:
-            if "is no number" in refusal.message or "divides by zero" in refusal.message:
-                continue  # it carries on with infinite and complex numbers
-            agrees = False
-        same += agrees
-        if not (agrees or differs(text, formula)):
-            unexplained.append(text)
+        known = set(differences(text, formula))
+        alike += not known
+        if agrees := agreement(formula, result):
+            same += 1
+        elif known:
+            seen |= known if len(known) == 1 else set()
+        elif agrees is not None:
+            with monkeypatch.context() as patch:  # its remainder has the divisor's sign
+                patch.setattr(rolling, "work_out", with_floored_remainder)
+                patch.setattr(grammar, "work_out", with_floored_remainder)
+                if agreement(parse.__wrapped__(as_roll20(text), "roll20"), result) is False:
+                    unexplained.append(text)
     print(f"rpg-dice-roller accepts {theirs}; we accept {ours}, with the same total for {same}")
     assert not unexplained, "\n".join(unexplained)
-    assert ours > 0.95 * theirs and same > 0.85 * theirs > 0.6 * TRIED
+    assert seen == {"two keeps", "keeps too many", "order of throws", "per cent", "group of one"}
+    assert ours > 0.95 * theirs and alike > TRIED / 2
+
+
+def with_floored_remainder(name, *values):
+    return work_out("%" if name == "remainder" else name, *values)
+
+
+def agreement(formula, result):
+    """None where we refuse what it carries on with."""
+    try:
+        value = roll_faces(formula, [face for _, face in result["thrown"]]).value
+    except Refused as refusal:
+        return None if re.search(OUR_REFUSALS, refusal.message) else False
+    return abs(value - result["total"]) < 0.006  # it rounds to two decimals

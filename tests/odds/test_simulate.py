@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 from click.testing import CliRunner
+from wealwoe_example_systems.two_d6_stat import TwoD6Stat
 
 from wealwoe import Dice, Refused, Table, events, replay
 from wealwoe.odds.simulation import Plan, simulate
@@ -145,5 +146,10 @@ def test_a_bad_plan_is_refused(bad):
 
 
 def test_a_plan_names_rules_that_it_does_not_know():
-    with pytest.raises(Refused, match="There is no system 'd12' here"):
-        simulate(Table(), Plan(rolls=1, rules="d12"), Random(1))
+    with pytest.raises(Refused, match="`rules` must be one of weal-woe"):
+        Plan(rolls=1, rules="d12")
+
+
+def test_a_plan_may_name_a_system_that_is_handed_in():
+    plan = Plan(rolls=20, rules="2d6-stat", systems=[TwoD6Stat])
+    assert simulate(Table(seed=1, systems=plan.systems), plan, Random(1)).rolls == 20

@@ -166,14 +166,40 @@ class _Term:
             return odds.repeated(odds.then(self.fresh, lambda bag: self.adds(0, bag[0])), number)
         one, middle = self._one(), steps[self.start : self.end]
         settled = not any(step.kind in THROWING for step in steps[self.end :])
-        if settled and all(step.is_window for step in middle) and all(len(bag) == 1 for bag in one):
-            return odds.ranked(
-                {bag[0]: weight for bag, weight in one.items()},
-                number,
-                _window(number, middle),
-                lambda value: int(next(iter(self.adds(self.end, value)))),
-            )
+        if settled and all(step.is_window for step in middle):
+            if all(len(bag) == 1 for bag in one):
+                values = {bag[0]: weight for bag, weight in one.items()}
+                return odds.ranked(values, number, _window(number, middle), self._worth)
+            if self.start == 1 and steps[0].kind == "explode":
+                *lower, top = sorted({bag[0] for bag in self.fresh})
+                if lower and not any(map(steps[0].takes, lower)):
+                    return self._exploded_and_ranked(one, number, top)
         return self.finish([one] * number, self.start)
+
+    def _worth(self, value: Value) -> int:
+        return int(next(iter(self.adds(self.end, value))))
+
+    def _exploded_and_ranked(self, one: Bags, number: int, top: Value) -> Weights:
+        """As in `10d10!kh5`: the pool is some top faces, above dice that lack that face."""
+        odds = self.odds
+        lower = {value: weight for (value,), weight in self.fresh.items() if value != top}
+        # One number holds both counts, so that adding two dice adds each.
+        base = number + 1
+        counts = odds.then(one, lambda bag: {bag.count(top) * base + (bag[0] != top): 1})
+        ranked = cache(lambda dice, kept: odds.ranked(lower, dice, kept, self._worth))
+
+        def share(both: Value) -> dict[tuple[int, range, int], int]:
+            tops, dice = divmod(int(both), base)
+            odds.charge(tops + dice)
+            kept = _window(tops + dice, self.steps[self.start : self.end])
+            below = range(kept.start, min(kept.stop, dice))
+            return {(dice if below else 0, below, len(kept) - len(below)): 1}
+
+        def total(parts: tuple[int, range, int]) -> Weights:
+            dice, below, tops = parts
+            return odds.added(ranked(dice, below), {tops * self._worth(top): 1})
+
+        return odds.then(odds.then(odds.repeated(counts, number), share), total)
 
     def bags(self, number: int) -> Bags:
         return self._through([self._one()] * number, self.start, len(self.steps))

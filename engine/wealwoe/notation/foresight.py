@@ -44,16 +44,21 @@ def ends_surely(terms: Sequence[Dice]) -> bool:
     usual = unlucky = Fraction(0)
     sure = True
     for term in terms:
-        if isinstance(term.number, int) and isinstance(term.sides, int):
-            faces, longest = _faces(term, term.number, term.sides)
-            usual += faces
-            unlucky += 2 * faces - term.number + _LONG_RUN * longest
-        else:
-            try:
-                unlucky += whole(_span(term.number)[1], limits.DICE, "dice")
-            except Refused:
-                sure = False
-            sure &= not any(step.kind in THROWING for step in term.steps)
+        known = isinstance(term.number, int) and isinstance(term.sides, int)
+        try:
+            most = whole(_span(term.number)[1], limits.DICE, "dice")
+            faces, longest = Fraction(most), Fraction(0)
+            if isinstance(term.sides, int):
+                faces, longest = _faces(term, most, term.sides)
+            else:
+                sure &= not any(step.kind in THROWING for step in term.steps)
+        except Refused:
+            if known:
+                raise
+            sure = False
+            continue
+        usual += faces * known
+        unlucky += 2 * faces - most + _LONG_RUN * longest
     if usual > limits.DICE:
         raise too_many_dice()
     return sure and unlucky <= limits.DICE

@@ -14,7 +14,7 @@ from wealwoe.odds.habits import Habit, next_move
 from wealwoe.odds.tallies import Estimate, Ratio, Report, SideReport, rate
 from wealwoe.state import POOL_DICE
 from wealwoe.systems.fields import Field
-from wealwoe.systems.registry import DEFAULT
+from wealwoe.systems.registry import DEFAULT, OURS, Given, systems_from
 from wealwoe.systems.system import succeeds
 from wealwoe.table import Table
 
@@ -44,6 +44,7 @@ class Plan:
     """`rolls` counts checks, attacks and saves. An `evening` of them ends with a long rest.
 
     With an `evening` of 0 nobody ever rests. `share` is the players' share of the rolls.
+    `systems` are those that were handed to the table, if `rules` names one of them.
     """
 
     rolls: int
@@ -53,6 +54,7 @@ class Plan:
     share: float = 2 / 3
     evening: int = 60
     rules: str = DEFAULT.id
+    systems: Given | None = None
 
     def __attrs_post_init__(self) -> None:
         habits = get_args(Habit)
@@ -65,6 +67,10 @@ class Plan:
         ):
             if not sound:
                 raise Refused("bad-command", f"{cause}.")
+        if self.rules not in OURS.rules() and self.rules not in (
+            known := systems_from(self.systems).rules()
+        ):
+            raise Refused("bad-command", f"`rules` must be one of {', '.join(known)}.")
 
 
 def simulate(

@@ -70,7 +70,8 @@ def play(
 
 
 def as_json(plan: Plan, seed: str, report: Report) -> Json:
-    return {"seed": seed, "plan": asdict(plan), **asdict(report)}
+    asked = asdict(plan, filter=lambda field, _: field.name != "systems")
+    return {"seed": seed, "plan": asked, **asdict(report)}
 
 
 def sheets(plan: Plan, seed: str, report: Report) -> list[Sheet]:
