@@ -21,13 +21,14 @@ class Wire:
 
     def __init__(self):
         self.deaf = self.down = self.loses_nonces = False
+        self.unanswered = []
 
     def __call__(self, page):
         page.route_web_socket("**/live", self._connect)
 
     def _connect(self, socket):
         if self.down:
-            socket.close()
+            self.unanswered.append(socket)  # closing it inside this handler deadlocks Playwright
             return
         self.socket = socket
         server = socket.connect_to_server()
@@ -37,6 +38,11 @@ class Wire:
     def cut(self):
         self.down = True
         self.socket.close()
+
+    def mend(self):
+        self.down = False
+        for socket in self.unanswered:
+            socket.close()
 
 
 def test_a_vote_counts_though_another_arrived_first(server, sit):
@@ -102,7 +108,7 @@ def test_presses_while_offline_make_one_roll(server, sit, expect):
     press(roll, "Roll")
     press(rogue, "d6")
     expect(rogue.get_by_text("so this one was not sent")).to_be_visible()
-    wire.down = False
+    wire.mend()
     expect(card(rogue, 1).locator(".verdict")).to_be_visible()
     expect(rogue.locator(".notice")).to_have_count(0)
     assert len(events(table, "roll-called")) == 1
