@@ -172,7 +172,7 @@ def test_a_server_with_a_key_asks_for_it(visit, expect):
         expect(gm.get_by_role("heading", name="Simple 2d10")).to_be_visible()
         options = gm.locator("wealwoe-table").evaluate("table => table.client.state.options")
         on = {name for name, value in options.items() if value is True}
-        assert on == {"degree_cap", "ones_match", "player_rolls"}
+        assert on == {"degree_cap", "ones_match", "player_rolls", "skip_when_winning"}
 
 
 def test_a_page_outlives_a_restart_and_notices_a_log_cut_short(sit, expect, tmp_path):

@@ -164,7 +164,7 @@ function pasted(viewer) {
     viewer,
     "Bring the party",
     work,
-    h("label.field.wide", {}, h("span", {}, "Cells, with their headings"), cells),
+    h("label.field.whole", {}, h("span", {}, "Cells, with their headings"), cells),
     h("label.field.wide", {}, h("span", {}, "Or a CSV file"), h("input", { type: "file", accept: ".csv,.tsv,.txt", onchange })),
     submit("Bring the party"),
   );
