@@ -23,6 +23,7 @@ from wealwoe.events import (
     FormulaWorked,
     GroupCounted,
     LuckyBreakTaken,
+    ObjectionRaised,
     Place,
     PortentHeld,
     ShiftBegan,
@@ -319,6 +320,7 @@ class Draft(GameDraft):
     seats: tuple[Seat, ...] = ()
     key: bytes | None = None
     devices: tuple[Device, ...] = ()
+    objections: tuple[ObjectionRaised, ...] = ()  # the latest that have had no answer
     next_roll: int = 1
     last_left: int = 0  # the latest record in which a seat was given up
     earlier: tuple[Game, ...] = ()

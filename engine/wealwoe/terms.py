@@ -54,6 +54,7 @@ class Options:
     player_circumstances: bool = field(default=False, metadata={"since": 2})
     skip_when_winning: bool = field(default=False, metadata={"since": 2})
     auto_verdicts: bool = field(default=False, metadata={"since": 2})
+    require_witness: bool = field(default=False, metadata={"since": 2})
 
 
 @frozen(kw_only=True)
@@ -76,6 +77,7 @@ class OptionChanges:
     player_circumstances: bool | None = field(default=None, metadata={"since": 2})
     skip_when_winning: bool | None = field(default=None, metadata={"since": 2})
     auto_verdicts: bool | None = field(default=None, metadata={"since": 2})
+    require_witness: bool | None = field(default=None, metadata={"since": 2})
 
 
 def changed_options(options: Options, changes: OptionChanges | None) -> Options:

@@ -56,6 +56,8 @@ def every_kind():
     laptop.send(game.table, Call(by="gm", seat="gm", hidden_dc=12))
     phone.send(game.table, Vouch(by="gm", key=laptop.key))
     game.do("gm", "link", seat="gm")
+    game.do("gm", "object", roll=1, text="That was a 9.")
+    game.do("gm", "answer", roll=1, text="It was a 6, upside down.")
     return game.table
 
 

@@ -17,6 +17,7 @@ FAULTS = {
 }
 NOTICES = {
     "objection": ("Objections", "A player disputed a roll. The audit does not say who is right."),
+    "answer": ("The GM's answers", ""),
     "copies-differ": ("Copies that disagree", "No signature shows that the host is to blame."),
     "unwitnessed": ("Throws that nobody witnessed", "This table asks for a witness to each."),
     "witness-waived": ("Witnesses no longer asked for", ""),

@@ -8,6 +8,7 @@ from wealwoe import commands as c
 from wealwoe import events as e
 from wealwoe import limits
 from wealwoe.auditing.damage import overtaken
+from wealwoe.auditing.demands import unmet
 from wealwoe.auditing.differences import rolls_in, sent
 from wealwoe.auditing.remarks import Remark, listed, seen, span
 from wealwoe.commands.base import NOT_UNDONE
@@ -15,6 +16,7 @@ from wealwoe.events.trust import whole_throws
 from wealwoe.field_types import Grade
 from wealwoe.log.records import Record
 from wealwoe.log.tags import NAME_OF
+from wealwoe.narration import narrate
 from wealwoe.state import OpenRoll, Result, State, seals_of
 from wealwoe.trust import proofs
 
@@ -53,6 +55,8 @@ class Notices:
             self._played_ahead(before, record, after)
         if after.damage is not before.damage and kind is not c.Undo:
             self._notices += overtaken(before, record.seq, after)
+        if before.options.require_witness:
+            self._notices += unmet(before, record, after)
         for event in whole_throws(record.events):
             if look := _LOOKS.get(type(event)):
                 look(self, before, record, event)
@@ -187,6 +191,12 @@ class Notices:
                 "A roll keeps the values that it was called with."
             )
             self._add(record.seq, "character-changed", message, rolls=numbers)
+
+    def _disputed(
+        self, before: State, record: Record, event: e.ObjectionRaised | e.ObjectionAnswered
+    ) -> None:
+        code = "objection" if type(event) is e.ObjectionRaised else "answer"
+        self._add(record.seq, code, narrate(event, before) or "", rolls=(event.roll,))
 
     def _adjusted(self, before: State, record: Record, event: e.PoolsAdjusted) -> None:
         message = (
@@ -323,6 +333,8 @@ _LOOKS: dict[type, Callable[[Notices, State, Record, Any], None]] = {
     e.RollAmended: Notices._amended,
     e.CharacterSet: Notices._edited,
     e.CharacterRemoved: Notices._edited,
+    e.ObjectionRaised: Notices._disputed,
+    e.ObjectionAnswered: Notices._disputed,
     e.PoolsAdjusted: Notices._adjusted,
     e.WindowShut: Notices._shut,
     e.SeatLeft: Notices._left,

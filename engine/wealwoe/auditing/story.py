@@ -1,6 +1,6 @@
 """One roll's whole story, as a projection of the log: however old, undone or amended it is."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from attrs import evolve, fields, frozen
 
@@ -24,6 +24,7 @@ from wealwoe.views.story import Die, Moment, Pools, RollReply, Status
 __all__ = ["Die", "Moment", "Pools", "Story", "answer_roll", "roll_story"]
 
 _CONTEST = (e.ContestOpened, e.ContestDecided, e.ContestDropped)
+_DISPUTE = (e.ObjectionRaised, e.ObjectionAnswered)
 
 
 @frozen(kw_only=True)
@@ -54,9 +55,14 @@ class Story:
         latest = self.latest
         return latest if self.status == "settled" and isinstance(latest, Result) else None
 
+    @property
+    def last_seq(self) -> int:
+        """The last record that bears on the roll itself, and not only on a dispute over it."""
+        return _last_played(self.moments).seq
+
     def concerns(self, notice: Remark) -> bool:
         """Whether someone who doubts this roll should read an audit's notice."""
-        if notice.code == "unnoted-nonce":
+        if notice.code in ("unnoted-nonce", "notes-elsewhere", "older-notes"):
             return not {die.seq for die in self.dice}.isdisjoint(notice.records)
         # The notes that were left out may be all that spoke against this roll.
         return self.roll in notice.rolls or self.retries(notice) or notice.code == "other-table"
@@ -95,13 +101,13 @@ class Story:
 
 
 def roll_story(records: Iterable[Record], number: int) -> Story:
-    """The story of a roll, from a log's records. It stops reading once nothing can change it."""
-    teller, state = _Teller(number), State()
+    """The story of a roll, from a log's records."""
+    teller, state, in_reach = _Teller(number), State(), True
     for before, record, state in states(records):
-        if state.next_roll > number:
+        # Once nothing can change a roll, it can still be disputed.
+        if state.next_roll > number and (in_reach or isinstance(record.events[0], _DISPUTE)):
             teller.take(before, record, state)
-            if not any(_holds(game, number) for game in (state, *reversed(state.earlier))):
-                break
+            in_reach = any(_holds(game, number) for game in (state, *reversed(state.earlier)))
     if teller.latest is None:
         last = state.next_roll - 1
         known = f"Name one from 1 to {last}." if last else "Nothing has been rolled yet."
@@ -145,7 +151,7 @@ class _Teller:
                     undone_by=None,
                 )
             )
-        if len(self._moments) > told:
+        if len(self._moments) > told and not isinstance(self._moments[-1].event, _DISPUTE):
             self._state = after
 
     def _bears_on(self, event: e.Event, state: State) -> bool:
@@ -186,7 +192,7 @@ class _Teller:
         standing = [moment for moment in self._moments if moment.undone_by is None]
         ends = [m for m in standing if isinstance(m.event, e.RollSettled | e.RollCancelled)]
         status: Status = "undone" if self._moments[0].undone_by else "open"
-        last, summed = self._moments[-1], None
+        last, summed = _last_played(self._moments), None
         if ends:
             status = "settled" if isinstance(ends[0].event, e.RollSettled) else "cancelled"
             last = [moment for moment in standing if moment.seq == ends[0].seq][-1]
@@ -285,9 +291,13 @@ def _landed(seq: int, event: e.DiceThrown | e.DiceSealed | e.PortentUsed) -> Ite
 
 
 def _taken_back(moment: Moment, undo: e.CommandUndone) -> bool:
-    # An undo is never undone, and it leaves the seats as they are.
-    stays = isinstance(moment.event, e.CommandUndone | e.SeatLeft | e.SeatVacated)
+    # An undo is never undone, and it leaves the seats and what was said as they are.
+    stays = isinstance(moment.event, (e.CommandUndone, e.SeatLeft, e.SeatVacated, *_DISPUTE))
     return moment.seq >= undo.record and moment.undone_by is None and not stays
+
+
+def _last_played(moments: Sequence[Moment]) -> Moment:
+    return next(m for m in reversed(moments) if not isinstance(m.event, _DISPUTE))
 
 
 def _holds(game: GameDraft, number: int) -> bool:

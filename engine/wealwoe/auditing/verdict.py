@@ -51,7 +51,7 @@ def verdict_of(found: Audit, story: Story | None = None) -> Verdict:
         # A log that fails the check proves nothing about what was set before the throw.
         terms = (claim for claim in claims.terms_claims(story) if found.ok or not claim[0])
         said = [*claims.dice_claims(bases, "die", "dice"), *terms]
-    said += claims.log_claims(found, story.moments[-1].seq if story else found.records)
+    said += claims.log_claims(found, story.last_seq if story else found.records)
     if not found.ok:
         top = _roll_fails(found, story) if story else _game_fails(found)
     elif not found.records:
@@ -85,7 +85,7 @@ def dice_badge(die: Die, found: Audit) -> tuple[bool, str]:
 
 
 def _bears_on(notice: Remark, story: Story) -> bool:
-    forked = notice.code == "copies-differ" and notice.seq <= story.moments[-1].seq
+    forked = notice.code == "copies-differ" and notice.seq <= story.last_seq
     return forked or story.concerns(notice)
 
 
@@ -132,7 +132,7 @@ def _game_fails(found: Audit) -> Verdict:
 def _roll_fails(found: Audit, story: Story) -> Verdict:
     if any(story.roll in finding.rolls for finding in found.findings):
         headline, reach = f"Roll {story.roll} fails the check", "The fault is in this very roll."
-    elif found.findings[0].seq <= story.moments[-1].seq or story.status == "open":
+    elif found.findings[0].seq <= story.last_seq or story.status == "open":
         headline = f"The log fails the check, so roll {story.roll} is in doubt"
         reach = "What follows is only what this log says."
     else:
@@ -149,7 +149,7 @@ def _followed_the_rules(
         headline += " as far as can be checked"
     if count := len(notices):
         headline += f", but {counted(count, 'thing')} {'is' if count == 1 else 'are'} worth a look"
-    if story and found.pinned >= story.moments[-1].seq:
+    if story and found.pinned >= story.last_seq:
         pinned = "A receipt shows that it has not been rewritten since."
     elif story:
         pinned = "No receipt covers it, so a careful rewrite of the log would not show."

@@ -9,6 +9,7 @@ from wealwoe.commands.characters import *
 from wealwoe.commands.clock import *
 from wealwoe.commands.combat import *
 from wealwoe.commands.devices import *
+from wealwoe.commands.objections import *
 from wealwoe.commands.pools import *
 from wealwoe.commands.record import *
 from wealwoe.commands.rolls import *

@@ -8,6 +8,7 @@ from wealwoe.events.characters import *
 from wealwoe.events.clock import *
 from wealwoe.events.combat import *
 from wealwoe.events.devices import *
+from wealwoe.events.objections import *
 from wealwoe.events.pools import *
 from wealwoe.events.rolls import *
 from wealwoe.events.seats import *

@@ -440,6 +440,27 @@ def note(line: Line) -> Json:
     return {"text": line.prose("what to write")}
 
 
+def objection(line: Line) -> Json:
+    return _on_a_dispute(line, line.state.next_roll - 1, "Nothing has been rolled yet.")
+
+
+def answer(line: Line) -> Json:
+    waiting = line.state.objections
+    return _on_a_dispute(
+        line, waiting[-1].roll if waiting else 0, "No objection waits. Name a roll."
+    )
+
+
+def _on_a_dispute(line: Line, usual: int, otherwise: str) -> Json:
+    line.take("to")
+    fields = _bare_roll(line)
+    if not fields:
+        read_field(line, ON_A_ROLL, fields)
+    if not (fields or usual):
+        raise Unclear(otherwise)
+    return {"roll": usual, **fields, "text": line.prose("what to say")}
+
+
 def import_roll(line: Line) -> Json:
     who, total = line.name("who rolled", line.characters()), line.number("the total")
     source = line.name("where it was rolled") if line.take("from") else "elsewhere"

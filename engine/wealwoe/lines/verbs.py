@@ -113,6 +113,9 @@ TOPICS: dict[str, tuple[Verb, ...]] = {
         _verb("end-encounter", "end the order, shifts and lucky breaks"),
         _verb("rest [long]", "the pools go to 5 and 5", r.rest, ("long", "short")),
         _verb("award CHARACTER", "give inspiration", r.character("to")),
+        _verb("object [#N] TEXT", "dispute a roll: the latest, unless one is named", r.objection,
+              aliases="dispute"),
+        _verb("answer [#N] TEXT", "answer the objections to a roll", r.answer),
         _verb("note TEXT", "write a line into the log", r.note),
     ),
     "The clock": (

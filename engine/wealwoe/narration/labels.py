@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from wealwoe import commands as c
 from wealwoe.events import ThrowRequested
+from wealwoe.events.grades import is_unwitnessed
 from wealwoe.field_types import Pool, Purpose, Side
 from wealwoe.narration import phrases as say
 from wealwoe.narration.phrases import SIDES, counted, listed
@@ -22,6 +23,7 @@ TEN_DICE: dict[Side, str] = {
 _WAITING_TO = {"called": "throw", "adding": "add a die or pass", "discarding": "discard"}
 _OPTIONS = {
     "typed_dice": "Allow typed physical dice",
+    "require_witness": "Mark every throw that nobody witnessed",
     "player_rolls": "Players can roll uncalled",
     "player_circumstances": "Players set their own circumstances",
     "skip_when_winning": "A success does not wait for inspiration or luck",
@@ -78,6 +80,7 @@ def terms(state: State, roll: OpenRoll | Result) -> tuple[str, ...]:
         given.damage and f"Damage {given.damage}",
         given.degrees is not None and ("By degrees" if given.degrees else "Pass or fail"),
         given.hidden and "Hidden",
+        _lacks_a_witness(state, roll) and "Not witnessed",
         given.favorable and "Favorable",
         given.unfavorable and "Unfavorable",
         given.advantage and f"Advantage {given.advantage}",
@@ -90,6 +93,12 @@ def terms(state: State, roll: OpenRoll | Result) -> tuple[str, ...]:
         *(f"{seat}: {feature}" for seat, feature in given.features),
         given.as_ not in (None, roll.seat) and f"Rolled by {roll.seat}",
     )
+
+
+def _lacks_a_witness(state: State, roll: OpenRoll | Result) -> bool:
+    options = roll.options if isinstance(roll, Result) else state.options
+    hidden = roll.sealed.thrown if roll.sealed else None
+    return options.require_witness and any(map(is_unwitnessed, (*roll.throws, hidden)))
 
 
 def reading(result: Result) -> tuple[str, ...]:

@@ -14,6 +14,7 @@ from wealwoe.play import (  # noqa: F401 (they fill HANDLERS)
     groups,
     hidden_clock,
     initiative,
+    objections,
     options,
     portents,
     record_keeping,

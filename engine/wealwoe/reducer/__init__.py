@@ -17,6 +17,7 @@ from wealwoe.reducer import (  # noqa: F401 (they fill CHANGES)
     clock,
     combat,
     devices,
+    objections,
     pools,
     rolls,
     seats,

@@ -6,7 +6,7 @@ from typing import Literal, cast
 from attrs import frozen
 
 from wealwoe import field_types as t
-from wealwoe.events import EveningStarted, ThrowRequested
+from wealwoe.events import EveningStarted, ObjectionRaised, ThrowRequested
 from wealwoe.frozen import evolve
 from wealwoe.log.json_form import Json
 from wealwoe.narration import labels
@@ -118,7 +118,7 @@ class StateView(Reused):
 
     Those are the rolls that have a secret, as they would stand once it was revealed.
     `undo` is the record that an undo would take back. `strays` are the rolls that have a secret
-    which a cancel or an undo took from play.
+    which a cancel or an undo took from play. `objections` are the latest that wait for an answer.
     """
 
     protocol: t.Count
@@ -159,6 +159,7 @@ class StateView(Reused):
     last: ResultView | None
     unrevealed: tuple[t.Number, ...]
     strays: tuple[t.Number, ...]
+    objections: tuple[ObjectionRaised, ...]
     undos: t.Count
     undo: t.Number | None
     evening: PresentEvening | None
@@ -231,6 +232,7 @@ def view_of(state: State, secrets: Iterable[OpenRoll | Result] | None = None) ->
         strays=tuple(sorted({stray.roll for stray in state.strays})),
         undos=len(state.earlier),
         undo=state.earlier[-1].seq + 1 if state.earlier else None,
+        objections=state.objections,
         evening=_evening_view(state.evening) if state.evening else None,
     )
     return view if secrets is None else with_secrets(view, state, secrets)

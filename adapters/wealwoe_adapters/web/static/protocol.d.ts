@@ -48,6 +48,7 @@ export interface Options {
   player_circumstances?: boolean;
   skip_when_winning?: boolean;
   auto_verdicts?: boolean;
+  require_witness?: boolean;
 }
 
 /** An Ed25519 signature by `key`, made after record `seen`. `text` is the command as signed. Where that text holds a secret, the log has only the `digest` of `salt` and `text`. */
@@ -762,6 +763,7 @@ export interface OptionChanges {
   player_circumstances?: boolean | null;
   skip_when_winning?: boolean | null;
   auto_verdicts?: boolean | null;
+  require_witness?: boolean | null;
 }
 
 /** GM: change the options that are named, or with `rules` the table's default system. */
@@ -953,6 +955,30 @@ export interface VerdictCommand {
   signature?: Signature | null;
 }
 
+/** Object to a roll, even one that was cancelled or undone. It changes nothing in the game. */
+export interface ObjectionCommand {
+  do: "object";
+  by?: string;
+  roll: number;
+  text: string;
+  id?: string | null;
+  at?: number | null;
+  meta?: { [key in string]?: string };
+  signature?: Signature | null;
+}
+
+/** GM: answer the objections to a roll. */
+export interface AnswerObjectionCommand {
+  do: "answer";
+  by?: string;
+  roll: number;
+  text: string;
+  id?: string | null;
+  at?: number | null;
+  meta?: { [key in string]?: string };
+  signature?: Signature | null;
+}
+
 export type Command =
   | StartCommand
   | JoinCommand
@@ -1011,7 +1037,9 @@ export type Command =
   | LeaveCommand
   | RenameCommand
   | HandOverCommand
-  | VerdictCommand;
+  | VerdictCommand
+  | ObjectionCommand
+  | AnswerObjectionCommand;
 
 /** The state. The GM also sees the secrets. */
 export interface AskState {
@@ -2069,6 +2097,22 @@ export interface SealLost {
   roll: number | null;
 }
 
+/** A seat objected to a roll. */
+export interface ObjectionRaised {
+  type: "objection-raised";
+  by: string;
+  roll: number;
+  text: string;
+}
+
+/** The GM answered the objections to a roll. */
+export interface ObjectionAnswered {
+  type: "objection-answered";
+  by: string;
+  roll: number;
+  text: string;
+}
+
 export type Event =
   | TableStarted
   | KeyDeclared
@@ -2162,7 +2206,9 @@ export type Event =
   | StrayRevealed
   | ClockSealed
   | ClockRevealed
-  | SealLost;
+  | SealLost
+  | ObjectionRaised
+  | ObjectionAnswered;
 
 /** A typed line: a seat's commands, or a question that is answered in words. */
 export interface Say {
@@ -2337,7 +2383,7 @@ export interface Result {
   sum: string | null;
 }
 
-/** All that a frontend needs to draw the table. Only the GM gets `secrets`. Those are the rolls that have a secret, as they would stand once it was revealed. `undo` is the record that an undo would take back. `strays` are the rolls that have a secret which a cancel or an undo took from play. */
+/** All that a frontend needs to draw the table. Only the GM gets `secrets`. Those are the rolls that have a secret, as they would stand once it was revealed. `undo` is the record that an undo would take back. `strays` are the rolls that have a secret which a cancel or an undo took from play. `objections` are the latest that wait for an answer. */
 export interface State {
   protocol: number;
   table: Hex;
@@ -2377,6 +2423,7 @@ export interface State {
   last: Result | null;
   unrevealed: Array<number>;
   strays: Array<number>;
+  objections: Array<ObjectionRaised>;
   undos: number;
   undo: number | null;
   evening: PresentEvening | null;

@@ -204,7 +204,7 @@ export async function checkSignature({ table, count, head, key, signature }) {
 
 const MAGIC = "8957574c4f470d0a1a0a";
 const MAX_BODY = 16_777_216;
-const LAST_COMMAND = 58, LAST_EVENT = 93;
+const LAST_COMMAND = 60, LAST_EVENT = 95;
 const TABLE_STARTED = 1, KEY_DECLARED = 2, ROLL_CALLED = 9, DICE_THROWN = 12;
 const THROW_REQUESTED = 56, THROW_WITNESSED = 57, THROW_ABANDONED = 58;
 const DICE_SEALED = 59, DICE_REVEALED = 60, STRAY_REVEALED = 90, DC_REVEALED = 61, DICE_CONTINUED = 68;
