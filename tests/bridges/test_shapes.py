@@ -43,6 +43,8 @@ def numbered(heading, values):
         ("Ann,4,2,6 / Ben,1,5", "Ann:4 Ann:2 Ann:6 Ben:1 Ben:5"),
         ("Face,Count / 1,2 / 2,1 / ,3", "1 1 2"),
         ("D1,D2 / 4, / 5,", "4 5"),
+        (",0 / 0,4 / 1,2 / 2,6 / 3,6", "4 2 6 6"),
+        ("Low,High" + " / 1,4 / 6,6" * 10, " ".join(["1+4 6+6"] * 10)),
         ("Die 1,Die 2,Die 3,Sum / 1,2,4,7 / 6,6,1,13 / 2,,2,9", "1+2+4 6+6+1 2+2"),
         ("Roll,Dice / ,5 / 2,6 / 3,2 / 4,6 / 5,3", "5 6 2 6 3"),
         ("Die 1,Die 2,Sum / 1,2,3 / 6,5,11 / 3.5,3.5,7", "1+2 6+5"),
@@ -121,6 +123,9 @@ def test_two_readings_stop_the_import_and_the_flags_that_it_names_work(text, rea
         ("Num dice,Sides,Result / 2,6,7 / 2,6,11 / 2,6,9", None, "above its die"),
         (numbered("Roll,Total", [7, 9, 4, 7, 11, 6]), 6, "or only number the throws"),
         ("Red,Blue / 4,2", None, "--sides N"),
+        ("Roll / -1 / 2 / -3 / 0 / -1", None, "which no die does"),
+        ("Ann,Ben" + " / 7,3 / 11,20 / 20,5" * 20, 20, "none is below 3"),
+        (",".join(["7,3,11,18,9,5"] * 20), 20, "none is below 3"),
         (
             "A,B / " + " / ".join(f"{n % 4 * 5 + 5},{n * 5 % 6 + 1}" for n in range(30)),
             20,
@@ -192,3 +197,20 @@ def test_dice_with_no_total_accuse_nobody():
 def test_columns_have_a_limit():
     with pytest.raises(Unreadable, match="limit of 20,000 columns"):
         found("4,2," * 10_001 + "\n", sides=6)
+
+
+@pytest.mark.parametrize(
+    ("text", "evidence"),
+    [
+        ("Roll,Advantage / 19,yes / 4,no / 7,", [False, True, True]),
+        ("Roll,Advantage,Disadvantage / 2,no,yes / 4,no,no", [False, True]),
+        ("Roll,Adv/Dis / 19,adv / 2,dis / 7,normal", [False, False, True]),
+        ("Roll,Type / 19,Stealth (advantage) / 4,no advantage / 7,Disarm", [False, True, True]),
+        ("Roll 1,Roll 2,Mode / 19,3,advantage", [True, True]),
+        ("Roll,Kept,Mode / 19,yes,advantage / 3,no,advantage", [True, True]),
+        ("Natural,Type / 3,Damage / 4,Attack", [False, True]),
+        ("Natural,Die,Type / 3,d8,Damage", [True]),
+    ],
+)
+def test_a_face_that_was_chosen_or_is_of_another_die_is_no_evidence(text, evidence):
+    assert [die.thrown for roll in rolls(sheet(text), sides=20) for die in roll.dice] == evidence

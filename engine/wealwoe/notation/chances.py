@@ -185,7 +185,7 @@ class _Term:
         lower = {value: weight for (value,), weight in self.fresh.items() if value != top}
         # One number holds both counts, so that adding two dice adds each.
         base = number + 1
-        counts = odds.then(one, lambda bag: {bag.count(top) * base + (bag[0] != top): 1})
+        counts: Weights = odds.then(one, lambda bag: {bag.count(top) * base + (bag[0] != top): 1})
         ranked = cache(lambda dice, kept: odds.ranked(lower, dice, kept, self._worth))
 
         def share(both: Value) -> dict[tuple[int, range, int], int]:

@@ -60,6 +60,8 @@ def find_header(rows: Iterable[list[str]], delimiter: str = "") -> Header | None
     top = list(islice(filled, MOST_TITLE_ROWS + 1))
     found = []
     for (line, row), (_, below) in zip(top, [*top[1:], (0, [])], strict=False):
+        if below[:1] == ["0"] and row == ["", *map(str, range(len(below) - 1))]:
+            return Header(line, [""] * len(row), delimiter, 4 + len(row))  # as pandas numbers them
         if any(map(_is_data, row)) and not _lists_faces(row, below):
             continue
         # A title such as "Rolls" is a heading too, but the true header names more.

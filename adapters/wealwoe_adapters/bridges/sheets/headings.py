@@ -45,7 +45,7 @@ _LOOSE = 100
 _WORKED_OUT = re.compile(
     r"\b(?:expected|exp|theoretical|relative|rel|cumulative|running|percent|percentage|pct|share"
     r"|prob|probability|proportion|mean|average|avg|median|deviation|variance|diff|difference|chi"
-    r"|(?:number of|no of|num|n) dice|dice count|highest|lowest|streak)\b"
+    r"|(?:number of|no of|num|n) dice|dice count|highest|middle|lowest|streak)\b"
 )
 _COUNTS = re.compile(
     r"\b(?:counts?|freq|frequency|frequencies|times|tally|occurr?ences|observed|observations|qty"
@@ -61,6 +61,9 @@ _ORDINAL = r"(?:first|second|third|fourth|fifth|sixth|\d+(?:st|nd|rd|th)|left|ri
 _ONE_OF_SEVERAL = re.compile(
     rf"{_DIE}(?: ?\d+| (?:[a-f]|one|two|three|four|five|six))(?: {_DIE})?|{_ORDINAL} {_DIE}"
 )
+_EDGE = r"(?:(?:dis)?adv(?:antage)?|dis)"
+_ADVANTAGE = re.compile(rf"(?<!no )(?<!without )\b{_EDGE}\b")
+_MODE = re.compile(rf"(?:with )?{_EDGE}(?: (?:or )?{_EDGE})?|(?:roll )?mode")
 _FACE_WORDS = ("ones", "twos", "threes", "fours", "fives", "sixes")
 
 
@@ -73,7 +76,7 @@ def role(heading: str) -> tuple[str, int]:
         return "ignore", 0
     if "#" in heading and key in ("rolls", "of rolls", "rolled"):
         return "count", _LOOSE
-    if _WORKED_OUT.search(key) or ("%" in heading and not size):
+    if _WORKED_OUT.search(key) or is_mode(heading) or ("%" in heading and not size):
         return "ignore", 0
     if key in _ROLES and not size:
         return _ROLES[key]
@@ -88,6 +91,15 @@ def role(heading: str) -> tuple[str, int]:
     if size:
         return "sized", _LOOSE if owner(heading) else 0
     return "unknown", 0
+
+
+def names_advantage(text: str) -> bool:
+    return _ADVANTAGE.search(fold(text[:200])) is not None
+
+
+def is_mode(heading: str) -> bool:
+    """Whether the cells under it say if a roll had advantage."""
+    return _MODE.fullmatch(fold(heading[:100])) is not None
 
 
 def is_loose(heading: str) -> bool:

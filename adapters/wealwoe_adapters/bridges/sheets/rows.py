@@ -35,7 +35,13 @@ SAMPLE = 2000
 """Rows from which the shape is told."""
 TENS = "Percentile dice that show only 00 to 90 are read as a d10, with 00 as its 10."
 UNDISGUISED = "A cell such as 1,6 or 3-5 is read as several faces, not as a fraction or a date."
+ONE_OF_TWO = (
+    "A lone face with advantage or disadvantage is the one chosen of two, so it is no evidence "
+    "about the die, and is marked as not thrown."
+)
+NO_D20 = "Damage and healing are seldom rolled on a d20, so their faces are marked as not thrown."
 
+_YES = ("yes", "y", "true", "x", "1")
 _NO_TOTAL = "The total is not checked: the row has no total, or no modifier."
 _OTHER_TOTAL = "The total is not checked: in this sheet it is often not the sum of the row."
 
@@ -207,8 +213,10 @@ class Sheet:
         else:
             notes: dict[str, None] = {}
             dice, faults = self._dice(row, source, notes)
-            yield from (Note(place, note) for note in notes)
             amount = evolve(of_dice(dice), faults=faults)
+            if len(dice) == 1 and (why := self._no_evidence(row, source)):
+                amount, notes[why] = amount.set_by_rule(), None
+            yield from (Note(place, note) for note in notes)
             sizes = Counter(die.sides for die in dice)
             formula = " + ".join(f"{count}d{sides}" for sides, count in sizes.items() if sides)
             modifier = cells.amount(self._cell(row, "modifier"))
@@ -237,6 +245,19 @@ class Sheet:
             label="",
             formula=formula,
         )
+
+    def _no_evidence(self, row: list[str], source: Source) -> str:
+        """Why a row's only face says nothing of the die, if that is so."""
+        said = [self._cell(row, "label")]
+        for column in self.shape.modes:
+            said.append(column.heading if fold(row[column.at]) in _YES else row[column.at])
+        if "kept" not in self.shape.roles and any(map(headings.names_advantage, said)):
+            return ONE_OF_TWO
+        is_unsized = source.faces and not cells.size(source.faces[0].heading)
+        is_unsized = is_unsized and not (self._cell(row, "sides") or cells.size(self.title))
+        if is_unsized and self.choices.sides == 20 and fold(said[0]) in ("damage", "healing"):
+            return NO_D20
+        return ""
 
     def _is_plain(self, row: list[str], dice: list[Die]) -> bool:
         size = cells.size(self._cell(row, "sides"))

@@ -46,6 +46,11 @@ class Shape:
     def numbers_dice(self) -> bool:
         return _numbers_dice(self.columns)
 
+    @cached_property
+    def modes(self) -> list[Column]:
+        """The columns that say whether a roll had advantage."""
+        return [each for each in having(self.columns, "ignore") if headings.is_mode(each.heading)]
+
     def words(self) -> Iterator[str]:
         """How the sheet was understood."""
         faces = having(self.columns, "face")
@@ -57,11 +62,13 @@ class Shape:
         if not any(source.name for source in self.sources):
             said["die"] = "faces, each cell a roll"
         shown = [each for each in self.columns if each.heading or each.filled]
+        shown = [each for each in shown if each not in self.modes]
         parts = [
             f"{listed(found)}: {said[role]}"
             for role in sorted(said, key=lambda role: role == "ignore")
             if (found := having(shown, role))
         ]
+        parts += [f"{listed(self.modes)}: advantage or disadvantage"] if self.modes else []
         yield f"The sheet is read so (--column changes it). {'; '.join(parts)}."
         texts = [each for each in having(shown, "ignore") if each.filled and not each.has_faces]
         texts = [each for each in texts if headings.role(each.heading)[0] == "unknown"]
@@ -214,17 +221,25 @@ def _take_unnamed(columns: list[Column], sides: int) -> None:
     if odd and not odd[0].heading and len(able) > 12:
         odd = []
     sums = {each.role: each for each in having(columns, "total", "modifier")}
-    as_one = len(dice) > 1 and totals.adds_up(dice, sums)
+    as_one = len(dice) > 1 and (totals.adds_up(dice, sums) or _are_ranked(dice))
     if odd or (len(dice) > 1 and having(columns, "who") and not as_one):
         doubtful = (odd or dice)[0]
         raise TwoReadings(
             f"It is not clear which of {listed(able)} hold the faces of a d{sides}. Name each that "
             f"does, as in {doubtful.flag('die')}, or give --column '*=die' for all."
         )
+    totals.refuse_together(dice)
     give("face" if as_one or having(columns, "who") else "die", dice)
     texts = [each for each in having(columns, "unknown") if each.filled and not each.has_faces]
     if len(texts) == 1 and not any(each.heading for each in columns):
         give("who", texts)  # a row for each player
+
+
+def _are_ranked(dice: list[Column]) -> bool:
+    """Whether each row is one roll, written in order: its first column alone would run low."""
+    rows = [list(row) for row in zip(*(each.numbers for each in dice), strict=False)]
+    rising = all(row == sorted(row) for row in rows)
+    return len(rows) >= 20 and (rising or all(row == sorted(row, reverse=True) for row in rows))
 
 
 def _settle_dice(columns: list[Column], sides: int | None) -> None:

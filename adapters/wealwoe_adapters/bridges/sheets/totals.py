@@ -21,13 +21,29 @@ def refuse_as_faces(column: Column, sides: int | None) -> None:
         doubt = "counts up like row numbers"
     elif sides and column.strays(sides) > 2 and not column.fits(sides):
         doubt = f"runs from {low} to {high}, which a d{sides} does not"
-    elif high > max(low, 6) and low > 1 and (1 - (low - 1) / high) ** len(faces) < FLUKE:
-        if all(face % 10 == 0 for face in faces):
-            return
+    elif sum(face < 0 for face in faces) > 2:
+        doubt = f"runs from {low} to {high}, which no die does"
+    elif _lacks_low_faces(faces):
         doubt = f"has nothing below {low} in {len(faces):,} rows"
     else:
         return
     refuse(column, doubt)
+
+
+def refuse_together(columns: Sequence[Column]) -> None:
+    """Stop at columns that only `--sides` calls faces, if all of them look like sums."""
+    faces = [face for column in columns for face in column.faces]
+    if faces and _lacks_low_faces(faces):
+        raise TwoReadings(
+            f"Of {len(faces):,} numbers none is below {min(faces)}, so they may be totals, which "
+            "cannot be tested. If they are faces, give --column '*=die'."
+        )
+
+
+def _lacks_low_faces(faces: Sequence[int]) -> bool:
+    low, high = min(faces), max(faces)
+    unlikely = high > max(low, 6) and low > 1 and (1 - (low - 1) / high) ** len(faces) < FLUKE
+    return unlikely and any(face % 10 for face in faces)
 
 
 def refuse_beyond(column: Column, sizes: Column) -> None:
