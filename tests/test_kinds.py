@@ -23,6 +23,11 @@ def test_one_game_decides_applies_and_audits_every_kind():
     assert audit(records).findings == ()
 
 
+def test_every_kind_comes_back_from_json_lines():
+    records = every_kind().records
+    assert tuple(open_records(entries_from_lines(map(record_to_line, records)))) == records
+
+
 def test_meta_is_kept_in_the_record_and_changes_nothing_else():
     plain, marked = Game(), Game()
     expected = plain.do("rogue", "roll", dc=13)

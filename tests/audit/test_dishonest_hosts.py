@@ -19,9 +19,10 @@ from support.hosts import (
 )
 from wealwoe import Call, DeclareKey, Nonce, Roll
 from wealwoe import events as e
+from wealwoe.host.live import LiveHost
 from wealwoe.notation import rolling
 from wealwoe.notation.grammar import parse
-from wealwoe.systems import plain
+from wealwoe.systems import clock, plain
 from wealwoe.trust import proofs
 from wealwoe.trust.witness import Dispute
 from wealwoe_adapters.receipts import host_key
@@ -191,6 +192,45 @@ def test_a_false_seal(game):
     assert "do not follow from the secret and the nonce" in found.findings[0].message
     with pytest.raises(Dispute, match="but its secret and nonce give"):
         game.witness.see(forged[-1])
+
+
+@row("Gives a false verdict")
+@pytest.mark.parametrize("secret", [{"hidden_dc": 12}, {"hidden": True, "dc": 12}])
+@pytest.mark.parametrize("undone", [False, True])
+def test_a_false_verdict(game, monkeypatch, secret, undone):
+    game.do("gm", "roll", kind="attack", faces=[6, 7], **secret)
+    with monkeypatch.context() as dishonest:
+        miss = e.VerdictGiven(roll=1, outcome="miss", good=False)
+        dishonest.setattr(LiveHost, "verdict", lambda *_: miss)
+        game.do("gm", "verdict")
+    assert game.audit().ok and (7, "unchecked-verdict") in notices(game.audit())
+    if undone:
+        game.do("gm", "undo", reason="slip")
+    else:  # it is a miss now, but it was none when that was said
+        game.do("gm", "amend", roll=1, modifier=-5, reason="cover")
+    game.do("gm", "reveal")
+    (finding,) = game.audit().findings
+    assert (finding.seq, finding.code, finding.records) == (9, "false-verdict", (7,))
+    assert "verdict of a miss" in finding.message and "it was a hit" in finding.message
+
+
+@row("Breaks the rules on the hidden clock")
+def test_a_hidden_check_that_is_misread(game, monkeypatch):
+    with monkeypatch.context() as dishonest:
+        dishonest.setattr(clock, "meets", lambda *_, **__: True)
+        game.do("gm", "tick", hidden=True, faces=[3])
+    assert game.audit().ok and notices(game.audit()) == [(6, "unchecked-clock")]
+    game.do("gm", "reveal", clock=True)
+    assert faults(game.audit()) == [(7, "false-clock")]
+
+
+@row("Reveals another move on the clock than it sealed")
+def test_another_hidden_move(game):
+    game.do("gm", "timer", name="patrol", turns=3, hidden=True)
+    game.do("gm", "reveal", clock=True)
+    secret = evolve(event_of(game.records[-1], e.ClockRevealed).secret, timers=(("patrol", 1),))
+    forged = changed(game.records, 7, e.ClockRevealed, secret=secret)
+    assert faults(audit(rehashed(forged))) == [(7, "against-rules")]
 
 
 @row("Never reveals a secret, or says that it is lost")

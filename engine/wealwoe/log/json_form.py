@@ -129,6 +129,8 @@ def _read(value: Any, shape: Shape, path: str) -> Any:
                 return tidied(value, f"{path}.")
             if not isinstance(value, Mapping):
                 raise refuse("an object")
+            if shape.cls in NAME_OF and value.get("type") == NAME_OF[shape.cls]:
+                return event_from_json(dict(value))  # an event within an event
             return from_json(value, shape.cls, f"`{path}`", f"{path}.")
         case "list" if shape.as_object:
             if not isinstance(pairs := _as_mapping(value), Mapping) or len(pairs) > shape.high:
