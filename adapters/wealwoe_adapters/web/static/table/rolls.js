@@ -1,9 +1,12 @@
 // A card for each roll: its terms, its dice, who it waits on, and how it came out.
 
+import { damageControls, damageLine } from "./damage.js";
 import { dieFace, tint } from "./dice.js";
 import { dispute } from "./dispute.js";
 import { h } from "./dom.js";
 import { button, fold } from "./forms.js";
+import { groupCard, groupOf } from "./groups.js";
+import { order } from "./initiative.js";
 import { dieAction, forButtons, forOffline, moveButtons, movesOn } from "./moves.js";
 import { oddsButton, oddsOf } from "./odds.js";
 import { counted } from "./words.js";
@@ -22,30 +25,40 @@ export function rolls(viewer) {
   const { open, results, seats } = viewer.state;
   // Room for a result from every seat, as when all save at once.
   const recent = Math.max(RECENT, seats.length);
+  const own = (/** @type {OpenRoll | Result} */ roll) =>
+    "phase" in roll ? openCard(viewer, roll) : resultCard(viewer, roll);
+  const whole = (/** @type {OpenRoll | Result} */ roll) => {
+    const group = groupOf(viewer.state, roll.roll);
+    return group ? groupCard(viewer, group, own) : own(roll);
+  };
+  // One roll stands for each group.
+  const place = (/** @type {OpenRoll | Result} */ { roll }) => groupOf(viewer.state, roll)?.first ?? roll;
+  const latest = [...results, ...open].filter((roll, at, all) => all.findLastIndex((r) => place(r) === place(roll)) === at);
+  const earlier = latest
+    .filter((roll) => !("phase" in roll))
+    .slice(0, -recent)
+    .reverse();
   // By number, so that no card changes its place when it settles.
-  const cards = [...open, ...results.slice(-recent)]
+  const cards = latest
+    .filter((roll) => !earlier.includes(roll))
     .sort((a, b) => b.roll - a.roll)
-    .map((roll) => ("phase" in roll ? openCard(viewer, roll) : resultCard(viewer, roll)));
-  const earlier = results.slice(0, -recent).reverse();
+    .map(whole);
   // The state keeps few results, but every secret.
   const secrets = (viewer.state.secrets ?? [])
     .flatMap((secret) =>
       "phase" in secret || results.some(({ roll }) => roll === secret.roll) ? [] : [secret],
     )
     .reverse();
-  const folded = (/** @type {readonly Result[]} */ rolls, /** @type {string} */ noun) =>
-    rolls.length > 0 &&
-    fold(
-      counted(rolls.length, noun),
-      rolls.map((result) => resultCard(viewer, result)),
-    );
+  const folded = (/** @type {import("./dom.js").Child[]} */ cards, /** @type {string} */ noun) =>
+    cards.length > 0 && fold(counted(cards.length, noun), cards);
   const empty = viewer.isGm && !viewer.players.length ? "Invite your players under Seats." : "No dice yet.";
   return h(
     "section.stack.rolls",
     { "aria-label": "Rolls", tabindex: -1 },
+    order(viewer),
     cards.length ? cards : h("p.empty", {}, empty),
-    folded(earlier, "earlier roll"),
-    folded(secrets, "older secret"),
+    folded(earlier.map(whole), "earlier roll"),
+    folded(secrets.map(own), "older secret"),
   );
 }
 
@@ -118,6 +131,8 @@ function resultCard(viewer, result) {
       (shown.version != null || shown.bonus_dice) && h("p", {}, shown.sum),
       tags(shown.reading_tags),
       secret && h("p.muted", {}, "Only you can see this, until you reveal it."),
+      damageLine(viewer.state, result.roll),
+      !groupOf(viewer.state, result.roll) && damageControls(viewer, [result]),
     ],
     null,
   );
