@@ -36,8 +36,10 @@ def test_the_demo_ends_as_the_worked_example_does(tmp_path, monkeypatch):
     assert done.exit_code == 0
     assert done.stdout.splitlines()[-1] == (
         "The climb was 2 + 6 = 8. The pools are Weal 3 and Woe 7. "
-        "The audit is clean: 15 records, no faults."
+        "The audit is clean: 35 records, no faults."
     )
+    assert "Bram takes 28, Isa takes 14 (half) and Wren takes none." in done.stdout
+    assert "Wren deals 15 damage." in done.stdout
     assert list(tmp_path.iterdir()) == []
 
 

@@ -18,7 +18,7 @@ def test_the_story_draws_the_pools(log):
     story = wealwoe("replay", log).stdout
     assert "  12  ranger passes.\n" in story
     assert "Weal 1 ●··○○○○○○○ 7 Woe (2 in flight)" in story
-    assert "After 15 records:\n      Weal 3 ●●●○○○○○○○ 7 Woe" in story
+    assert "After 35 records:\n      Weal 3 ●●●○○○○○○○ 7 Woe" in story
 
 
 def test_it_stops_at_a_record(log):
@@ -31,9 +31,9 @@ def test_it_stops_at_a_record(log):
 
 @pytest.mark.parametrize("flags", [(), ("--json",)])
 def test_a_record_past_the_end_is_an_error(log, flags):
-    done = wealwoe("replay", log, "--to", 16, *flags)
+    done = wealwoe("replay", log, "--to", 36, *flags)
     assert done.exit_code == 2
-    assert "There is no record 16: this log has 15." in done.stderr
+    assert "There is no record 36: this log has 35." in done.stderr
 
 
 @pytest.mark.parametrize("flags", [(), ("--json",)])
@@ -99,6 +99,6 @@ def test_replay_loads_no_heavy_library(log):
 def test_it_says_that_an_unfinished_record_is_left_out(log, tmp_path):
     (torn := tmp_path / "torn.wwlog").write_bytes(log.read_bytes()[:-1])
     done = wealwoe("replay", torn)
-    assert (done.exit_code, "After 14 records" in done.stdout) == (0, True)
+    assert (done.exit_code, "After 34 records" in done.stdout) == (0, True)
     assert "unfinished" in done.stderr
     assert wealwoe("replay", log).stderr == ""

@@ -31,7 +31,7 @@ export function damageControls(viewer, results, isGroup = false) {
   const due = results.find((result) => mayThrow(viewer, result, isGroup));
   if (!due) return null;
   const order = { do: "damage", roll: due.roll };
-  const formula = { required: !due.terms.damage, placeholder: due.terms.damage ?? "1d8+4", autocapitalize: "off" };
+  const formula = { required: !due.damage, placeholder: due.damage ?? "1d8+4", autocapitalize: "off" };
   return fold(
     isGroup && due.kind === "attack" ? `Damage by ${due.as}` : "Damage",
     commandForm(

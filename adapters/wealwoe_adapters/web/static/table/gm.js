@@ -4,6 +4,7 @@ import { CHOICES } from "../vocabulary.js";
 import { corrections } from "./corrections.js";
 import { h } from "./dom.js";
 import { button, check, commandForm, fold, named, number, select, text } from "./forms.js";
+import { initiativeForm } from "./initiative.js";
 import { optionsForm } from "./options.js";
 import { typedDice } from "./typed.js";
 import { listed } from "./words.js";
@@ -21,6 +22,7 @@ export function gmPanel(viewer) {
       button("End the encounter", () => viewer.send({ do: "end-encounter" })),
     ),
     revealAll(viewer),
+    fold("Initiative", initiativeForm(viewer)),
     fold("Turns and inspiration", characters(viewer)),
     fold("Clock and timers", clock(viewer)),
     fold("Travel and encounters", encounters(viewer)),

@@ -32,7 +32,7 @@ export function groupCard(viewer, group, cardOf) {
   const secrets = (state.secrets ?? []).filter(own);
   const reveal = () => {
     // A hidden DC is the whole group's, and is revealed with any one of its rolls.
-    const each = secrets[0].terms.dc_seal || settled[0]?.terms.dc_seal ? secrets.slice(0, 1) : secrets;
+    const each = [...open, ...settled].some((roll) => roll.dc_seal) ? secrets.slice(0, 1) : secrets;
     return viewer.send(...each.map(({ roll }) => ({ do: "reveal", roll })));
   };
   const mark = group.success === null ? "" : group.success ? "✓ " : "✗ ";

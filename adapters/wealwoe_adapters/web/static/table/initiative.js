@@ -58,9 +58,10 @@ export function initiativeForm(viewer) {
   const command = { do: "initiative", foes, players };
   /** @type {Parameters<typeof form>[2]} */
   const work = async ({ faces }) => {
-    const rolled = draft.rolling("initiative ", false);
     const sent = await viewer.send({ ...command, faces });
-    if (sent) rolled();
+    for (const n of sent ? places : []) {
+      for (const field of ["foe", "modifier", "count"]) draft.set(`initiative ${field} ${n}`, undefined);
+    }
     return sent;
   };
   const bind = (/** @type {string} */ key) => draft.bind(`initiative ${key}`, "roll");

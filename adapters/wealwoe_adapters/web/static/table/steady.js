@@ -28,7 +28,8 @@ export function steady(root, viewer, draw) {
  */
 function light(root, viewer, { roll, seq, focus }) {
   if (viewer.client.seq < seq || viewer.past) return;
-  const card = /** @type {HTMLElement | null} */ (root.querySelector(`[data-roll="${roll}"]`));
+  const own = root.querySelector(`[data-roll="${roll}"]`);
+  const card = /** @type {HTMLElement | null} */ (own?.closest(".card.group") ?? own);
   card?.scrollIntoView({ block: "nearest" });
   if (focus && card?.matches(".mine")) card.focus({ preventScroll: true });
   if (!focus || !viewer.state.throws.some((pending) => pending.roll === roll)) viewer.spotlight = null;
