@@ -64,7 +64,7 @@ class Twins:
             twin["rolls"] = message["rolls"] | {"breath": {"modifier": self.rng.randint(-99, 99)}}
         if "dice-sealed" in events and "faces" in message:
             # No die that can explode shows its top face, which would need one more.
-            sides = events["dice-sealed"]["sides"]
+            sides = [n for v in reply["events"] if v["type"] == "dice-sealed" for n in v["sides"]]
             twin["faces"] = list(self.two.throw(0, [n - (n <= 4) * (n > 1) for n in sides]))
         other = answer(self.two.table, twin)
         if reply["ok"] and other["ok"]:
@@ -149,6 +149,7 @@ def test_no_reply_to_a_player_gives_a_secret_away():
     wanted = ["sealed host", "sealed typed", "sealed witnessed", "the GM sees a difference"]
     wanted += ["advice", "roll", "die-discarded", "roll-amended", "command-undone", "dice-kept"]
     wanted += ["character-set"]
+    wanted += ["group-opened", "damage-called", "damage-dealt"]
     assert [corner for corner in wanted if not reached[corner]] == []
     more = settings(max_examples=20, derandomize=True, deadline=None, database=None)
     more(given(st.integers(0, 2**32))(play))()

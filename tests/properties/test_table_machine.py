@@ -41,6 +41,8 @@ THROWING = {
     "travel",
     "dice",
     "foresee",
+    "damage",
+    "initiative",
 }
 PROGRESS = ("vote", "abandon", "discard", "keep", "close", "throw")
 SWITCHES = ("degrees", "extra_dice", "inspiration", "fumbles", "critical_saves", "roll_low")
@@ -197,6 +199,50 @@ class Evening(RuleBasedStateMachine):
             else:
                 fields = roll_fields(rng, system, seat, by_gm=seat == "gm")
                 self.send({"do": "roll", "by": seat, **fields}, rng)
+
+    @precondition(lambda self: len(self.table.state.open) < 3)
+    @rule(rng=chance)
+    def open_a_group(self, rng):
+        fields = roll_fields(rng, rng.choice(SYSTEMS), "gm", by_gm=True)
+        fields |= some(rng, damage=rng.choice(FORMULAS))
+        if rng.random() < 0.5:
+            self.send({"do": "call", "by": "gm", "seats": rng.sample(SEATS, 2), **fields})
+        else:
+            self.send({"do": "roll", "by": "gm", "count": rng.randint(1, 3), **fields}, rng)
+
+    @rule(rng=chance)
+    def fight(self, rng):
+        foe = {"name": rng.choice(("ogre", "rat"))} | some(rng, count=2, modifier=1)
+        fields = rng.choice(({"foes": [foe]}, {"foes": [foe]}, {}, {"remove": [foe["name"]]}))
+        self.send({"do": "initiative", "by": "gm", **fields}, rng)
+        for _ in range(rng.randint(0, 3)):
+            self.send({"do": "next", "by": rng.choice(("gm", "gm", "rogue"))})
+        seat = rng.choice(SEATS)
+        self.send({"do": "roll", "by": seat, "kind": "attack", "dc": rng.randint(4, 14)})
+        number = rng.randint(max(1, self.table.state.next_roll - 9), self.table.state.next_roll)
+        fields = some(rng, roll=number) | {"formula": rng.choice(FORMULAS)}
+        self.send({"do": "damage", "by": seat, "hidden": rng.random() < 0.1, **fields}, rng)
+        if rng.random() < 0.3:
+            self.send({"do": "amend", "by": "gm", "roll": number, "dc": 11, "reason": "slip"})
+
+    @invariant()
+    def groups_and_damage_agree_with_their_rolls(self):
+        state = self.table.state
+        for group in state.groups:
+            assert group.is_in == all(roll.roll not in group.rolls for roll in state.open)
+            outcomes = [result.outcome for result in group.results]
+            if group.is_in and outcomes and all(outcomes):
+                good = sum(
+                    o in ("success", "critical-success", "hit", "critical") for o in outcomes
+                )
+                assert (group.counted.successes, group.counted.rolls) == (good, len(outcomes))
+        for harm in state.damage:
+            for copy in harm.targets:
+                assert copy.outcome == (state.result(copy.roll) or copy).outcome
+            if thrown := state.result(harm.called.roll):
+                assert (harm.dealt and harm.dealt.total) == (thrown.total and max(0, thrown.total))
+        harmed = [roll for harm in state.damage for roll in harm.called.of]
+        assert len(set(harmed)) == len(harmed)
 
     @precondition(lambda self: len(self.table.state.open) < 3)
     @rule(rng=chance)
@@ -372,4 +418,5 @@ def test_the_invariants_hold_and_the_machine_reaches_every_corner():
     wanted += ["ContestDecided", "RollCancelled", "pool-not-full", "wrong-phase", "not-allowed"]
     wanted += ["DieAdded", "RollAmended", "already-added", "no-ground"]
     wanted += ["CharacterSet", "CharacterRemoved", "NumbersGiven", "HelperLeft"]
+    wanted += ["GroupCounted", "DamageDealt", "InitiativeRolled", "InitiativeLeft", "RoundStarted"]
     assert [corner for corner in wanted if not reached[corner]] == []

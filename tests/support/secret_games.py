@@ -18,6 +18,7 @@ def secret_roll(rng):
             {"dc": 11},
         ]
     )
+    fields |= rng.choice(({}, *({"kind": kind, "damage": "1d8"} for kind in ("attack", "save"))))
     if system == "weal-woe":
         fields |= {"favorable": rng.random() < 0.7, "unfavorable": rng.random() < 0.5}
     elif system != "dice-chain":
@@ -50,6 +51,9 @@ def next_message(rng, table):
                 "dice",
                 {"formula": rng.choice(("2d6 + 1", "2d2! + 1d6")), "hidden": True} | how,
             ),
+            ("gm", "call", {"seats": list(PLAYERS), **secret_roll(rng)}),
+            ("gm", "roll", {"count": 2, **secret_roll(rng)} | how),
+            (seat, "damage", {"formula": "2d6", "hidden": seat == "gm"} | how),
             ("gm", "contest", {"first": {"seat": seat}, "second": {"seat": "gm", "hidden": True}}),
             ("gm", "amend", roll | {"reason": "slip", rng.choice(("dc", "modifier")): 5}),
             ("gm", rng.choice(("cancel", "undo")), {"reason": "slip"}),
