@@ -16,7 +16,7 @@ ROLLS = {
 
 def seated(server):
     table = server.table(*PLAYERS)
-    options = {"player_circumstances": True, "inspiration": False}
+    options = {"player_circumstances": True, "inspiration": False, "typed_dice": True}
     accepted(table, "gm", do="set-options", options=options)
     accepted(table, "ann", do="character", name="Wren", rolls=ROLLS, evasion=True)
     return table

@@ -93,6 +93,7 @@ export class Draft {
       case "roll":
       case "call":
       case "dice":
+      case "damage":
         return { ...(this.get("hidden_dc") && dc != null ? { ...rest, hidden_dc: dc } : order), ...hidden };
       default:
         return order;

@@ -4,6 +4,7 @@ import { CHOICES } from "../vocabulary.js";
 import { h } from "./dom.js";
 import { hiddenBox, rulesField, termFields } from "./fields.js";
 import { button, check, commandForm, fold, form, named, number, select, submit, text } from "./forms.js";
+import { groupFields, included, present } from "./groups.js";
 import { oddsChart, oddsQuestion } from "./odds.js";
 import { onlyCharacter, savedRolls, withSaved } from "./saved.js";
 import { typedDice } from "./typed.js";
@@ -52,22 +53,23 @@ function rollForm(viewer) {
     if (wasHidden && !draft.get("hidden")) viewer.tell("The last roll was hidden. This one is in the open.");
   };
   /** @type {Parameters<typeof form>[2]} */
-  const work = async (terms, pressed) => {
+  const work = async ({ count, ...terms }, pressed) => {
     if (pressed === "odds") return askOdds(viewer, "own odds", { ...oddsQuestion(viewer, terms, seat), as: terms.as ?? onlyCharacter(viewer, seat) });
     if (against && draft.get("hidden_dc") && terms.dc === undefined) {
       return viewer.tell("Give the DC that is to be hidden.", true);
     }
-    const present = viewer.state.seats.filter(({ side, away }) => side === "party" && !away);
-    if (seat !== me && !present.length) {
+    const called = seat === EVERYONE ? included(viewer) : [seat];
+    if (seat !== me && !present(viewer.state).length) {
       return viewer.tell("No player is at the table. Invite one under Seats.", true);
     }
+    if (!called.length) return viewer.tell("Tick at least one player.", true);
     draft.set("roller", seat);
-    const called = seat === EVERYONE ? present.map((player) => player.seat) : [seat];
-    const orders = called.map((name) => ({
-      ...(name === me ? { do: "roll" } : { do: "call", seat: name }),
-      ...withSaved(viewer, terms, pressed, name, roller),
-    }));
-    return roll(viewer, "roll ", ...orders);
+    const own = called.map((name) => withSaved(viewer, terms, pressed, name, roller));
+    if (seat === me) return roll(viewer, "roll ", { do: "roll", ...own[0], ...(count > 1 && { count }) });
+    if (called.length === 1) return roll(viewer, "roll ", { do: "call", seat: called[0], ...own[0] });
+    // The table fills in each seat's own character.
+    const { as, ...shared } = own.find(({ use }) => use) ?? own[0];
+    return roll(viewer, "roll ", { do: "call", seats: called, ...shared });
   };
 
   const roller = seat === EVERYONE ? null : seat;
@@ -82,6 +84,7 @@ function rollForm(viewer) {
       "A roll",
       work,
       viewer.isGm && select("Who rolls", "", rollers, { value: seat, oninput: choose }),
+      viewer.isGm && groupFields(viewer, roller),
       text("For what", "label", { placeholder: "Climb the wall", ...draft.bind("roll label", "roll") }),
       against && number(system.dc_label, "dc", draft.bind("roll dc", "table")),
       usual,
@@ -172,11 +175,11 @@ function plainDice(viewer) {
 /**
  * @param {Viewer} viewer
  * @param {string} form
- * @param {...Order} orders
+ * @param {Order} order
  */
-async function roll(viewer, form, ...orders) {
+async function roll(viewer, form, order) {
   const rolled = viewer.draft.rolling(form);
-  const sent = await viewer.send(...orders);
+  const sent = await viewer.send(order);
   if (sent) rolled();
   return sent;
 }
