@@ -14,8 +14,9 @@ const zone = () => Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC";
 /**
  * At a table that has never started an evening, this takes no room until a replay.
  * @param {Viewer} viewer
+ * @param {boolean} [saved] whether the game is a file, with no server to write a recap
  */
-export function evenings(viewer) {
+export function evenings(viewer, saved) {
   const { evening } = viewer.state;
   const { span, view } = viewer;
   if (!evening && !viewer.past && !view.evenings) return null;
@@ -27,7 +28,7 @@ export function evenings(viewer) {
   const day = (/** @type {number} */ time) => new Date(time).toLocaleDateString(undefined, { dateStyle: "medium" });
   /** @type {[string, string][]} */
   const choices = known.map(({ number, title, began }) => [`${number}`, `${title} (${day(began)})`]);
-  const uses = [submit("Replay it"), submit("Download the recap", { "data-does": "recap" })];
+  const uses = [submit("Replay it"), !saved && submit("Download the recap", { "data-does": "recap" })];
   return h(
     "details",
     { ontoggle },

@@ -29,8 +29,7 @@ export function message(text) {
 export function layout(viewer) {
   const { client } = viewer;
   if (!client.state || !viewer.systems.length) return message(client.trouble || "Taking your seat…");
-  const { shown } = viewer;
-  const { state } = shown;
+  const { state } = viewer.shown;
   const away = viewer.state.seats.some((seat) => seat.seat === viewer.seat && seat.away);
   return [
     h(
@@ -56,25 +55,35 @@ export function layout(viewer) {
     h(
       "div.columns",
       {},
-      h(
-        "div.felt.stack",
-        { tabindex: -1, part: "felt" },
-        // First, so that nothing that a replay changes can move its controls.
-        replay(viewer),
-        state.uses_pools && bowls(state),
-        seats(shown),
-        effects(shown),
-        clock(shown),
-        // The live table stays drawn during a replay, so that what was typed in it is kept.
-        h("div.stack", { hidden: !!viewer.past }, play(viewer)),
-        viewer.past && h("div.stack", {}, play(shown)),
-      ),
+      felt(viewer),
       h("div.side.stack", {}, viewer.line.sketch(), panels(viewer), story(viewer)),
     ),
     disputeDialog(viewer, notice(viewer)),
     h("div.foot", {}, viewer.news.shown(), sending(viewer), !viewer.view.dispute && notice(viewer)),
     viewer.news.spoken(),
   ];
+}
+
+/**
+ * @param {Viewer} viewer
+ * @param {boolean} [ended] whether this is a saved game, which has an end and is never live
+ */
+export function felt(viewer, ended) {
+  const { shown } = viewer;
+  const { state } = shown;
+  return h(
+    "div.felt.stack",
+    { tabindex: -1, part: "felt" },
+    // First, so that nothing that a replay changes can move its controls.
+    replay(viewer, ended),
+    state.uses_pools && bowls(state),
+    seats(shown),
+    effects(shown),
+    clock(shown),
+    // The live table stays drawn during a replay, so that what was typed in it is kept.
+    h("div.stack", { hidden: !!viewer.past }, play(viewer)),
+    viewer.past && h("div.stack", {}, play(shown)),
+  );
 }
 
 /** @param {Viewer} viewer */

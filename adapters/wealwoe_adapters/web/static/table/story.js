@@ -92,8 +92,10 @@ export function leaveReplay(viewer, { command }) {
 /**
  * Each control keeps its place and its width throughout, so that it can be pressed again and again.
  * @param {Viewer} viewer
+ * @param {boolean} [saved] whether the game has an end, in place of a live table
  */
-export function replay(viewer) {
+export function replay(viewer, saved) {
+  const [now, back] = saved ? ["End", "To the end"] : ["Live", "Back to live"];
   const last = viewer.client.seq;
   const live = viewer.wanted === null;
   const at = viewer.wanted ?? last;
@@ -122,12 +124,12 @@ export function replay(viewer) {
         value: at,
         oninput,
         "aria-label": "Replay",
-        "aria-valuetext": live ? "Live" : `Record ${at} of ${last}`,
+        "aria-valuetext": live ? now : `Record ${at} of ${last}`,
       }),
       step("›", "Next record", 1),
-      button("Live", () => viewer.replay(null), {
+      button(now, () => viewer.replay(null), {
         class: "quiet",
-        "aria-label": live ? "Live" : "Back to live",
+        "aria-label": live ? now : back,
         "aria-disabled": live,
       }),
     ),
@@ -139,5 +141,5 @@ export function replay(viewer) {
         viewer.past.lines.join(" "),
       ),
   );
-  return [slider, evenings(viewer)];
+  return [slider, evenings(viewer, saved)];
 }
