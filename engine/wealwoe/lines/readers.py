@@ -21,6 +21,7 @@ from wealwoe.field_types import (
     Wait,
 )
 from wealwoe.lines import fields as f
+from wealwoe.lines import formulas
 from wealwoe.lines.fields import ON_A_ROLL, THROWN, Fields, read_field, read_fields
 from wealwoe.lines.formulas import formula, starts_formula, starts_signed_dice
 from wealwoe.lines.line import Line, Unclear, Word, brief, fold, same_name
@@ -236,6 +237,14 @@ def dice(line: Line) -> Json:
         word = line.words[0]
         if parts and not word.key:
             f.put(fields, "label", line.words.pop(0).text)
+        elif parts and (doubled := formulas.with_advantage(line, parts[0], label)):
+            parts[0] = doubled
+        elif (
+            parts
+            and not (label and line.at_number())
+            and (faces := formulas.fate_faces(line, parts))
+        ):
+            f.put(fields, "faces", faces)
         elif parts and (line.at_sign() or starts_signed_dice(line)):
             parts.append(formula(line))  # as in `1d8 fire + 1d6 cold`
         elif parts and line.peek() == "as" and not label:
@@ -246,6 +255,9 @@ def dice(line: Line) -> Json:
             continue
         elif not parts:
             parts.append(formula(line))
+            # A hidden roll's comment stays one: its label would be public.
+            if "hidden" not in fields and word.key:
+                label += formulas.comment(line, word.start + len(parts[0])).split()
         elif starts_formula(line) and not label:
             raise Unclear(f"Put + or - before {brief(word.text)}. If it is the label, quote it.")
         else:

@@ -4,7 +4,9 @@ from wealwoe import events as e
 from wealwoe.narration import phrases as say
 from wealwoe.narration.phrases import actor, listed, on_roll, quoted
 from wealwoe.state import OPPOSITE, State
+from wealwoe.systems.plain import as_marked
 from wealwoe.systems.registry import OURS
+from wealwoe.systems.system import Faces
 from wealwoe.systems.wording import face_note
 from wealwoe.terms import Terms
 
@@ -38,10 +40,20 @@ def _unaided(event: e.HelperLeft, state: State) -> str:
     return f"{event.by} stops helping {say.roller(state, event.roll)}{on_roll(state, event.roll)}."
 
 
+def _marked(state: State, number: int | None, sides: Faces, faces: Faces) -> list[int | str]:
+    roll = (state.open_roll(number) or state.result(number)) if 3 in sides else None
+    return as_marked(roll.terms, state.options, sides, faces) if roll else list(faces)
+
+
+def _faces(state: State, event: e.DiceThrown | e.DiceContinued | e.DiceRevealed) -> str:
+    shown = _marked(state, event.roll, event.sides, event.faces)
+    return say.faces(event.faces) if shown == list(event.faces) else say.some(shown)
+
+
 @_tells(e.DiceThrown)
 def _thrown(event: e.DiceThrown, state: State) -> str:
     roll = state.open_roll(event.roll)
-    text = f"{actor(event.by, event.for_)} throws {say.faces(event.faces)}"
+    text = f"{actor(event.by, event.for_)} throws {_faces(state, event)}"
     if event.sides and set(event.sides) != {10} and not (roll and roll.terms.formula):
         text += f" on {say.dice(event.sides)}"
     text += on_roll(state, event.roll, "for") + say.source(event.grade)
@@ -53,17 +65,17 @@ def _thrown(event: e.DiceThrown, state: State) -> str:
 
 @_tells(e.DiceContinued)
 def _continued(event: e.DiceContinued, state: State) -> str:
-    return f"The throw goes on with {say.faces(event.faces)}."
+    return f"The throw goes on with {_faces(state, event)}."
 
 
 @_tells(e.FormulaWorked)
 def _worked(event: e.FormulaWorked, state: State) -> str | None:
-    notes = [face_note(die) for die in event.dice]
+    sides, faces = tuple(d.sides for d in event.dice), tuple(d.face for d in event.dice)
+    marks = _marked(state, event.roll, sides, faces)
+    notes = [face_note(die, mark) for die, mark in zip(event.dice, marks, strict=True)]
     if not any(notes):
         return None
-    shown = [
-        f"{d.face} ({n})" if n else str(d.face) for d, n in zip(event.dice, notes, strict=True)
-    ]
+    shown = [f"{mark} ({n})" if n else mark for mark, n in zip(marks, notes, strict=True)]
     return f"The {'bonus' if event.bonus else 'formula'} reads {say.some(shown)}."
 
 
@@ -236,7 +248,7 @@ def _sealed(event: e.DiceSealed, state: State) -> str:
 
 @_tells(e.DiceRevealed)
 def _dice_revealed(event: e.DiceRevealed, state: State) -> str:
-    shown = say.faces(event.faces) + say.source(event.grade)
+    shown = _faces(state, event) + say.source(event.grade)
     return f"{event.by} reveals the dice of roll {event.roll}: {shown}."
 
 

@@ -67,6 +67,12 @@ class Formula(NamedTuple):
     safe: bool
     simple: bool
 
+    @property
+    def has_fate(self) -> bool:
+        """Whether it has three-sided dice, and all of them are Fate dice."""
+        threes = [t for t in self.terms if t.sides == 3 or not isinstance(t.sides, int)]
+        return bool(threes) and all(term.marks for term in threes)
+
 
 @lru_cache(maxsize=256)
 def parse(text: str, dialect: Dialect | None = None, d00: int = 100) -> Formula:

@@ -17,6 +17,8 @@ from wealwoe.terms import Options, Reading, Terms
 if TYPE_CHECKING:
     from wealwoe.notation.grammar import Formula
 
+FATE_MARKS: dict[int, int | str] = {1: "−", 2: "0", 3: "+"}
+
 
 class PlainDice(TableSystem):
     id = "plain"
@@ -66,6 +68,15 @@ def formula_of(terms: Terms, options: Options) -> Formula | None:
     """A roll's `formula`, or else its `bonus`."""
     text = terms.formula or terms.bonus
     return _parsed(text, options.dialect) if text else None
+
+
+def as_marked(terms: Terms, options: Options, sides: Faces, faces: Faces) -> list[int | str]:
+    """The faces as the dice show them: Fate dice have −, 0 and +."""
+    formula = formula_of(terms, options) if 3 in sides else None
+    if not (formula and formula.has_fate):
+        return list(faces)
+    pairs = zip(sides, faces, strict=False)
+    return [FATE_MARKS.get(face, face) if size == 3 else face for size, face in pairs]
 
 
 @lru_cache(maxsize=256)

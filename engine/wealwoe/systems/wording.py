@@ -94,12 +94,15 @@ def _against(terms: Terms) -> str:
     return "" if terms.dc is None else f" against DC {terms.dc}"
 
 
-def face_note(die: WorkedDie) -> str:
-    """`rerolled`, `exploded, success`, or nothing for a face that simply counts."""
+def face_note(die: WorkedDie, mark: int | str = 0) -> str:
+    """`rerolled`, `exploded, success`, or nothing for a face that simply counts.
+
+    A `mark` such as + says what the face stands for.
+    """
     notes = ["exploded"] * die.exploded
     if die.why in ("raised", "lowered"):
         notes.append(f"{die.why} to {die.value}")
-    elif die.why == "kept" and die.value != die.face:
+    elif die.why == "kept" and die.value != die.face and not isinstance(mark, str):
         notes.append(f"as {die.value}")
     elif die.why != "kept":
         notes.append({"miss": "no success"}.get(die.why, die.why))
