@@ -21,6 +21,7 @@ _MODULES = {
     "recap": "recap",
     "rolls": "rolls",
     "audit": "audit",
+    "verifier": "verifier",
     "receipt": "receipt",
     "export": "export",
     "import": "import_",
