@@ -3,6 +3,7 @@
 import { Connection } from "./connection.js";
 import { baseOf, linkTo, request } from "./http.js";
 import { Notebook, pinOf } from "./notebook.js";
+import { keysFor, publicKey, sign } from "./signer.js";
 import { Timers } from "./timers.js";
 import { THROWING } from "./vocabulary.js";
 import { askedBy, Witness } from "./witness.js";
@@ -15,6 +16,9 @@ export { createTable, linkTo, RequestFailed } from "./http.js";
 const STORY_KEPT = 2000;
 const RECEIPT_EVERY_MS = 20_000;
 const NONCE_RETRY_MS = 2000;
+// For so long a command is signed anew if the game moves under it. Longer, and the host picks its moment.
+const SIGN_AGAIN_MS = 10_000;
+const LONGEST_SIGNED = 250_000; // bytes; a command that fits a message only without its signature goes so
 
 /**
  * Fires `record` (its `detail` is `{record, lines, old}`) once for each record, in order; `alarm`
@@ -43,6 +47,8 @@ export class TableClient extends EventTarget {
   story = [];
   /** @type {Alarm[]} */
   alarms = [];
+  /** Why commands go unsigned, in a sentence, if they do. */
+  unsigned = "";
 
   #token;
   #history;
@@ -57,6 +63,10 @@ export class TableClient extends EventTarget {
   #answering = new Set();
   #timers = new Timers();
   #checks = Promise.resolve();
+  /** @type {{ pair: CryptoKeyPair, key: string } | undefined} */
+  #keys;
+  /** Signed commands go one by one, after the key is found. @type {Promise<unknown>} */
+  #sending;
 
   /**
    * @param {object} setup
@@ -66,8 +76,9 @@ export class TableClient extends EventTarget {
    * @param {number} [setup.history] how many earlier records to start with
    * @param {Shelf} [setup.storage] where notes and receipts are kept: `localStorage` by default
    * @param {Transport} [setup.transport] takes the place of `WebSocket` and `fetch`
+   * @param {CryptoKeyPair | null} [setup.keys] the Ed25519 pair to sign with, in place of this browser's; null for none
    */
-  constructor({ server, table, token, history = 0, storage, transport }) {
+  constructor({ server, table, token, history = 0, storage, transport, keys }) {
     super();
     this.server = baseOf(server);
     this.table = table;
@@ -75,6 +86,7 @@ export class TableClient extends EventTarget {
     this.#token = token;
     this.#history = history;
     this.#transport = transport;
+    this.#sending = this.#findKeys(keys);
     this.#witness = new Witness(
       table,
       this.notebook,
@@ -111,6 +123,14 @@ export class TableClient extends EventTarget {
     return faces.every((face) => left.includes(face) && left.splice(left.indexOf(face), 1));
   }
 
+  /** Whether commands are signed, and if so by a key that the seat is known to own. */
+  get signing() {
+    if (!this.#keys || !this.seat) return "off";
+    const devices = this.state?.devices?.filter(({ seat }) => seat === this.seat) ?? [];
+    const own = devices.find(({ key }) => key === this.#keys?.key)?.standing === "own";
+    return own || !devices.length ? "on" : "unvouched";
+  }
+
   /** This seat's own link. */
   get link() {
     return linkTo(this.server, this.table, this.#token);
@@ -118,7 +138,8 @@ export class TableClient extends EventTarget {
 
   /**
    * Send a command. It gets a retry key, so it counts once however often the connection drops, and
-   * if it throws it gets a witness, unless it has `faces` or says `witness: null`.
+   * if it throws it gets a witness, unless it has `faces` or says `witness: null`. It is signed, unless
+   * `unsigned` says why not.
    * @param {Command} command
    * @returns {Promise<ReplyTo<Command>>} a refusal is a reply too: this never rejects
    */
@@ -129,7 +150,10 @@ export class TableClient extends EventTarget {
     if (THROWING.includes(command.do) && !message.faces && message.witness === undefined) {
       message.witness = this.#chooseWitness(command);
     }
-    return /** @type {Promise<ReplyTo<Command>>} */ (this.#connection.post(message));
+    // The whole table waits for a nonce, so that goes ahead of the queue.
+    const queued = !this.unsigned && (command.do !== "nonce" || !this.#keys);
+    const reply = queued ? (this.#sending = this.#sending.then(() => this.#post(message))) : this.#post(message);
+    return /** @type {Promise<ReplyTo<Command>>} */ (reply);
   }
 
   /**
@@ -137,7 +161,9 @@ export class TableClient extends EventTarget {
    * @param {Asked} question
    */
   ask(question) {
-    return /** @type {Promise<ReplyTo<Asked>>} */ (this.#connection.post(question));
+    const post = () => this.#connection.post(question);
+    // Never ahead of a command that was sent before it, and is still being signed.
+    return /** @type {Promise<ReplyTo<Asked>>} */ (this.unsigned ? post() : this.#sending.then(post));
   }
 
   /** Resolves once there is a `state`, and rejects if there never will be. @returns {Promise<void>} */
@@ -172,6 +198,58 @@ export class TableClient extends EventTarget {
 
   close() {
     this.#connection.end("closed", "This client was closed.");
+  }
+
+  /** @param {CryptoKeyPair | null} [given] */
+  async #findKeys(given) {
+    try {
+      if (given === null) throw new Error("this client was given no key");
+      const pair = given ?? (await keysFor(this.table));
+      this.#keys = { pair, key: await publicKey(pair) };
+      this.#changed();
+    } catch (error) {
+      this.#stopSigning(/** @type {Error} */ (error).message);
+    }
+  }
+
+  /** @param {string} why */
+  #stopSigning(why) {
+    this.#keys = undefined;
+    this.unsigned = `Your commands are unsigned, as ${why}. That you sent them is the host's word.`;
+    this.#changed();
+  }
+
+  /** @param {Record<string, unknown>} message */
+  async #post(message) {
+    let until;
+    if (this.state && !this.state.devices && this.#keys) this.#stopSigning("this host is too old to take signatures");
+    while (this.#keys && this.seat && !message.signature) {
+      const { pair } = this.#keys;
+      while (this.status !== "live" && !this.#connection.ended) {
+        await new Promise((resolve) => this.addEventListener("change", resolve, { once: true }));
+      }
+      const seen = this.seq;
+      const head = this.#held(seen)?.hash ?? (await this.#hashAt(seen));
+      if (typeof head !== "string") return head;
+      until ??= performance.now() + SIGN_AGAIN_MS;
+      const moment = { table: this.table, seen, head };
+      const signature = await sign(pair, { ...message, by: this.seat }, moment).catch(() => undefined);
+      const signed = { ...message, signature };
+      if (!signature || new Blob([JSON.stringify(signed)]).size > LONGEST_SIGNED) break;
+      const reply = await this.#connection.post(signed);
+      const code = reply.ok ? "" : reply.error.code;
+      if (code === "cannot-verify") this.#stopSigning("this host cannot check signatures");
+      else if (code !== "stale" || performance.now() > until) return reply;
+    }
+    return this.#connection.post(message);
+  }
+
+  /** A record's hash, or the refusal to give it. @param {number} seq */
+  async #hashAt(seq) {
+    const reply = /** @type {ReplyTo<{ ask: "records" }>} */ (
+      await this.#connection.post({ ask: "records", after: seq - 1, limit: 1 })
+    );
+    return reply.ok ? (reply.records[0]?.hash ?? "") : reply;
   }
 
   /** @param {string} route */

@@ -1,5 +1,6 @@
 // The Proof panel: what this browser has kept as a witness, and the log itself.
 
+import { signingWords } from "./devices.js";
 import { h } from "./dom.js";
 import { button, check } from "./forms.js";
 import { counted } from "./words.js";
@@ -22,6 +23,7 @@ export function proofPanel(viewer) {
       "A witnessed throw mixes the host's secret with a number from a player's browser, so that neither can pick the dice. ",
       "This page checks each one that it sees.",
     ),
+    signingWords(viewer),
     h(
       "p.muted",
       {},
