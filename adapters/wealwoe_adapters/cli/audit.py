@@ -62,7 +62,7 @@ def command(
     """
     from wealwoe.auditing.together import audit_files
     from wealwoe_adapters.cli.verdict import tell_audit
-    from wealwoe_adapters.receipts import is_signed
+    from wealwoe_adapters.receipts import is_signed, verify
 
     given = [receipt for text in receipts for receipt in _read_receipts(text)]
     kept = [_read_notes(path) for path in notes]
@@ -72,7 +72,7 @@ def command(
     files = [_read_log(log, once=once), *(_read_log(path, once=False) for path in more), *kept]
     with Progress("Auditing", "records") as progress:
         found, judged = audit_files(
-            files, receipts=given, track=progress.track, is_signed=is_signed
+            files, receipts=given, track=progress.track, is_signed=is_signed, verify=verify
         )
     story = _story(judged, roll, found) if roll else None
     if html:

@@ -8,7 +8,7 @@ from wealwoe.auditing.audit import Audit
 from wealwoe.auditing.audit import audit as run_audit
 from wealwoe.log.records import Entry, Record, open_records
 from wealwoe.trust.evidence import Receipt, ThrowNote
-from wealwoe_adapters.receipts import is_signed
+from wealwoe_adapters.receipts import is_signed, verify
 from wealwoe_adapters.reports.game import game_page
 from wealwoe_adapters.reports.page import CONTENT_SECURITY_POLICY
 from wealwoe_adapters.reports.roll import roll_page
@@ -35,7 +35,9 @@ def dispute_report(
     """
     if audit is not None and (receipts or notes):
         raise ValueError("Give the receipts and notes to the audit, or leave `audit` out.")
-    found = audit or run_audit(entries(), receipts=receipts, notes=notes, is_signed=is_signed)
+    found = audit or run_audit(
+        entries(), receipts=receipts, notes=notes, is_signed=is_signed, verify=verify
+    )
 
     def sound_records() -> Iterator[Record]:
         return islice(open_records(entries()), found.checked)

@@ -10,7 +10,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, Response, StreamingResponse
 
 from wealwoe import limits
-from wealwoe.commands import Join, Start
+from wealwoe.commands import Join, Link, Start
 from wealwoe.errors import Refused
 from wealwoe.host.spelling import spelling
 from wealwoe.log import json_form
@@ -130,12 +130,16 @@ async def create_token(visit: Visit) -> Response:
     def job(table: Table) -> Holder:
         seat = new.seat and spelling(table.state, new.seat)
         require_room(tokens.holders(), seat, hashed, limit)  # before a seat is joined in vain
-        if seat is not None and not table.state.seat(seat):
+        state = table.state
+        had_one = seat and (tokens.has_had(seat) or any(d.seat == seat for d in state.devices))
+        if seat is not None and not state.seat(seat):
             try:
                 table.send(Join(by=seat))
             except Refused:
                 if not table.state.seat(seat):  # else another process has just joined it
                     raise
+        if seat and had_one and seat != state.gm and hashed not in tokens.holders():
+            table.send(Link(by=state.gm, seat=seat))  # first, so that no link goes unrecorded
         return tokens.add(seat, hashed, limit, table.state.seq)
 
     made = await _as_gm(visit, job)

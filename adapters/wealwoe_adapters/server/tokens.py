@@ -80,6 +80,11 @@ class Tokens:
 
         return self._change(change)[hashed]
 
+    def has_had(self, seat: str) -> bool:
+        """Whether a seat has a token, or had one revoked. That of a log brought in has had none."""
+        held = any(holder.seat == seat for holder in self.holders().values())
+        return held or self._store.get_secret(_revoked(seat)) is not None
+
     def revoke(self, token_id: str, gm: str) -> None:
         def change(holders: dict[str, Holder]) -> None:
             found = next((holder for holder in holders.values() if holder.id == token_id), None)
@@ -88,6 +93,8 @@ class Tokens:
             del holders[found.hash]
             if found.seat == gm and all(holder.seat != gm for holder in holders.values()):
                 raise Refused("conflict", "That is the GM's only token. Make another one first.")
+            if found.seat:
+                self._store.put_secret(_revoked(found.seat), b"yes")
 
         self._change(change)
 
@@ -117,6 +124,10 @@ class Tokens:
             if self._store.swap_secret(_NAME, kept, text):
                 self._parsed = text, holders
                 return holders
+
+
+def _revoked(seat: str) -> bytes:
+    return sha256(b"ww1/revoked\0" + seat.encode()).digest()
 
 
 def require_room(
