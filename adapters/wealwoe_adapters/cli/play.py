@@ -1,9 +1,10 @@
-"""`wealwoe play`: a prompt for a GM with dice on the table, or a script of its lines."""
+"""`wealwoe play`: a prompt or a script, at a table in a file or as one seat of a served one."""
 
+import re
 import sys
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -13,11 +14,21 @@ from wealwoe_adapters.cli.forged_logs import explaining_forgery
 from wealwoe_adapters.cli.rules import Rules
 
 if TYPE_CHECKING:
+    from wealwoe_adapters.cli.prompt.remote import RemoteSession
     from wealwoe_adapters.cli.prompt.session import Session
 
 
+class _LogOrLink(click.Path):
+    """Whatever looks like a link stays text, so that no file is named after a token."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if isinstance(value, str) and re.search(r"^\s*https?://|[#&]token=|#table=", value):
+            return value
+        return super().convert(value, param, ctx)
+
+
 @click.command("play")
-@click.argument("log", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("log", type=_LogOrLink(dir_okay=False, path_type=Path))
 @click.option(
     "--rules",
     type=Rules(),
@@ -35,7 +46,7 @@ if TYPE_CHECKING:
 @click.option("--seed", metavar="S", help="Throw dice from this seed, for tests and demos.")
 @click.option("--keep-going", is_flag=True, help="Carry on with a script after a line fails.")
 def command(
-    log: Path,
+    log: Path | str,
     rules: str | None,
     options: tuple[str, ...],
     gm: str | None,
@@ -51,16 +62,25 @@ def command(
       rogue roll +3 dc 13          the engine throws
       rogue roll +3 dc 13 = 6 0    your own dice; 0 is a d10's 10
 
+    In place of LOG, give a seat's link, in quotes, to play as that seat at a served table. Its
+    key and notes are kept in $WEALWOE_HOME, or else among your settings.
+
     If standard input is not a terminal, it is read as a script. The first line that fails ends
     it, with exit status 2; the lines before it stay in the log.
     """
+    at_prompt = sys.stdin is not None and sys.stdin.isatty()
+    if isinstance(log, str):
+        if rules or options or gm or seed:
+            raise click.UsageError("A link's table has begun, so it takes only --keep-going.")
+        _join(log, at_prompt, keep_going)
+        return
+
     from wealwoe_adapters.cli.prompt.opening import opening, require_same_table
     from wealwoe_adapters.cli.prompt.session import Session
     from wealwoe_adapters.stores import open_table
     from wealwoe_adapters.terminal.painter import Painter, busy
 
     start = opening(gm, rules, options)
-    at_prompt = sys.stdin is not None and sys.stdin.isatty()
     with explaining_forgery(log), ExitStack() as stack:
         with busy("Opening the game"):
             table = stack.enter_context(open_table(log, seed=seed))
@@ -74,9 +94,32 @@ def command(
             raise click.exceptions.Exit(2)
 
 
-def _follow_script(session: "Session", keep_going: bool) -> bool:
+def _join(link: str, at_prompt: bool, keep_going: bool) -> None:
+    from wealwoe_adapters.cli.prompt.remote import RemoteSession
+    from wealwoe_adapters.client import Client
+    from wealwoe_adapters.terminal.painter import Painter, busy
+
+    painter = Painter()
+    with busy("Taking your seat"):
+        client = Client(link)
+    with client:
+        session = RemoteSession(client, painter, at_prompt=at_prompt)
+        try:
+            if at_prompt:
+                from wealwoe_adapters.cli.prompt.keyboard import converse_from_afar
+
+                converse_from_afar(session)
+            elif not _follow_script(session, keep_going):
+                raise click.exceptions.Exit(2)
+        finally:
+            saved = client.save_evidence()
+            painter.echo(painter.text(f"Your evidence, for `wealwoe audit`: {saved}", dim=True))
+
+
+def _follow_script(session: "Session | RemoteSession", keep_going: bool) -> bool:
     from wealwoe.lines.line import Unclear
     from wealwoe_adapters.cli.lines import input_lines
+    from wealwoe_adapters.cli.prompt.session import Session
     from wealwoe_adapters.terminal.painter import Painter
 
     errors, sound = Painter(sys.stderr), True
@@ -89,7 +132,8 @@ def _follow_script(session: "Session", keep_going: bool) -> bool:
             sound = False
             errors.echo(errors.text(f"Line {number}: {error}", fg="red"))
             if not (keep_going and isinstance(error, Unclear | Refused)):
-                errors.echo(f"Stopped there. The log holds {session.table.state.seq:,} records.")
+                held = session.table.state if isinstance(session, Session) else session.state
+                errors.echo(f"Stopped there. The log holds {held.seq:,} records.")
                 return False
         if session.over:
             break

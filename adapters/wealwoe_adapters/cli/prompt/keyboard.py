@@ -3,8 +3,9 @@
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
 
 from prompt_toolkit import ANSI, PromptSession
 from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
@@ -12,6 +13,7 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory
 from prompt_toolkit.output import ColorDepth
+from prompt_toolkit.patch_stdout import patch_stdout
 from prompt_toolkit.styles import Style
 
 from wealwoe.errors import Refused
@@ -23,15 +25,41 @@ from wealwoe.narration import labels
 from wealwoe.narration.phrases import counted
 from wealwoe.systems.registry import title_of
 from wealwoe_adapters.cli.prompt.session import Session
+from wealwoe_adapters.terminal.painter import Painter
+
+if TYPE_CHECKING:
+    from wealwoe_adapters.cli.prompt.remote import RemoteSession
+
+Sitting: TypeAlias = "Session | RemoteSession"
 
 _PROMPT = "> "
 
 
 def converse(session: Session, log: Path) -> None:
     """Take lines until `quit` or Ctrl-D. Ctrl-C drops the line, or the question being worked on."""
-    painter = session.painter
     _greet(session, log)
-    read = _editor(session, log) if sys.stdout.isatty() else lambda: input(_PROMPT)
+    _take_lines(session, log.with_name(f"{log.name}.history"))
+    painter, records = session.painter, counted(session.table.state.seq, "record")
+    painter.echo(painter.text(f"{log} holds {records}. Play it again to go on.", dim=True))
+
+
+def converse_from_afar(session: "RemoteSession") -> None:
+    """As `converse`, while what others do is printed above the line that is being typed."""
+    client, own = session.client, session.painter
+    who = f"You are {client.seat}" if client.seat else "You are watching"
+    own.echo(own.text(f"{title_of(client.state.rules)}. {who}.", bold=True))
+    own.echo(own.text("`help` lists the words, and Ctrl-D leaves.", dim=True))
+    session.take_stock()
+    with patch_stdout(raw=True) if sys.stdout.isatty() else nullcontext():
+        session.painter = Painter()
+        with session.listening():
+            _take_lines(session, client.folder / "history")
+    session.painter = own
+
+
+def _take_lines(session: Sitting, history: Path) -> None:
+    painter = session.painter
+    read = _editor(session, history) if sys.stdout.isatty() else lambda: input(_PROMPT)
     while not session.over:
         try:
             typed = read()
@@ -40,7 +68,7 @@ def converse(session: Session, log: Path) -> None:
         except EOFError:
             break
         try:
-            if "\n" in typed and looks_like_party(typed):
+            if isinstance(session, Session) and "\n" in typed and looks_like_party(typed):
                 session.seat_party(typed)
                 continue
             # A paste may hold several lines. An empty line asks for the table.
@@ -49,8 +77,6 @@ def converse(session: Session, log: Path) -> None:
                     session.enter(line)
         except (Unclear, Refused) as error:
             painter.echo(board.MARGIN + painter.text(str(error), fg="red"))
-    records = counted(session.table.state.seq, "record")
-    painter.echo(painter.text(f"{log} holds {records}. Play it again to go on.", dim=True))
 
 
 def _greet(session: Session, log: Path) -> None:
@@ -62,10 +88,10 @@ def _greet(session: Session, log: Path) -> None:
     session.take_stock()
 
 
-def _editor(session: Session, log: Path) -> Callable[[], str]:
+def _editor(session: Sitting, history: Path) -> Callable[[], str]:
     editor: PromptSession[str] = PromptSession(
         _PROMPT,
-        history=_History(log.with_name(f"{log.name}.history")),
+        history=_History(history),
         auto_suggest=AutoSuggestFromHistory() if session.painter.colour else None,
         completer=_Completer(session),
         complete_while_typing=False,
@@ -78,7 +104,7 @@ def _editor(session: Session, log: Path) -> Callable[[], str]:
     return editor.prompt
 
 
-def _bar(session: Session) -> str:
+def _bar(session: Sitting) -> str:
     painter, state = session.painter, session.state
     if len(state.open) < 3:
         facts = [f"#{roll} {wait}" for roll, wait in board.awaited(state).items()]
@@ -96,13 +122,15 @@ def _bar(session: Session) -> str:
 
 
 class _Completer(Completer):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Sitting) -> None:
         self._session = session
 
     def get_completions(
         self, document: Document, complete_event: CompleteEvent
     ) -> Iterator[Completion]:
-        word, offered = completions(document.text_before_cursor, self._session.state)
+        session = self._session
+        sender = None if isinstance(session, Session) else session.sender
+        word, offered = completions(document.text_before_cursor, session.state, sender)
         safe = self._session.painter.text
         for text, note in offered.items():
             yield Completion(f"{text} ", -len(word), display=safe(text), display_meta=safe(note))
