@@ -37,12 +37,12 @@ def test_javascript_signs_the_vectors():
         import {{ sign }} from "{signer}";
         const made = [];
         for (const {{ private: byte, command, table, head, signature }} of {VECTORS.read_text()}) {{
-            const text = (bytes) => bytes.toString("base64url");
-            const open = {{ kty: "OKP", crv: "Ed25519", x: text(Buffer.from(signature.key, "hex")) }};
+            const b64 = (bytes) => bytes.toString("base64url");
+            const jwk = {{ kty: "OKP", crv: "Ed25519", x: b64(Buffer.from(signature.key, "hex")) }};
             const take = (key, use) => crypto.subtle.importKey("jwk", key, "Ed25519", true, [use]);
             const keys = {{
-                publicKey: await take(open, "verify"),
-                privateKey: await take({{ ...open, d: text(Buffer.alloc(32, byte)) }}, "sign"),
+                publicKey: await take(jwk, "verify"),
+                privateKey: await take({{ ...jwk, d: b64(Buffer.alloc(32, byte)) }}, "sign"),
             }};
             made.push(await sign(keys, command, {{ table, head, ...signature }}, signature.salt));
         }}
