@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support.hosts import saved
-from support.secret_games import PLAYERS, next_message
+from support.secret_games import PLAYERS, clock_move, next_message
 from wealwoe import MemoryStore, Table, answer
 from wealwoe import events as e
 from wealwoe_adapters.cli.main import main
@@ -127,7 +127,7 @@ def digests(record):
     for event in record.events:
         if type(event) is e.RollCalled and event.terms.dc_seal:
             yield event.terms.dc_seal
-        elif type(event) is e.DiceSealed:
+        elif type(event) in (e.DiceSealed, e.ClockSealed):
             yield event.seal
         elif type(event) is e.CharacterSet:
             yield event.sheet.seal
@@ -153,6 +153,31 @@ def test_no_reply_to_a_player_gives_a_secret_away():
     assert [corner for corner in wanted if not reached[corner]] == []
     more = settings(max_examples=20, derandomize=True, deadline=None, database=None)
     more(given(st.integers(0, 2**32))(play))()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_two_hidden_clocks_look_the_same_to_a_player(seed):
+    """The second GM has other tables, timers, modifiers and dice."""
+    rng = random.Random(seed)
+    twins = Twins(rng)
+    twins.two.twist = "twist"
+    first = [("encounter-table", {"entries": ["bats"], "hidden": True})]
+    for do, fields in first + [clock_move(rng, hidden=1) for _ in range(40)]:
+        message = {"do": do, "by": "gm", **fields}
+        other = {
+            "timer": {"name": "The ritual ends", "turns": rng.randint(1, 4)},
+            "encounter-table": {"entries": ["an army"] * 40, "die": 100},
+            "encounter-check": {"hex": False, "modifier": 19},
+        }.get(do, {})
+        if answer(twins.one.table, message)["ok"]:
+            assert answer(twins.two.table, message | other)["ok"]
+            twins.pair_digests(twins.one.table.state.seq)
+            twins.look()
+    twins.ask({"ask": "records", "by": "rogue"})
+    one, two = (b"".join(b + h for _, b, h in w.store.read()) for w in (twins.one, twins.two))
+    assert one == twins.masked(two)
+    gms = [answer(w.table, {"ask": "state", "by": "gm"}) for w in (twins.one, twins.two)]
+    assert twins.differ(*gms)
 
 
 READERS = [

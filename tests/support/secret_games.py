@@ -30,6 +30,21 @@ def secret_roll(rng):
     return fields
 
 
+def clock_move(rng, hidden=0.6):
+    entries = rng.sample(["rats", "wolves", "a troll", "a dragon", "fog"], rng.randint(1, 5))
+    do, fields = rng.choice(
+        [
+            *[("tick", {"resting": rng.random() < 0.3})] * 3,
+            ("timer", {"name": rng.choice(("patrol", "flood")), "turns": rng.randint(0, 3)}),
+            ("travel", {"terrain": "forest"}),
+            ("encounter-check", rng.choice(({}, {"hex": True}, {"modifier": 9}))),
+            ("encounter-table", {"entries": entries}),
+            ("encounter", {}),
+        ]
+    )
+    return do, fields | {"hidden": rng.random() < hidden}
+
+
 def next_message(rng, table):
     state, seat, pick = table.state, rng.choice(SEATS), rng.random()
     if state.throws and pick < 0.8:
