@@ -181,6 +181,7 @@ HOSTS_WORD = {
     (e.DiceSealed, "source"),
     (e.DiceThrown, "faces"),
     (e.DiceThrown, "grade"),
+    *((e.VerdictGiven, name) for name in ("outcome", "good", "crit_damage")),  # until the reveal
 }
 
 

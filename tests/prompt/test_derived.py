@@ -66,4 +66,6 @@ def test_what_is_missing_is_named():
 def test_the_help_comes_from_the_class():
     verb = derived_verb("travel", Travel)
     assert verb.summary == "cross one hex, and check for an encounter"
-    assert verb.usage == "travel plains|forest|mountains [road] [= FACES] [witness WITNESS]"
+    assert verb.usage == (
+        "travel plains|forest|mountains [road] [= FACES] [witness WITNESS] [hidden] [seal SEAL]"
+    )
