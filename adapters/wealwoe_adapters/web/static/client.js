@@ -288,6 +288,7 @@ export class TableClient extends EventTarget {
     } else if (frame.type === "state") {
       const { seq, state, legal = [], moves = [] } = frame;
       Object.assign(this, { seq, state, legal, moves });
+      if (this.seat !== null) this.role = this.seat === state.gm ? "gm" : "player"; // a table can change hands
       this.#answerThrows();
       this.#wantReceipt();
     } else if (frame.type === "presence") {

@@ -163,7 +163,7 @@ export class Connection {
   #closed({ code, reason }) {
     if (code === PAST_THE_END) this.#listener.pastTheEnd();
     if (code === TOO_BIG) this.#dropLongest();
-    if (code === TOKEN_REFUSED && /deleted/.test(reason)) this.end("refused", reason);
+    if (code === TOKEN_REFUSED && /deleted|have left/.test(reason)) this.end("refused", reason);
     else if (code === TOKEN_REFUSED) this.#refused();
     else if (code === ORIGIN_REFUSED || code === PAST_THE_END) this.end("refused", reason);
     else this.lost(reason || undefined);

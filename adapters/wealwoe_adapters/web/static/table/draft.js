@@ -95,6 +95,11 @@ export class Draft {
       case "dice":
       case "damage":
         return { ...(this.get("hidden_dc") && dc != null ? { ...rest, hidden_dc: dc } : order), ...hidden };
+      case "tick":
+      case "travel":
+      case "encounter-check":
+      case "encounter":
+        return { ...order, ...hidden };
       default:
         return order;
     }

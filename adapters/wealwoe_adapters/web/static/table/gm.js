@@ -6,6 +6,7 @@ import { h } from "./dom.js";
 import { button, check, commandForm, fold, named, number, select, text } from "./forms.js";
 import { initiativeForm } from "./initiative.js";
 import { optionsForm } from "./options.js";
+import { hiddenBox, revealClock } from "./secrets.js";
 import { typedDice } from "./typed.js";
 import { listed } from "./words.js";
 
@@ -22,6 +23,7 @@ export function gmPanel(viewer) {
       button("End the encounter", () => viewer.send({ do: "end-encounter" })),
     ),
     revealAll(viewer),
+    revealClock(viewer),
     fold("Initiative", initiativeForm(viewer)),
     fold("Turns and inspiration", characters(viewer)),
     fold("Clock and timers", clock(viewer)),
@@ -68,6 +70,7 @@ function clock(viewer) {
       { do: "timer" },
       text("Timer", "name", { required: true, maxlength: 100, placeholder: "Torch", "data-once": true }),
       number("Turns", "turns", { required: true, min: 1 }),
+      hiddenBox(viewer, "timers"),
     ),
     h(
       "div.row",
@@ -117,11 +120,12 @@ function encounters(viewer) {
       viewer,
       "Set the encounter table",
       { do: "encounter-table", entries: [] },
-      h("label.field.whole", {}, h("span", {}, "Encounters, one a line. Every seat can read them."), entries),
+      h("label.field.whole", {}, h("span", {}, "Encounters, one a line"), entries),
       number("Die", "die", {
         min: 1,
         value: table && table.die !== table.entries.length ? `${table.die}` : "",
       }),
+      hiddenBox(viewer, "table"),
     ),
     table && throwing(viewer, "Roll on the encounter table", "encounter"),
   ];
@@ -151,7 +155,8 @@ function features(viewer) {
 
 /** @param {Viewer} viewer */
 function revealAll(viewer) {
-  const rolls = (viewer.state.secrets ?? []).map(({ roll }) => roll);
+  const { secrets = [], strays } = viewer.state;
+  const rolls = [...new Set([...secrets.map(({ roll }) => roll), ...strays])].sort((a, b) => a - b);
   // Just those that were asked about: a secret made since stays one.
   const asked = /** @type {number[] | undefined} */ (viewer.view.revealing)?.filter((roll) =>
     rolls.includes(roll),
@@ -186,7 +191,8 @@ function revealAll(viewer) {
  * @param {...import("./dom.js").Child} fields
  */
 function throwing(viewer, label, command, ...fields) {
-  return commandForm(viewer, label, { do: command }, fields, typedDice(viewer, { do: command }));
+  const hidden = hiddenBox(viewer, command === "tick" ? "alarm" : "check");
+  return commandForm(viewer, label, { do: command }, fields, hidden, typedDice(viewer, { do: command }));
 }
 
 /**

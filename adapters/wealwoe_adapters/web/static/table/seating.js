@@ -5,11 +5,13 @@ import { CHOICES } from "../vocabulary.js";
 import { h } from "./dom.js";
 import { button, fold, form, select, submit, text } from "./forms.js";
 import { linkRow } from "./links.js";
+import { otherSeats, ownSeat } from "./people.js";
 import { save } from "./proof.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { Viewer } from "./viewer.js" */
-/** @typedef {{ id: string, seat: string | null, token?: string, made?: number | null, own?: boolean }} Token */
+/** @typedef {{ id: string, seat: string | null, token?: string, made?: number | null, own?: boolean,
+ *   seated?: boolean }} Token */
 
 /** @param {Viewer} viewer */
 export function seatsPanel(viewer) {
@@ -19,12 +21,13 @@ export function seatsPanel(viewer) {
     if (!(await viewer.send({ do: "prefer", wait: field.value }))) field.value = mine?.wait ?? "";
   };
   return [
-    viewer.isGm && [reminder(viewer), invitations(viewer), presence(viewer), linksInUse(viewer)],
+    viewer.isGm && [reminder(viewer), invitations(viewer), presence(viewer), otherSeats(viewer), linksInUse(viewer)],
     fold(
       "Your own link",
       h("p.muted", {}, "Keep it somewhere safe, since a browser may forget its seats. Whoever has it is you."),
       linkRow(viewer, "Your link", ownLink(viewer), () => kept(viewer)),
     ),
+    ownSeat(viewer),
     mine &&
       h(
         "div.fields",
@@ -112,6 +115,11 @@ function invitations(viewer) {
   const { client, state } = viewer;
   /** The server keeps only hashes, so a link can be shown only by the page that made it. @type {Token[]} */
   const made = (viewer.view.made ??= []);
+  // A link dies with its seat. A new one may be known here just before its seat is.
+  for (const token of [...made]) {
+    if (state.seats.some(({ seat }) => seat === token.seat)) token.seated = true;
+    else if (token.seated) made.splice(made.indexOf(token), 1);
+  }
   const make = (/** @type {string | undefined} */ seat) =>
     viewer.attempt("invite", async () => {
       made.unshift(await (await client.fetch("tokens", { method: "POST", body: { seat } })).json());

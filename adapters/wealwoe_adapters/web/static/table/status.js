@@ -21,7 +21,7 @@ export function awaited(state) {
 export function seats(viewer) {
   const { state, client } = viewer;
   const waiting = awaited(state);
-  const chips = state.seats.map(({ seat, side, away }) => {
+  const chips = state.seats.map(({ seat, label, side, away }) => {
     const offline = !viewer.past && !client.connected.includes(seat);
     const notes = [
       side === "foes" && seat.toUpperCase() !== "GM" && "GM",
@@ -35,7 +35,7 @@ export function seats(viewer) {
         class: [(away || offline) && "absent", waiting.has(seat) && "awaited"],
         style: tint(state, seat),
       },
-      h("bdi", {}, seat),
+      h("bdi", {}, label),
       h("small.muted", {}, notes.filter(Boolean).join(", ")),
       state.inspiration.includes(seat) && h("small.inspired", {}, "★ inspired"),
       waiting.has(seat) && h("small.due", {}, "to move"),
