@@ -193,3 +193,14 @@ def test_what_is_no_attack():
     game.do("rogue", "dice", formula="1d6")
     assert game.refused("rogue", "damage", roll=1, formula="1d6") == "not-allowed"
     assert game.refused("rogue", "damage", roll=9, formula="1d6") == "no-such-roll"
+
+
+def test_a_verdict_settles_damage_while_the_dc_stays_hidden():
+    game = Game("d20", auto_verdicts=True)
+    game.do("gm", "roll", count=2, kind="save", hidden_dc=12, faces=[15, 3])
+    game.do("rogue", "damage", formula="2d6", faces=[3, 4])
+    assert shares(game) == [3, 7]
+    game.do("gm", "call", seat="rogue", kind="attack", hidden_dc=25, damage="1d8")
+    game.do("rogue", "throw", faces=[5])
+    assert game.refused("rogue", "damage") == "not-allowed"
+    sound(game)

@@ -216,7 +216,7 @@ def test_the_gm_calls_contests_and_mends_mistakes(server, sit, expect):
     send(gm, "GM", "Amend the helpers of #4", Reason="untrained")
     expect(card(gm, 4)).not_to_contain_text("Aided")
     press(gm, "#4: throw for rogue")
-    expect(verdict(gm, 4)).to_be_visible()
+    expect(gm.get_by_role("article", name="Rolls 3 to 4")).to_contain_text("of 1 succeeded")
     assert state(table)["open"] == []
 
 

@@ -18,8 +18,8 @@ def overtaken(before: State, seq: int, after: State) -> Iterator[Remark]:
                 roll = harm.called.roll
                 end = "Its shares follow." if harm.called.shared else "The damage stands as thrown."
                 message = (
-                    f"Roll {now.roll} reads as {now.outcome or 'nothing'} only since roll {roll}, "
-                    f"its damage, was called. {end}"
+                    f"Roll {now.roll}'s outcome went from {was.outcome or 'unknown'} to "
+                    f"{now.outcome or 'unknown'} after its damage, roll {roll}. {end}"
                 )
                 yield Remark(seq=seq, code="after-damage", message=message, rolls=(now.roll, roll))
 

@@ -40,7 +40,7 @@ def tie(harm_of: e.DamageCalled) -> str:
 
 def share(each: e.Share) -> str:
     if each.part is None:
-        return "has no known outcome"
+        return "awaits an outcome"
     note = {"half": " (half)", "double": " (double)"}.get(each.part, "")
     return "takes none" if each.part == "none" else f"takes {each.amount}{note}"
 
