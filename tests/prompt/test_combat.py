@@ -48,6 +48,7 @@ def test_a_favorable_attack_and_its_damage_are_three_lines(game):
         ("roll count 2 = 1 2 3 0", {"do": "roll", "count": 2, "faces": [1, 2, 3, 10]}),
         ("damage 2d6 fire", {"do": "dice", "formula": "2d6", "label": "fire"}),
         ("damage 2d6 #3", {"do": "damage", "formula": "2d6", "roll": 3}),
+        ("damage 1d6 #3 = 4", {"do": "damage", "formula": "1d6", "roll": 3, "faces": [4]}),
         ("damage for ann crit", {"do": "damage", "for": "ann", "critical": True}),
         ("init remove Rat, ann", {"do": "initiative", "remove": ["Rat", "ann"]}),
         (

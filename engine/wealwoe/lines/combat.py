@@ -72,10 +72,11 @@ def damage(line: Line) -> Json:
             return read_fields(line, known, dict(fields))
         except Unclear:  # so there is a formula
             line.words = words
-    if line.words[-1].key.startswith("#"):
-        words, line.words = line.words[:-1], line.words[-1:]
-        read_field(line, ON_A_ROLL, fields)
-        line.words = words
+    for word in [word for word in line.words if re.fullmatch(r"#[0-9]{1,15}", word.key)]:
+        f.put(fields, "roll", int(word.key[1:]))
+        line.words.remove(word)
+        # Left in the text, it would be read as the formula's comment.
+        line.text = line.text[: word.start].ljust(word.end) + line.text[word.end :]
     dice = r.dice(line)
     return {"do": "dice", **dice} if "as" in dice or "do" in dice else {**dice, **fields}
 
