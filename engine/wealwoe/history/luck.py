@@ -19,7 +19,7 @@ from wealwoe.frozen import evolve
 from wealwoe.history.fates import Fate
 from wealwoe.narration.phrases import counted
 from wealwoe.odds import keeps
-from wealwoe.odds.chances import roll_reader, spread_of
+from wealwoe.odds.chances import spread_of
 from wealwoe.odds.reader import Reader, grouped
 from wealwoe.state import Result
 from wealwoe.systems.registry import Systems
@@ -84,9 +84,7 @@ class Bookmaker:
 
     def _work_out(self, terms: Terms, options: Options, shift: int) -> _Known | None:
         try:
-            reader = roll_reader(
-                terms, options, adds=(), side="party", shift=shift, systems=self._systems
-            )
+            reader = Reader(self._systems.of(terms), terms, options, shift)
             spread = spread_of(reader)
         except Refused:
             return None
