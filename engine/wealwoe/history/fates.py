@@ -157,7 +157,9 @@ def _changed(fate: Fate, roll: OpenRoll | Result, event: e.Event, state: State) 
     marks, thrown = fate.marks, fate.thrown
     if (mark := _MARKS.get(type(event))) and mark not in marks:
         marks += (mark,)
-    if type(event) is e.DiceSealed or (type(event) is e.DiceThrown and event.purpose == "base"):
+    first = type(event) is e.DiceSealed or (type(event) is e.DiceThrown and event.purpose == "base")
+    # After a portent or a double 10, all that is thrown is a bonus.
+    if first and isinstance(roll, OpenRoll) and not roll.fixed:
         shift = shift_for(state, roll.side) if state.system(roll).pools else 0
         thrown = Thrown(terms=roll.terms, options=state.options, shift=shift)
     elif type(event) is e.DcRevealed and thrown:
