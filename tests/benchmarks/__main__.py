@@ -5,6 +5,7 @@ import platform
 import tempfile
 from pathlib import Path
 
+import knee
 import logs
 import playing
 
@@ -12,7 +13,7 @@ import odds
 import server
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("parts", nargs="*", help="of logs, playing, odds and server; all by default")
+parser.add_argument("parts", nargs="*", help="of logs, playing, odds, server and knee, or all")
 parser.add_argument("--folder", help="where to write, since a temporary folder may be in memory")
 parser.add_argument("--small", action="store_true", help="only show that the benchmarks run")
 given = parser.parse_args()
@@ -24,6 +25,7 @@ with tempfile.TemporaryDirectory(dir=given.folder) as name:
         "playing": lambda: playing.main(folder, 200 if small else 20_000),
         "odds": odds.main,
         "server": lambda: server.main(*((2, 2) if small else (200, 30))),
+        "knee": lambda: knee.main(folder, *(({"sqlite": [3]}, 5, 2) if small else ())),
     }
     if unknown := set(given.parts) - set(parts):
         parser.error(f"there is no part {unknown.pop()!r}")

@@ -16,6 +16,7 @@ import time
 from collections import defaultdict
 from contextlib import AsyncExitStack, contextmanager
 
+from clients import SEATS
 from measuring import show
 from starlette.applications import Starlette
 from starlette.routing import WebSocketRoute
@@ -26,7 +27,7 @@ from wealwoe.dispatcher import answer
 from wealwoe.log.json_form import to_json
 from wealwoe_adapters.server import running
 
-SEATS = ("gm", "rogue", "fighter", "ranger", "bard")
+SERVE = ("-c", "from wealwoe_adapters.cli.main import main; main()", "serve", "--port", "0")
 WARM_UP = 150  # commands at full speed first, so that each state holds its full 20 results
 PATIENCE = 30
 
@@ -133,12 +134,12 @@ def open_tables(url, count):
 
 
 @contextmanager
-def process(*arguments):
-    """A server's URL, from the first line that it prints."""
+def started(*arguments):
+    """A server's URL, from the first line that it prints, and its process id."""
     command = [sys.executable, *arguments]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
-            yield server.stdout.readline().split()[-1]
+            yield server.stdout.readline().split()[-1], server.pid
         finally:
             server.terminate()
 
@@ -165,13 +166,12 @@ def echo():
 def main(tables=200, seconds=30):
     running.allow_many_files()
     lines = script(WARM_UP + seconds)
-    serve = ("-c", "from wealwoe_adapters.cli.main import main; main()", "serve", "--port", "0")
     with tempfile.TemporaryDirectory() as folder:
         store = ("--store", f"sqlite:{folder}/tables.db", "--key", "")
-        with process(*serve, *store, "--limit", f"new_tables_per_minute={tables}") as url:
+        with started(*SERVE, *store, "--limit", f"new_tables_per_minute={tables}") as (url, _):
             opened = list(open_tables(url, tables))
             ours = asyncio.run(measure(url, opened, lines, is_echo=False))
-    with process(__file__, "--echo") as url:
+    with started(__file__, "--echo") as (url, _):
         bare = asyncio.run(measure(url, opened, lines, is_echo=True))
     for name, share, reach in ("median", 0.5, ""), ("p99", 0.99, "none lost, under 100 ms"):
         we, peer = (times[int(share * len(times))] * 1e3 for times in (ours, bare))

@@ -26,7 +26,7 @@ def _programs():
 
 
 class Postgres:
-    def __init__(self, programs, folder):
+    def __init__(self, programs, folder, durable=False):
         self._programs, self._folder = programs, folder
         self._numbers = itertools.count(1)
         self._user = {}
@@ -47,7 +47,7 @@ class Postgres:
             settings.write(f"port = {self.port}\nlisten_addresses = '127.0.0.1'\n")
             settings.write("unix_socket_directories = ''\nshared_buffers = 16MB\n")
             # Tests crash the server, never the machine, so nothing that it wrote can be lost.
-            settings.write("fsync = off\n")
+            settings.write(f"fsync = {'on' if durable else 'off'}\n")
 
     def url(self, database="postgres"):
         return f"postgresql://wealwoe@127.0.0.1:{self.port}/{database}"
@@ -89,12 +89,12 @@ class Postgres:
 
 
 @contextmanager
-def running_postgres():
+def running_postgres(durable=False):
     programs = _programs()
     pytest.importorskip("psycopg", reason="psycopg, of the extra 'postgres', is not installed")
     # Not under pytest's own temporary folder, which the postgres user may not enter.
     with tempfile.TemporaryDirectory(prefix="wealwoe-postgres-") as folder:
-        server = Postgres(programs, Path(folder))
+        server = Postgres(programs, Path(folder), durable)
         try:
             server.start()
             yield server
