@@ -26,6 +26,7 @@ from wealwoe import (
     Throw,
     Undo,
     Vouch,
+    answer,
     audit,
     limits,
 )
@@ -246,3 +247,30 @@ def test_signatures_can_be_handed_out_and_are_unchecked_until_then(table, ann):
     partly = found.with_signatures({4: True, 5: False, 1: False})
     assert [partly.sender(seq) for seq in (4, 5, 6)] == ["signed", "host", "unchecked"]
     assert faults(partly) == [(5, "false-signature")]
+
+
+def test_a_signed_game_with_every_sort_of_secret_accuses_nobody(table):
+    devices = {seat: Device(seat, number) for number, seat in enumerate(("gm", "ann", "bo"), 1)}
+    for by, line in [
+        ("gm", "character Ogre hidden club attack +6 damage 2d8"),
+        ("gm", '{"do": "roll", "as": "Ogre", "use": "club", "count": 2, "dc": 1}'),
+        ("gm", '{"do": "call", "seats": ["ann", "bo"], "hidden_dc": 12}'),
+        ("ann", "throw"),
+        ("bo", "throw = 4 5"),
+        ("gm", '{"do": "timer", "name": "ambush", "turns": 3, "hidden": true}'),
+        ("gm", '{"do": "tick", "hidden": true}'),
+        ("gm", '{"do": "reveal", "clock": true}'),
+        ("gm", "reveal"),
+        ("bo", "leave"),
+        ("bo", '{"do": "join"}'),
+        ("gm", "hand-over ann"),
+        ("ann", '{"do": "roll", "hidden": true, "faces": [2, 9]}'),
+        ("gm", "roll"),
+    ]:
+        (message,) = answer(table, {"ask": "line", "by": by, "line": line})["commands"]
+        devices[by].send(table, command_from_json(message))
+        if "timer" in line:
+            assert not any(b"ambush" in r.body or b"club" in r.body for r in table.read())
+    found = checked(table)
+    assert found.ok and not {"unsigned", "new-device"} & {n.code for n in found.notices}
+    assert found.commands["signed"] + found.commands["sealed"] == 14
