@@ -253,7 +253,7 @@ def test_a_signed_game_with_every_sort_of_secret_accuses_nobody(table):
     devices = {seat: Device(seat, number) for number, seat in enumerate(("gm", "ann", "bo"), 1)}
     for by, line in [
         ("gm", "character Ogre hidden club attack +6 damage 2d8"),
-        ("gm", '{"do": "roll", "as": "Ogre", "use": "club", "count": 2, "dc": 1}'),
+        ("gm", '{"do": "roll", "as": "Ogre", "use": "club attack", "count": 2, "dc": 1}'),
         ("gm", '{"do": "call", "seats": ["ann", "bo"], "hidden_dc": 12}'),
         ("ann", "throw"),
         ("bo", "throw = 4 5"),
@@ -270,7 +270,10 @@ def test_a_signed_game_with_every_sort_of_secret_accuses_nobody(table):
         (message,) = answer(table, {"ask": "line", "by": by, "line": line})["commands"]
         devices[by].send(table, command_from_json(message))
         if "timer" in line:
-            assert not any(b"ambush" in r.body or b"club" in r.body for r in table.read())
+            log = b"".join(record.body for record in table.read())
+            assert [
+                word for word in (b"ambush", b"rolls", b'"use"', b"hidden_dc") if word in log
+            ] == []
     found = checked(table)
     assert found.ok and not {"unsigned", "new-device"} & {n.code for n in found.notices}
     assert found.commands["signed"] + found.commands["sealed"] == 14

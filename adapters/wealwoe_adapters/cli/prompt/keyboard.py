@@ -47,7 +47,7 @@ def converse_from_afar(session: "RemoteSession") -> None:
     """As `converse`, while what others do is printed above the line that is being typed."""
     client, own = session.client, session.painter
     who = f"You are {client.seat}" if client.seat else "You are watching"
-    own.echo(own.text(f"{title_of(client.state.rules)}. {who}.", bold=True))
+    own.echo(own.text(f"{who}: {title_of(client.state.rules)}.", bold=True))
     own.echo(own.text("`help` lists the words, and Ctrl-D leaves.", dim=True))
     session.take_stock()
     with patch_stdout(raw=True) if sys.stdout.isatty() else nullcontext():
