@@ -198,7 +198,9 @@ def test_a_damaged_seed_is_named():
 
 
 def test_commands_and_events_show_their_fields():
-    assert repr(Join(by="rogue")) == "Join(by='rogue', id=None, at=None, meta=())"
-    assert "by='gm', id=None, at=None, meta=(), seat='rogue')" in repr(Call(by="gm", seat="rogue"))
+    assert repr(Join(by="rogue")) == "Join(by='rogue', id=None, at=None, meta=(), signature=None)"
+    assert "by='gm', id=None, at=None, meta=(), signature=None, seat='rogue'" in repr(
+        Call(by="gm", seat="rogue")
+    )
     table = Table.start(gm="gm")
     assert repr(table.send(Join(by="rogue")).events) == "(SeatJoined(by='rogue'),)"

@@ -119,7 +119,8 @@ class Table:
                 break
             finally:
                 self._host.fresh.clear()
-        self._deliver()
+        if self._undelivered:
+            self._deliver()
         return record
 
     def refresh(self) -> int:

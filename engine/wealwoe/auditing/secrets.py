@@ -58,10 +58,9 @@ class Claims:
 
     def take(self, before: State, record: Record, after: State) -> Remark | None:
         """The finding, if this record's secrets belie an earlier one."""
-        for event in record.events:
-            if type(event) in _WATCHED:
-                return next(self._judged(before, record, after), None)
-        return None
+        if _WATCHED.isdisjoint(map(type, record.events)):
+            return None
+        return next(self._judged(before, record, after), None)
 
     def notices(self, checked: int) -> Iterator[Remark]:
         told = [each for each in chain(self._unjudged, *self._told.values()) if each.seq <= checked]

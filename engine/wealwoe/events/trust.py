@@ -1,6 +1,6 @@
 """Witnessed throws, and secrets sealed and revealed."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from attrs import evolve, frozen
 
@@ -121,8 +121,10 @@ class SecretLost(Event):
     roll: Number
 
 
-def whole_throws(events: Iterable[Event]) -> list[Event]:
+def whole_throws(events: Sequence[Event]) -> Sequence[Event]:
     """The events, with each throw that was continued as one."""
+    if DiceContinued not in map(type, events):
+        return events
     joined: list[Event] = []
     for each in events:
         first = joined[-1] if joined and type(each) is DiceContinued else None

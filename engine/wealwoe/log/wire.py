@@ -1,13 +1,13 @@
 """The stored form: each value as an array of its fields, with exactly one encoding.
 
 A command or event starts with its tag. A field at its default is nil, and trailing nils are left
-out. A choice is its place in its list, or text if it is open and not listed.
- The hooks are generated from the shapes when first needed,
-and check as they go in both directions, so that whatever is written can be read.
+out. A choice is its place in its list, or text if it is open and not listed. The hooks are
+generated from the shapes when first needed, and check as they go in both directions, so that
+whatever is written can be read.
 """
 
 from collections.abc import Callable, Container
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Any, TypeVar
 
 import attrs
@@ -107,10 +107,10 @@ class _Source:
 
     def convert(self, depth: int, v: str, shape: Shape, field: str) -> None:
         """Lines that check the variable `v`, and leave its converted value in it."""
-        what = f"`{field}` in {self.cls.__name__}"
+        what = self.named(field)
 
-        def refuse_if(test: str, error: str = f"Malformed('an impossible {what}')") -> None:
-            self.add(depth, f"if {test}: raise {error}")
+        def refuse_if(test: str) -> None:
+            self.add(depth, f"if {test}: raise Malformed('an impossible {what}')")
 
         sized = f"len({v}) > {shape.high}"
         if shape.low:
@@ -129,22 +129,19 @@ class _Source:
                 self.convert(depth + 1, v, shape.items[2], field)
                 self.add(depth, f"elif type({v}) is not bool:")
                 self.convert(depth + 1, v, shape.items[0], field)
-            case "choice" if shape.open:
-                # One of ours, written as text, would be a second encoding, and is refused.
-                self.add(
-                    depth, f"if type({v}) is str and {v} not in {self.refer({*shape.choices})}:"
-                )
-                self.convert(depth + 1, v, shape._replace(kind="str"), field)
-                self.add(depth, "else:")
-                self.convert(depth + 1, v, shape._replace(open=False), field)
             case "choice" if self.loading:
-                refuse_if(f"type({v}) is not int or {v} < 0")
-                refuse_if(f"{v} >= {len(shape.choices)}", f"Unknown('an unknown {what}')")
-                self.add(depth, f"{v} = {shape.choices!r}[{v}]")
+                self.add(depth, f"if type({v}) is int and {v} >= 0:")
+                unknown = f"raise Unknown('an unknown {what}') from None"
+                self.add(depth + 1, f"try: {v} = {shape.choices!r}[{v}]")
+                self.add(depth + 1, f"except IndexError: {unknown}")
+                self.add(depth, "else:")
+                self.not_listed(depth + 1, v, shape, field)
             case "choice":
                 places = self.refer({choice: n for n, choice in enumerate(shape.choices)})
-                refuse_if(f"type({v}) is not str or {v} not in {places}")
-                self.add(depth, f"{v} = {places}[{v}]")
+                refuse_if(f"type({v}) is not str")
+                self.add(depth, f"try: {v} = {places}[{v}]")
+                self.add(depth, "except KeyError:")
+                self.not_listed(depth + 1, v, shape, field)
             case "command":
                 hook = load_command if self.loading else dump_command
                 self.add(depth, f"{v} = {self.refer(hook)}({v})")
@@ -177,6 +174,18 @@ class _Source:
                 if shape.as_object:
                     refuse_if(f"not {self.refer(_rising)}({v if self.loading else v + 's'})")
 
+    def not_listed(self, depth: int, v: str, shape: Shape, field: str) -> None:
+        """An open choice takes any other text. One of ours, as text, would be a second encoding."""
+        test = f"{v} in {shape.choices!r}" if shape.open else "True"
+        self.add(depth, f"if {test}: raise Malformed('an impossible {self.named(field)}')")
+        self.convert(depth, v, shape._replace(kind="str"), field)
+
+    def named(self, field: str) -> str:
+        return f"`{field}` in {self.cls.__name__}"
+
+    def literal(self, value: object) -> str:
+        return repr(value) if value is None or type(value) is bool else self.refer(value)
+
     def hook(self) -> Callable[..., Any]:
         title = f"{'load' if self.loading else 'dump'} {self.cls.__name__}"
         return compiled(title, self.lines, self.names)
@@ -195,7 +204,7 @@ def _make_loader(cls: type) -> Callable[..., Any]:
     for n, field in enumerate(fields):
         v, depth = f"v{n}", 1
         if field.shape.optional or not field.required:
-            default = "None" if field.required else source.refer(field.default)
+            default = "None" if field.required else source.literal(field.default)
             source.add(1, f"if {v} is None: new.{field.name} = {default}")
             source.add(1, "else:")
             depth = 2
@@ -211,14 +220,21 @@ def _make_loader(cls: type) -> Callable[..., Any]:
 
 def _make_dumper(cls: type) -> Callable[..., Any]:
     source, fields = _Source(cls, loading=False), fields_of(cls)
-    tag = [TAG_OF[cls]] if cls in TAG_OF else []
+    tag = [str(TAG_OF[cls])] if cls in TAG_OF else []
+    always = [*takewhile(lambda field: field.required and not field.shape.optional, fields)]
     source.add(0, "def made(value):")
-    source.add(1, f"raw = {tag + [None] * len(fields)}")
-    source.add(1, f"used = {len(tag)}")
-    for slot, field in enumerate(fields, len(tag)):
+    for n, field in enumerate(always):
+        source.add(1, f"v{n} = value.{field.name}")
+        source.convert(1, f"v{n}", field.shape, field.key)
+    slots, rest = tag + [f"v{n}" for n in range(len(always))], fields[len(always) :]
+    source.add(1, f"raw = [{', '.join(slots)}]")
+    if rest:
+        source.add(1, f"raw += {(None,) * len(rest)}")
+        source.add(1, f"used = {len(slots)}")
+    for slot, field in enumerate(rest, len(slots)):
         value, depth = f"value.{field.name}", 1
         if field.shape.optional or not field.required:
-            default = "None" if field.shape.optional else source.refer(field.default)
+            default = "None" if field.shape.optional else source.literal(field.default)
             source.add(1, f"if {value} is not {default}:")
             depth = 2
         source.add(depth, f"v = {value}")
@@ -237,8 +253,7 @@ def _make_dumper(cls: type) -> Callable[..., Any]:
         for slot, field in enumerate(fields, len(tag)):
             if field.shape.open:
                 source.add(1, f"if type(raw[{slot}]) is str: used = max(used, {longer})")
-    source.add(1, "del raw[used:]")
-    source.add(1, "return raw")
+    source.add(1, "return raw[:used]" if rest else "return raw")
     return source.hook()
 
 

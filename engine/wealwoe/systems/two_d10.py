@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from types import MappingProxyType
 
 from wealwoe.field_types import Double
+from wealwoe.frozen import maker
 from wealwoe.systems import wording
 from wealwoe.systems.system import (
     A_SUM,
@@ -24,6 +25,7 @@ MOST_LEVELS = 8
 MOST_HALFLING_LEVELS = 6
 MOST_PAIRS_OUT = 3
 _SWING: dict[Double | None, int] = {"high": 1, "low": -1, None: 0}
+_reading = maker(Reading)
 
 
 def double_of(faces: Faces) -> Double | None:
@@ -90,7 +92,7 @@ class TwoD10(TableSystem):
             degree = 2 if double == "high" else 0
         else:
             degree = int(total >= terms.dc)
-        return Reading(
+        return _reading(
             kept=faces if faces[0] <= faces[1] else faces[::-1],
             total=total,
             degree=degree,

@@ -107,7 +107,7 @@ class Witness:
             self._write(parsed)
 
     def _see(self, seq: int, hashed: bytes, events: Iterable[e.Event]) -> Nonce | None:
-        events = tuple(whole_throws(events))
+        events = tuple(whole_throws(list(events)))
         nonce = None
         for event in events:
             if type(event) is e.ThrowWitnessed and event.by == self._seat:
