@@ -17,6 +17,7 @@ from hypothesis.stateful import (
 )
 
 from support.invariants import SPENDS, check_record
+from support.secret_games import clock_move
 from wealwoe import MemoryStore, SystemDice, Table, answer, replay
 from wealwoe.auditing.audit import audit
 from wealwoe.host.live import LiveHost
@@ -45,7 +46,15 @@ THROWING = {
     "initiative",
 }
 PROGRESS = ("vote", "abandon", "discard", "keep", "close", "throw")
-SWITCHES = ("degrees", "extra_dice", "inspiration", "fumbles", "critical_saves", "roll_low")
+SWITCHES = (
+    "degrees",
+    "extra_dice",
+    "inspiration",
+    "fumbles",
+    "critical_saves",
+    "roll_low",
+    "auto_verdicts",
+)
 SWITCHES += ("player_circumstances", "skip_when_winning")
 
 
@@ -268,6 +277,9 @@ class Evening(RuleBasedStateMachine):
     @rule(rng=chance)
     def come_and_go(self, rng):
         seat = rng.choice(PLAYERS)
+        if not self.table.state.seat(seat):
+            assert self.send({"do": "join", "by": seat})
+            return
         do = "back" if self.table.state.seat(seat).away else "away"
         assert self.send({"do": do, "by": rng.choice((seat, "gm")), "seat": seat})
 
@@ -327,6 +339,8 @@ class Evening(RuleBasedStateMachine):
         secret = rng.choice(({"hidden": True, "dc": 12}, {"hidden_dc": 12}))
         system = rng.choice(("weal-woe", "2d10", "d20", "actlite"))
         self.send({"do": "roll", "by": "gm", "system": system, **secret}, rng)
+        if rng.random() < 0.3:
+            self.send({"do": "undo", "by": "gm", "reason": "slip"})
         if rng.random() < 0.4:
             self.send({"do": "reveal", "by": "gm"})
 
@@ -354,6 +368,32 @@ class Evening(RuleBasedStateMachine):
     def reveal(self, rng):
         roll = rng.choice(self.table.state.unrevealed).roll
         self.send({"do": "reveal", "by": "gm", **some(rng, roll=roll)})
+
+    @rule(rng=chance)
+    def change_the_people(self, rng):
+        seat = rng.choice(PLAYERS)
+        self.send({"do": "rename", "by": seat, **some(rng, name=rng.choice(("Sly", "GM")))})
+        if self.send({"do": "hand-over", "by": "gm", "to": seat}):
+            self.send({"do": "reveal", "by": seat, **some(rng, clock=True)})
+            assert self.send({"do": "hand-over", "by": seat, "to": "gm"})
+        if self.send({"do": "leave", "by": rng.choice((seat, "gm")), "seat": seat}):
+            self.send({"do": "undo", "by": "gm", "reason": "slip"})
+            if rng.random() < 0.8:
+                assert self.send({"do": "join", "by": seat})
+
+    @rule(rng=chance)
+    def play_behind_the_screen(self, rng):
+        for _ in range(rng.randint(1, 6)):
+            do, fields = rng.choice(
+                [
+                    *[clock_move(rng)] * 5,
+                    ("verdict", {}),
+                    ("undo", {"reason": "slip"}),
+                    ("set-options", {"options": {"roll_low": rng.random() < 0.5}}),
+                    ("reveal", some(rng, clock=True)),
+                ]
+            )
+            self.send({"do": do, "by": "gm", **fields}, rng)
 
     @invariant()
     def every_legal_move_is_accepted(self):
@@ -393,7 +433,15 @@ class Evening(RuleBasedStateMachine):
             assert self.send(min(moves, key=lambda move: PROGRESS.index(move["do"])))
         assert replay(open_records(self.store.read())) == self.table.state
         assert Table(self.store, snapshot=self.table.snapshot()).state == self.table.state
-        assert not audit(self.store.read()).findings
+        for pending in self.table.state.throws:
+            assert self.send(
+                {"do": "abandon", "by": "gm", "throw": pending.throw, "reason": "late"}
+            )
+        for clock in (True, False):
+            self.send({"do": "reveal", "by": "gm", "clock": clock})
+        found = audit(self.store.read())
+        assert not found.findings
+        assert not {"unrevealed", "unchecked-clock"} & {notice.code for notice in found.notices}
 
 
 def test_the_invariants_hold_and_the_machine_reaches_every_corner():
@@ -413,6 +461,7 @@ def test_the_invariants_hold_and_the_machine_reaches_every_corner():
     )
     wanted = [f"{spend.__name__} by {side}" for spend in SPENDS for side in ("party", "foes")]
     wanted += [*SYSTEMS, "plain", "several rolls open", "PoolsBalanced", "TenDiceReached"]
+    wanted += ["SeatVacated", "TableHandedOver", "VerdictGiven", "StrayRevealed", "ClockRevealed"]
     wanted += ["DieDiscarded", "DiceKept", "InspirationSpent", "LuckSpent", "PartyRested"]
     wanted += ["ThrowWitnessed", "ThrowAbandoned", "DiceRevealed", "DcRevealed", "CommandUndone"]
     wanted += ["ContestDecided", "RollCancelled", "pool-not-full", "wrong-phase", "not-allowed"]
