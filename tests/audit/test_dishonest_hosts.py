@@ -1,6 +1,7 @@
 """Each row of "Dishonest hosts" in docs/trust.md: what catches it, or that nothing can."""
 
 import re
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -24,8 +25,9 @@ from wealwoe.notation import rolling
 from wealwoe.notation.grammar import parse
 from wealwoe.systems import clock, plain
 from wealwoe.trust import proofs
-from wealwoe.trust.witness import Dispute
+from wealwoe.trust.witness import Dispute, Witness
 from wealwoe_adapters.receipts import host_key
+from wealwoe_adapters.reports import dispute_report
 
 ROWS = []
 
@@ -421,3 +423,71 @@ def test_two_histories(game):
     assert game.audit(receipts=[shared, second]).ok
     found = game.audit(receipts=[shared, first, second])
     assert faults(found) == [(7, "rewritten"), (8, "two-histories")]
+
+
+@row("Shows two players different games")
+def test_two_evidence_files_that_fork(game):
+    game.do("ranger", "roll", faces=[1, 2])
+    first = game.evidence()
+    game.rewind(5)
+    game.do("ranger", "roll", faces=[10, 9])
+    fighter = partial(Witness, "fighter", game.table.state.table)
+    assert faults(together(first, game.evidence(fighter(), "fighter"))) == [(6, "two-histories")]
+    found = together(first, game.evidence(fighter(), "fighter", signed=False))
+    assert (found.ok, notices(found)) == (True, [(6, "copies-differ")])
+
+
+@row("Rewrites a roll, and serves a report that passes it")
+def test_the_hosts_own_report(game):
+    game.do("rogue", "roll", dc=10, faces=[9, 8])
+    game.witness.keep_receipt(game.receipt())
+    game.rewind(5)
+    game.do("rogue", "roll", dc=10, faces=[1, 2])
+    page = dispute_report(game.store.read, roll=1, by_host=True)
+    assert ("✓" in page, "all of it is the host's word" in page) == (False, True)
+    assert faults(together(game.evidence())) == [(1, "rewritten"), (6, "two-histories")]
+
+
+@row("Invents every nonce of a player, who then has no notes")
+def test_a_witness_who_was_never_asked(game):
+    game.do("gm", "roll", witness="rogue")
+    game.table.send(Nonce(by="rogue", nonce=b"\7" * 32))
+    assert notices(together(game.evidence())) == [(7, "unnoted-nonce")]
+
+
+@row("Puts an invented nonce down to another device")
+def test_a_device_that_never_was(game):
+    game.do("gm", "roll", witness="rogue")
+    game.table.send(Nonce(by="rogue", nonce=b"\7" * 32, id=f"web.{'7' * 12}.1"))
+    found = together(game.evidence())
+    assert (found.confirmed, notices(found)) == (frozenset(), [(7, "notes-elsewhere")])
+
+
+@row("Leaves out the witness")
+def test_a_throw_with_no_witness(game):
+    game.do("gm", "roll")
+    game.do("gm", "set-options", options={"require_witness": True})
+    game.do("gm", "roll")
+    assert notices(game.audit()) == [(8, "unwitnessed")]
+
+
+@row("Turns `require_witness` off for one throw")
+@pytest.mark.parametrize("way", ["set-options", "undo"])
+def test_a_witness_waived(game, way):
+    game.do("gm", "set-options", options={"require_witness": True})
+    game.do(
+        "gm", way, **{"reason": "no"} if way == "undo" else {"options": {"require_witness": False}}
+    )
+    game.do("gm", "roll")
+    assert (7, "witness-waived") in notices(game.audit())
+
+
+@row("Takes an objection out of the log")
+def test_an_objection_removed(game):
+    game.do("rogue", "roll")
+    game.do("rogue", "object", roll=1, text="That was not my roll.")
+    game.witness.keep_receipt(game.receipt())
+    game.do("gm", "undo", reason="enough")
+    assert (7, "objection") in notices(game.audit())
+    game.rewind(6)
+    assert faults(together(game.evidence())) == [(7, "cut")]

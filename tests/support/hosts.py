@@ -104,11 +104,12 @@ def notices(found):
 
 def together(*files):
     """One audit of these files' contents, which are named 1, 2 and so on."""
-    read = [
-        read_evidence(data.encode() if isinstance(data, str) else data, str(name))
-        for name, data in enumerate(files, 1)
-    ]
+    read = [read_evidence(as_bytes(data), str(name)) for name, data in enumerate(files, 1)]
     return audit_files(read, is_signed=is_signed)[0]
+
+
+def as_bytes(data):
+    return data.encode() if isinstance(data, str) else data
 
 
 def framed(entries):

@@ -129,7 +129,7 @@ def test_users_text_stays_text_and_fits_a_small_phone(server, sit, expect):
     fill(gm, Your_objection=MARKUP)
     press(gm, "Write it in the log")
     expect(gm.get_by_role("alert")).to_contain_text("Your objection is in the log.")
-    assert events(table, "note-written")[-1]["text"] == f"I dispute roll 2: {MARKUP}"
+    assert events(table, "objection-raised")[-1]["text"] == MARKUP
     expect(gm.locator("img, b")).to_have_count(0)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from wealwoe.auditing.audit import Audit, Remark
+from wealwoe.auditing.senders import WORDS
 from wealwoe.auditing.story import Die, Pools, Story
 from wealwoe.field_types import Grade
 from wealwoe.narration.phrases import counted
@@ -43,6 +44,7 @@ def tell_audit(painter: Painter, found: Audit, roll: int | None, story: Story | 
         painter.echo(f"\nThe rest of the game has {counted(others, 'notice')}: leave out --roll.")
     if roll is None:
         _section(painter, "Throws", list(_throws(found)))
+        _section(painter, "Commands", list(_commands(found)))
     painter.echo()
     for line in _standing(found):
         painter.echo(line)
@@ -91,6 +93,13 @@ def _throws(found: Audit) -> Iterator[str]:
             yield f"{count:>{width},} {_GRADES[grade]}"
 
 
+def _commands(found: Audit) -> Iterator[str]:
+    counts = found.commands
+    width = len(f"{max(counts.values()):,}")
+    if counts["host"] < found.checked:
+        yield from (f"{counts[by]:>{width},} {words}" for by, words in WORDS.items() if counts[by])
+
+
 def _standing(found: Audit) -> Iterator[str]:
     """How far the log has been checked and pinned."""
     if found.checked < found.records or any(f.code == "damaged" for f in found.findings):
@@ -111,6 +120,7 @@ def _tell_story(painter: Painter, story: Story, found: Audit) -> None:
     painter.echo()
     painter.echo(painter.text(f"Roll {story.roll}, record by record", bold=True))
     width = len(str(story.moments[-1].seq))
+    signing = found.commands["host"] < found.checked
     for seq, moments in groupby(story.moments, lambda moment: moment.seq):
         for place, moment in enumerate(moment for moment in moments if moment.text):
             line = painter.sentence(moment.event, moment.text or "")
@@ -118,6 +128,8 @@ def _tell_story(painter: Painter, story: Story, found: Audit) -> None:
                 line = painter.text(
                     f"{moment.text} (Undone in record {moment.undone_by}.)", dim=True
                 )
+            if signing and not place:
+                line += painter.text(f" [{WORDS[found.sender(seq)]}]", dim=True)
             painter.echo(f"  {'' if place else seq:>{width}}  {line}")
     dice = [_die(die, story, found) for die in story.dice]
     _section(painter, "Dice", dice)

@@ -44,7 +44,7 @@ def roll_page(
         top = trust.verdict_header(lost, by_host)
         return page(title, found, again, top, remarks.faults_section(lost))
     verdict = verdict_of(found, story)
-    steps, times = steps_section(story, records())
+    steps, times = steps_section(story, records(), found)
     return page(
         title,
         found,

@@ -8,6 +8,8 @@ from xml.etree.ElementTree import Element
 
 from wealwoe import commands as c
 from wealwoe import events as e
+from wealwoe.auditing.audit import Audit
+from wealwoe.auditing.senders import WORDS
 from wealwoe.auditing.story import Moment, Pools, Story
 from wealwoe.errors import Refused
 from wealwoe.log.records import Record
@@ -40,18 +42,22 @@ class _Step(NamedTuple):
     after: State
 
 
-def steps_section(story: Story, records: Iterable[Record]) -> tuple[Element, dict[int, int]]:
+def steps_section(
+    story: Story, records: Iterable[Record], found: Audit
+) -> tuple[Element, dict[int, int]]:
     """The section, and the time of each record in it."""
     seqs = list(dict.fromkeys(moment.seq for moment in story.moments if moment.text))
     # How a long story began and how it ended matter most.
     half, left_out = MOST_STEPS // 2, len(seqs) - MOST_STEPS
     shown = seqs[:half] + seqs[-half:] if left_out > 0 else seqs
+    signing = found.commands["host"] < found.checked
     items, times, pools = [], {}, story.pools_before
     for step in _steps(story, records, set(shown)):
         if left_out > 0 and step.record.seq == shown[half]:
             rest = f"{counted(left_out, 'step')} left out. ", tag("code", "", "wealwoe audit")
             items.append(tag("li", "more", rest, " tells them all."))
-        items.append(_step(step, story.roll, pools))
+        sender = f", {WORDS[found.sender(step.record.seq)]}" if signing else ""
+        items.append(_step(step, story.roll, pools, sender))
         times[step.record.seq], pools = step.record.time, step.moments[-1].pools
     note = aside(
         "Odds are exact, and use only what the table could see at that moment. They suppose that "
@@ -76,7 +82,7 @@ def _steps(story: Story, records: Iterable[Record], seqs: set[int]) -> Iterator[
         yield _Step(moments, record, before, after)
 
 
-def _step(step: _Step, number: int, pools: Pools) -> Element:
+def _step(step: _Step, number: int, pools: Pools, sender: str) -> Element:
     last, state = step.moments[-1], step.after
     live = state.open_roll(number)
     roll = live or state.result(number)
@@ -90,7 +96,7 @@ def _step(step: _Step, number: int, pools: Pools) -> Element:
         tag(
             "div",
             "told",
-            aside(f"Record {last.seq}{undone}"),
+            aside(f"Record {last.seq}{undone}{sender}"),
             _options(step, number),
             (tag("p", "", moment.text) for moment in step.moments if moment.text),
         ),

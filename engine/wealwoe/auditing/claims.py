@@ -6,6 +6,7 @@ from typing import Literal, get_args
 
 from wealwoe import events as e
 from wealwoe.auditing.audit import Audit, Remark
+from wealwoe.auditing.senders import WORDS, Sender
 from wealwoe.auditing.story import Die, Story
 from wealwoe.field_types import Grade
 from wealwoe.narration.phrases import counted
@@ -110,7 +111,16 @@ def log_claims(found: Audit, last: int) -> Iterator[Claim]:
             "within the rules, and only a receipt kept from the time would show that.",
         )
     yield False, "That nothing was cut off the end of the log. A later receipt would show a cut."
-    yield False, "Who sent each action, and when. The host wrote down the names and the times."
+
+
+def sender_claims(senders: Mapping[Sender, int]) -> Iterator[Claim]:
+    if set(senders) <= {"host"}:
+        yield False, "Who sent each action, and when. The host wrote down the names and the times."
+        return
+    for sender, words in WORDS.items():
+        if count := senders.get(sender):
+            yield sender == "signed", f"{counted(count, 'action')} {words}."
+    yield False, "That a seat's first key is its player's own, and when each action was sent."
 
 
 def terms_claims(story: Story) -> Iterator[Claim]:

@@ -52,6 +52,11 @@ def verdict_of(found: Audit, story: Story | None = None) -> Verdict:
         terms = (claim for claim in claims.terms_claims(story) if found.ok or not claim[0])
         said = [*claims.dice_claims(bases, "die", "dice"), *terms]
     said += claims.log_claims(found, story.last_seq if story else found.records)
+    if story:
+        senders = Counter(map(found.sender, {moment.seq for moment in story.moments}))
+    else:
+        senders = +Counter(found.commands)
+    said += claims.sender_claims(senders)
     if not found.ok:
         top = _roll_fails(found, story) if story else _game_fails(found)
     elif not found.records:
@@ -145,7 +150,7 @@ def _followed_the_rules(
     found: Audit, story: Story | None, notices: list[Remark], bases: Mapping[claims.Basis, int]
 ) -> Verdict:
     headline = f"{f'Roll {story.roll}' if story else 'The game'} followed the rules"
-    if any(notice.code == "unchecked" for notice in notices):
+    if any(notice.code.startswith("unchecked") for notice in notices):
         headline += " as far as can be checked"
     if count := len(notices):
         headline += f", but {counted(count, 'thing')} {'is' if count == 1 else 'are'} worth a look"

@@ -5,6 +5,7 @@ import { sha256Hex } from "./verify.js";
 /** @import { Note, Shelf } from "./types.js" */
 
 const RECEIPTS = 100;
+const DISPUTED = 20;
 
 /** @param {number} bytes */
 export function randomHex(bytes) {
@@ -57,6 +58,13 @@ export class Notebook {
       // A frame on another site may be denied storage altogether.
     }
     this.#secret();
+    // Written now, since a storage that has filled up still lets a value be replaced.
+    if (!this.#get("partial")) this.#set("partial", "0");
+  }
+
+  /** Whether this seat may have notes that are not here: cleared, never stored, or another device's. */
+  get partial() {
+    return this.shared || this.#get("partial") === "1";
   }
 
   /** False while something could not be saved, and so lasts only while this page is open. */
@@ -77,6 +85,7 @@ export class Notebook {
   clear(saved) {
     const lines = saved.split("\n").filter(Boolean).map((line) => JSON.parse(line));
     const latest = this.receipts().at(-1);
+    this.#set("partial", "1");
     for (const { commitment, receipt } of lines) {
       if (commitment && this.note(commitment)?.done) this.#remove(`note/${commitment}`);
       if (receipt && receipt !== latest) this.#remove(receiptKey(receipt));
@@ -85,7 +94,8 @@ export class Notebook {
 
   /** Drop every note and receipt. The secret stays, so that old throws are still known as this browser's. */
   forget() {
-    for (const key of [...this.#keys("note/"), ...this.#keys("receipt/")]) this.#remove(key);
+    for (const key of ["note/", "receipt/", "disputed/"].flatMap((kind) => this.#keys(kind))) this.#remove(key);
+    this.#set("partial", "1");
   }
 
   /**
@@ -115,12 +125,13 @@ export class Notebook {
   /** @param {Note} note */
   keepNote(note) {
     this.#set(`note/${note.commitment}`, JSON.stringify(note));
+    if (!this.durable) this.#set("partial", "1");
   }
 
   /** Oldest first. */
   receipts() {
-    const receipts = this.#keys("receipt/").map((key) => this.#get(key) ?? "");
-    return receipts.sort((a, b) => pinOf(a).seq - pinOf(b).seq);
+    const keys = [...this.#keys("receipt/"), ...this.#keys("disputed/")];
+    return [...new Set(keys.map((key) => this.#get(key) ?? ""))].sort((a, b) => pinOf(a).seq - pinOf(b).seq);
   }
 
   /** @param {string} receipt */
@@ -130,6 +141,14 @@ export class Notebook {
     if (held.length <= RECEIPTS) return;
     // The latest covers all before it. The older ones only help to say where a rewrite is.
     for (let place = 1; place < held.length / 2; place += 2) this.#remove(receiptKey(held[place]));
+  }
+
+  /**
+   * Keep a receipt that the log contradicts for good, however many come after it.
+   * @param {string} receipt
+   */
+  keepDisputed(receipt) {
+    if (this.#keys("disputed/").length < DISPUTED) this.#set(`disputed/${receiptKey(receipt)}`, receipt);
   }
 
   /** This browser's name at this table. It is public, and says nothing of its nonces. */
@@ -173,6 +192,7 @@ export class Notebook {
   /** It is put back if the storage is wiped in mid-game, or this browser would disown its own throws. */
   #secret() {
     const kept = this.#get("secret");
+    if (!kept && this.#lastSecret) this.#set("partial", "1");
     this.#lastSecret = kept ?? this.#lastSecret ?? randomHex(32);
     if (!kept) this.#set("secret", this.#lastSecret);
     return this.#lastSecret;

@@ -1,10 +1,13 @@
 // "Dispute this roll": the roll's whole story, and the files that settle it.
 
 import { h } from "./dom.js";
-import { button, form, submit, text } from "./forms.js";
+import { evidence } from "./evidence.js";
+import { button, form, number, submit, text } from "./forms.js";
 import { download, downloads } from "./proof.js";
 
 /** @import { Viewer } from "./viewer.js" */
+
+const OBJECTIONS_SHOWN = 3;
 
 /**
  * @param {Viewer} viewer
@@ -32,6 +35,77 @@ export function followDispute(viewer, { events }) {
 }
 
 /**
+ * The story calls each roll by a sentence that starts with its number, whatever became of it.
+ * @param {Viewer} viewer
+ * @param {string} line
+ */
+export function disputeLink(viewer, line) {
+  const roll = Number(line.match(/^Roll (\d+): /)?.[1]);
+  const props = { class: "quiet", "aria-label": `Dispute roll ${roll}` };
+  return roll > 0 && button("Dispute", () => dispute(viewer, roll), props);
+}
+
+/** @param {Viewer} viewer */
+export function disputeByNumber(viewer) {
+  const open = (/** @type {{ roll?: number }} */ { roll }) => roll && void dispute(viewer, roll);
+  const field = number("Any roll, by its number", "roll", { required: true, min: 1 });
+  return form(viewer, "Dispute a roll", open, field, submit("Dispute it"));
+}
+
+/**
+ * The objections that the GM has yet to answer.
+ * @param {Viewer} viewer
+ */
+export function objections(viewer) {
+  const waiting = viewer.state.gm === viewer.seat ? viewer.state.objections : [];
+  const rows = waiting.slice(-OBJECTIONS_SHOWN).map(({ by, roll }) =>
+    h(
+      "div.line",
+      {},
+      `${by} objects to roll ${roll}.`,
+      button("Read and answer", () => dispute(viewer, roll)),
+    ),
+  );
+  return rows.length > 0 && h("div.banner.stack", {}, rows);
+}
+
+/**
+ * @param {Viewer} viewer
+ * @param {number} roll
+ */
+function objecting(viewer, roll) {
+  return saying(viewer, { do: "object", roll }, "Object", "Your objection");
+}
+
+/**
+ * @param {Viewer} viewer
+ * @param {number} roll
+ */
+function answering(viewer, roll) {
+  const disputed = viewer.view.dispute?.story?.moments.some(
+    (/** @type {any} */ { event }) => event.type === "objection-raised" && event.by !== viewer.seat,
+  );
+  return disputed ? saying(viewer, { do: "answer", roll }, "Answer", "Your answer") : objecting(viewer, roll);
+}
+
+/**
+ * @param {Viewer} viewer
+ * @param {{ do: "object" | "answer", roll: number }} command
+ * @param {string} label
+ * @param {string} what
+ */
+function saying(viewer, command, label, what) {
+  const send = async (/** @type {{ text?: string }} */ { text }) => {
+    if (!text) return viewer.tell(`${what} cannot be blank.`, true);
+    const sent = await viewer.send({ ...command, text });
+    if (sent) viewer.tell(`${what} is in the log.`);
+    return sent;
+  };
+  const field = text(what, "text", { required: true, "data-once": true });
+  return form(viewer, label, send, field, submit("Write it in the log"));
+}
+
+/**
  * @param {Viewer} viewer
  * @param {import("./dom.js").Child} notice shown in here, since a dialog covers all else
  */
@@ -41,11 +115,6 @@ export function disputeDialog(viewer, notice) {
   const moments = (story?.moments ?? []).filter((/** @type {any} */ moment) => moment.text);
   const close = (/** @type {Event} */ { target }) =>
     /** @type {Element} */ (target).closest("dialog")?.close();
-  const object = async (/** @type {{ why?: string }} */ { why }) => {
-    const sent = await viewer.send({ do: "note", text: `I dispute roll ${roll}: ${why}` });
-    if (sent) viewer.tell("Your objection is in the log.");
-    return sent;
-  };
   return h(
     "dialog",
     { "aria-label": `Dispute roll ${roll}`, onclose: () => viewer.show("dispute", null) },
@@ -71,27 +140,15 @@ export function disputeDialog(viewer, notice) {
           ),
         ),
       ),
-      h(
-        "p.muted",
-        {},
-        "The report is one page that checks itself, with no server. Your notes show if the log was rewritten.",
-      ),
+      viewer.seat && (viewer.state.gm === viewer.seat ? answering(viewer, roll) : objecting(viewer, roll)),
+      h("p.muted", {}, "This story and the report come from the host, and are the host's word."),
+      evidence(viewer),
       h(
         "div.row",
         {},
-        button("Download the report", () => download(viewer, `report?roll=${roll}`, `roll-${roll}.html`), {
-          class: "primary",
-        }),
+        button("Download the report", () => download(viewer, `report?roll=${roll}`, `roll-${roll}.html`)),
         downloads(viewer),
       ),
-      viewer.seat &&
-        form(
-          viewer,
-          "Object",
-          object,
-          text("Your objection", "why", { required: true, maxlength: 1900, "data-once": true }),
-          submit("Write it in the log"),
-        ),
       notice,
     ),
   );

@@ -1,8 +1,9 @@
 // The whole table, put together from its parts.
 
 import { bowls } from "./bowls.js";
-import { disputeDialog } from "./dispute.js";
+import { disputeByNumber, disputeDialog, objections } from "./dispute.js";
 import { h } from "./dom.js";
+import { evidence } from "./evidence.js";
 import { button } from "./forms.js";
 import { gmPanel } from "./gm.js";
 import { partyPanel } from "./party.js";
@@ -45,6 +46,7 @@ export function layout(viewer) {
     alarms(viewer),
     otherDevice(viewer),
     storageWarning(viewer),
+    objections(viewer),
     away &&
       h(
         "div.banner.line",
@@ -129,7 +131,7 @@ function alarms(viewer) {
     h(
       "div.banner.alarm.stack",
       { role: "alert" },
-      h("strong", {}, "⚠ Something needs a look. Download your notes and the log, under Proof."),
+      h("strong", {}, "⚠ Something needs a look. Save your evidence file, under Proof."),
       unseen.map(({ seq, message }) => h("p", {}, `Record ${seq}: ${message}`)),
       h("div.row", {}, button("Dismiss", dismiss)),
     )
@@ -162,7 +164,7 @@ function panels(viewer) {
     ...(viewer.isGm && { GM: gmPanel }),
     ...(viewer.seat && { Party: partyPanel }),
     ...(viewer.seat && { Seats: seatsPanel }),
-    Proof: proofPanel,
+    Proof: (viewer) => [evidence(viewer), disputeByNumber(viewer), proofPanel(viewer)],
   };
   const names = Object.keys(all);
   if (viewer.isGm && !viewer.players.length) viewer.view.tab ??= "Seats";

@@ -15,6 +15,8 @@ const UNSEEN = [
   "roll-cancelled",
   "command-undone",
   "options-set",
+  "objection-raised",
+  "objection-answered",
 ];
 const SPOKEN_KEPT = 12;
 const SHOWN_MS = 15_000;

@@ -1,5 +1,6 @@
 // The game's sentences, and the slider that replays it.
 
+import { disputeLink } from "./dispute.js";
 import { h } from "./dom.js";
 import { evenings } from "./evenings.js";
 import { button, commandForm, text } from "./forms.js";
@@ -20,7 +21,7 @@ export function story(viewer) {
         h(
           "div",
           {},
-          lines.map((line) => h("p", {}, line)),
+          lines.map((line) => [h("p", {}, line), disputeLink(viewer, line)]),
         ),
       ),
     );

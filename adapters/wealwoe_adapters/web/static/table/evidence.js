@@ -1,0 +1,31 @@
+// Saving the evidence file, and how to check it where the host has no say.
+
+import { evidenceFile } from "../evidence.js";
+import { h } from "./dom.js";
+import { button } from "./forms.js";
+import { save } from "./proof.js";
+
+/** @import { Viewer } from "./viewer.js" */
+
+/** @param {Viewer} viewer */
+export function evidence(viewer) {
+  const saveFile = async () => {
+    const { name, text } = await evidenceFile(viewer.client);
+    save(name, new Blob([text], { type: "application/json" }));
+  };
+  return [
+    h(
+      "div.row",
+      {},
+      button("Save my evidence file", () => viewer.attempt("evidence", saveFile), { class: "primary" }),
+    ),
+    h(
+      "p.muted",
+      {},
+      "It holds the log, your notes and your receipts, and no secret. To check it without trusting the host, ",
+      "open it in a wealwoe verifier on a site that the host does not run, or give it to ",
+      h("code", {}, "wealwoe audit"),
+      ". Other players' files can go in with it.",
+    ),
+  ];
+}
