@@ -2,6 +2,7 @@
 
 import json
 from base64 import b64decode, b64encode
+from pathlib import Path
 
 import pytest
 
@@ -157,3 +158,8 @@ def test_the_command_takes_evidence_files(game, tmp_path):
     )
     assert "The dice are proven" in page.read_text("utf-8")
     assert wealwoe("replay", late).stdout == wealwoe("replay", log).stdout
+
+
+def test_a_file_of_format_1_stays_readable():
+    found = together((Path(__file__).parents[1] / "formats" / "evidence-1.json").read_bytes())
+    assert (found.ok, found.pinned, found.confirmed) == (True, 8, {6})

@@ -5,7 +5,6 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { TableClient } from "../../adapters/wealwoe_adapters/web/static/client.js";
-import { evidenceFile } from "../../adapters/wealwoe_adapters/web/static/evidence.js";
 
 const { server, table, tokens, folder } = JSON.parse(process.argv[2]);
 const restarted = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
@@ -35,7 +34,7 @@ async function open(device) {
 
 let saved = 0;
 async function save({ client }) {
-  const file = await evidenceFile(client).catch(() => null); // the server may be restarting
+  const file = await client.evidence().catch(() => null); // the server may be restarting
   if (file) writeFileSync(join(folder, `${saved++}-${file.name}`), file.text);
 }
 

@@ -1,6 +1,7 @@
 // One seat's connection to a table. It needs no DOM: any frontend can be built on it.
 
 import { Connection } from "./connection.js";
+import { evidenceFile } from "./evidence.js";
 import { baseOf, linkTo, request } from "./http.js";
 import { Notebook, pinOf } from "./notebook.js";
 import { keysFor, publicKey, sign } from "./signer.js";
@@ -14,6 +15,7 @@ export { createTable, linkTo, RequestFailed } from "./http.js";
 /** @typedef {import("./http.js").Transport} Transport */
 
 const STORY_KEPT = 2000;
+const RECEIPT_SOON_MS = 2000;
 const RECEIPT_EVERY_MS = 20_000;
 const NONCE_RETRY_MS = 2000;
 // For so long a command is signed anew if the game moves under it. Longer, and the host picks its moment.
@@ -62,6 +64,7 @@ export class TableClient extends EventTarget {
   /** The pending throws that have been seen to. @type {Set<number>} */
   #answering = new Set();
   #timers = new Timers();
+  #receiptAskedAt = -Infinity;
   #checks = Promise.resolve();
   /** @type {{ pair: CryptoKeyPair, key: string } | undefined} */
   #keys;
@@ -194,6 +197,11 @@ export class TableClient extends EventTarget {
     this.#comparePin(receipt, this.#held(pinOf(receipt).seq));
     this.#changed();
     return receipt;
+  }
+
+  /** The log, and this browser's notes and receipts, as of one record: a file's name and its text. */
+  evidence() {
+    return evidenceFile(this);
   }
 
   close() {
@@ -390,8 +398,13 @@ export class TableClient extends EventTarget {
 
   #wantReceipt() {
     if (this.#timers.has("receipt")) return;
-    // One that fails is made up for by the next.
-    this.#timers.set("receipt", RECEIPT_EVERY_MS, () => void this.receipt().catch(() => {}));
+    // Soon after a lull, so that a lone roll is pinned before it can be rewritten.
+    const wait = Math.max(RECEIPT_SOON_MS, this.#receiptAskedAt + RECEIPT_EVERY_MS - performance.now());
+    this.#timers.set("receipt", wait, () => {
+      if (this.notebook.receipts().some((receipt) => pinOf(receipt).hash === this.#held(this.seq)?.hash)) return;
+      this.#receiptAskedAt = performance.now();
+      this.receipt().catch(() => {}); // one that fails is made up for by the next
+    });
   }
 
   /**
@@ -401,6 +414,7 @@ export class TableClient extends EventTarget {
   #comparePin(receipt, record) {
     const { seq, hash } = pinOf(receipt);
     if (record !== undefined && record?.hash !== hash) {
+      this.notebook.keepDisputed(receipt);
       this.#alarm({ seq, message: "The log differs from a receipt that the host signed for it." });
     }
   }

@@ -1,6 +1,5 @@
 // Saving the evidence file, and how to check it where the host has no say.
 
-import { evidenceFile } from "../evidence.js";
 import { h } from "./dom.js";
 import { button } from "./forms.js";
 import { save } from "./proof.js";
@@ -10,7 +9,7 @@ import { save } from "./proof.js";
 /** @param {Viewer} viewer */
 export function evidence(viewer) {
   const saveFile = async () => {
-    const { name, text } = await evidenceFile(viewer.client);
+    const { name, text } = await viewer.client.evidence();
     save(name, new Blob([text], { type: "application/json" }));
   };
   return [

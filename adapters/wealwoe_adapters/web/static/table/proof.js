@@ -21,7 +21,7 @@ export function proofPanel(viewer) {
       "p",
       {},
       "A witnessed throw mixes the host's secret with a number from a player's browser, so that neither can pick the dice. ",
-      "This page checks each one that it sees.",
+      "This page checks each one that it sees. But the host served the page, so what it says is the host's word.",
     ),
     signingWords(viewer),
     h(
@@ -44,7 +44,7 @@ export function proofPanel(viewer) {
         "p",
         {},
         `Your seat witnessed ${counted(unconfirmed.length, "throw")} that this browser did not answer. `,
-        "Only the notes of the device that did can confirm those: give the audit a --notes for each.",
+        "Only the device that did can confirm those: save its evidence file too.",
       ),
     role === "player" &&
       check("I also play this seat on another device", "shared", { checked: notebook.shared, onchange }),
