@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from wealwoe.auditing.remarks import Remark
 from wealwoe.play.damage import crit_of
 from wealwoe.state import Harm, Result, State
-from wealwoe.systems.system import went_well
 
 
 def overtaken(before: State, seq: int, after: State) -> Iterator[Remark]:
@@ -30,4 +29,4 @@ def _matters(harm: Harm, was: Result, now: Result) -> bool:
         return False
     if called.shared:
         return was.outcome is not None
-    return went_well(now) is False or crit_of(now) != (called.doubled, called.crit_damage)
+    return now.good is False or crit_of(now) != (called.doubled, called.crit_damage)

@@ -12,7 +12,6 @@ from wealwoe.play.throws import base_toss, throw
 from wealwoe.state import Harm, OpenRoll, Result, State
 from wealwoe.systems.plain import PLAIN
 from wealwoe.systems.registry import OURS
-from wealwoe.systems.system import went_well
 from wealwoe.terms import Reading, Terms
 
 _HALVES: dict[Part, int] = {"none": 0, "half": 1, "full": 2, "double": 4}
@@ -93,7 +92,7 @@ def targets_of(
             "not-allowed",
             f"Roll {number} has had its damage, as roll {harm.called.roll}. `undo` that first.",
         )
-    if not shared and went_well(roll) is False:
+    if not shared and roll.good is False:
         raise Refused("not-allowed", f"Roll {number} missed, so it does no damage.")
     return group.results if group else (roll,)
 
@@ -112,7 +111,7 @@ def latest_for(state: State, seat: str, *, with_formula: bool = False) -> int | 
     latest = max((roll.roll for roll in rolls if fits(roll)), default=None)
     group = state.group_of(latest) if latest else None
     for result in group.results if group else ():
-        if fits(result) and went_well(result) is not False and not state.damage_of(result.roll):
+        if fits(result) and result.good is not False and not state.damage_of(result.roll):
             return result.roll
     return latest
 
@@ -156,7 +155,7 @@ def _share(save: Result, total: int) -> e.Share:
 
 
 def _part(save: Result) -> Part | None:
-    terms, options, saved = save.terms, save.options, went_well(save)
+    terms, options, saved = save.terms, save.options, save.good
     if saved is None:
         return None
     if save.outcome in ("critical-success", "critical-failure"):

@@ -8,7 +8,6 @@ from wealwoe.play.step import Step
 from wealwoe.play.throws import Toss, base_toss, fall, land, throw
 from wealwoe.state import Group, OpenRoll, State
 from wealwoe.systems.plain import formula_of
-from wealwoe.systems.system import went_well
 
 
 def numbered(name: str, number: int) -> str:
@@ -63,7 +62,7 @@ def rest_of(state: State, toss: Toss) -> list[OpenRoll]:
 
 
 def count(step: Step, group: Group) -> None:
-    known = [went_well(result) for result in group.results]
+    known = [result.good for result in group.results]
     if not known or None in known:
         return
     counted = e.GroupCounted(

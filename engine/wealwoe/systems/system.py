@@ -20,7 +20,6 @@ _OUTCOMES: dict[Kind, dict[int, Outcome]] = {
     "attack": {2: "critical", 1: "hit", 0: "miss", -1: "fumble"},
     "save": {2: "critical-success", 1: "success", 0: "failure", -1: "critical-failure"},
 }
-_GOOD: dict[str, bool] = {name: n >= 1 for kind in _OUTCOMES.values() for n, name in kind.items()}
 
 
 class System(ABC):
@@ -102,10 +101,3 @@ def outcome_of(kind: Kind, degree: int | None) -> Outcome | None:
 
 def succeeds(degree: int) -> bool:
     return degree >= 1
-
-
-def went_well(read: Reading) -> bool | None:
-    """None while nobody knows. A verdict gives an outcome with no degree."""
-    if read.degree is not None:
-        return succeeds(read.degree)
-    return _GOOD.get(read.outcome or "")

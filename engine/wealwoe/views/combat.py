@@ -7,7 +7,6 @@ from wealwoe import field_types as t
 from wealwoe.narration import combat as words
 from wealwoe.narration import labels, phrases
 from wealwoe.state import Group, Harm, OpenRoll, Order, Result, State
-from wealwoe.systems.system import went_well
 from wealwoe.views.encoding import View
 
 
@@ -95,7 +94,7 @@ def _group(state: State, group: Group) -> GroupView:
     rolls: list[OpenRoll | Result] = [roll for roll in state.open if roll.roll in group.rolls]
     rolls = sorted([*rolls, *group.results], key=lambda roll: roll.roll)
     # An amendment can take a published verdict back.
-    known = all(went_well(result) is not None for result in group.results)
+    known = all(result.good is not None for result in group.results)
     terms, counted = rolls[0].terms, group.counted if known else None
     return GroupView(
         first=group.first,
@@ -132,7 +131,7 @@ def _member(state: State, roll: OpenRoll | Result) -> MemberView:
         name=roll.terms.as_ or roll.seat,
         total=result.total if result else None,
         verdict=labels.title(result.outcome) if result and result.outcome else None,
-        good=went_well(result) if result else None,
+        good=result.good if result else None,
         text=text,
         share=share,
     )
