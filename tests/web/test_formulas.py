@@ -1,5 +1,7 @@
 """Formulas and bonus dice at the browser's table."""
 
+import re
+
 import pytest
 
 from support.page import card, fill, form, press, send
@@ -23,3 +25,12 @@ def test_exploding_and_bonus_dice_are_drawn_and_checked(server, sit, expect):
     expect(card(gm, 2)).to_contain_text("from 1d4 makes")
     expect(card(gm, 2)).to_contain_text("witnessed, checked here")
     expect(gm.get_by_role("alert").filter(has_text="secret")).to_have_count(0)
+
+
+def test_fate_dice_show_their_marks(server, sit, expect):
+    gm = sit(server.table("rogue"), "gm")
+    dice = form(gm, "Plain dice")
+    fill(dice, Formula="4dF")
+    press(dice, "Throw the dice")
+    marked = re.compile("^[−0+], gm's dF$")
+    expect(card(gm, 1).get_by_role("img", name=marked)).to_have_count(4)

@@ -122,8 +122,8 @@ def die(given: Terms, sides: int, purpose: Purpose, pool: Pool | None) -> str:
     return "" if OURS.of(given).doubles else f"d{sides}"
 
 
-def worked(face: WorkedDie) -> str:
-    return f"d{face.sides} {face_note(face)}".rstrip()
+def worked(face: WorkedDie, mark: int | str = 0) -> str:
+    return f"d{'F' if isinstance(mark, str) else face.sides} {face_note(face, mark)}".rstrip()
 
 
 def waiting(state: State, roll: OpenRoll) -> tuple[str, str | None]:

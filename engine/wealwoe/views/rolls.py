@@ -13,7 +13,8 @@ from wealwoe.narration import labels, phrases
 from wealwoe.play.throws import first_dice
 from wealwoe.state import LinkedRolls, OpenRoll, Result, State, pool_of
 from wealwoe.systems.outside import SystemFault
-from wealwoe.terms import Terms, WorkedDie
+from wealwoe.systems.plain import as_marked
+from wealwoe.terms import Options, Terms, WorkedDie
 from wealwoe.views.encoding import FLAT, Reused, View
 
 
@@ -22,6 +23,7 @@ class Origin(View):
     """Where one of a roll's dice came from. `label` goes under the die, and may be empty.
 
     A formula that is more than a simple sum says `why` the die counts or not, and for what `value`.
+    A Fate die shows its `mark` in place of its face.
     """
 
     seat: t.Name
@@ -32,6 +34,7 @@ class Origin(View):
     label: str
     why: t.Why | None = None
     value: int | None = None
+    mark: str | None = None
 
 
 @frozen(kw_only=True)
@@ -158,7 +161,7 @@ def open_view(state: State, roll: OpenRoll) -> OpenRollView:
         terms=terms,
         tags=labels.terms(state, roll),
         dice=roll.dice,
-        origins=_origins(roll),
+        origins=_origins(roll, state.options),
         **_bonus(roll),
         phase=roll.phase,
         modifier_open=roll.modifier_open and "modifier" in state.system(roll).uses,
@@ -207,7 +210,7 @@ def _result_view(state: State, result: Result) -> ResultView:
         terms=terms,
         tags=labels.terms(state, result),
         dice=result.dice,
-        origins=_origins(result),
+        origins=_origins(result, result.options),
         **_bonus(result),
         counted=result.counted,
         kept=result.kept,
@@ -229,7 +232,7 @@ def _result_view(state: State, result: Result) -> ResultView:
     )
 
 
-def _origins(roll: OpenRoll | Result) -> tuple[Origin, ...]:
+def _origins(roll: OpenRoll | Result, options: Options) -> tuple[Origin, ...]:
     origins: list[Origin] = []
     for thrown in roll.throws:
         seat, purpose = thrown.for_ or thrown.by, thrown.purpose
@@ -247,9 +250,16 @@ def _origins(roll: OpenRoll | Result) -> tuple[Origin, ...]:
         }
         origins += [of_size[sides] for sides in thrown.sides]
     if roll.worked and not roll.worked.bonus:
+        marks = as_marked(roll.terms, options, tuple(o.sides for o in origins), roll.dice)
         origins = [
-            evolve(origin, label=labels.worked(die), why=die.why, value=die.value)
-            for origin, die in zip(origins, roll.worked.dice, strict=False)
+            evolve(
+                origin,
+                label=labels.worked(die, mark),
+                why=die.why,
+                value=die.value,
+                mark=mark if isinstance(mark, str) else None,
+            )
+            for origin, die, mark in zip(origins, roll.worked.dice, marks, strict=False)
         ]
     return tuple(origins)
 

@@ -2250,7 +2250,7 @@ export interface Clock {
   unrevealed: number;
 }
 
-/** Where one of a roll's dice came from. `label` goes under the die, and may be empty. A formula that is more than a simple sum says `why` the die counts or not, and for what `value`. */
+/** Where one of a roll's dice came from. `label` goes under the die, and may be empty. A formula that is more than a simple sum says `why` the die counts or not, and for what `value`. A Fate die shows its `mark` in place of its face. */
 export interface Origin {
   seat: string;
   sides: number;
@@ -2260,6 +2260,7 @@ export interface Origin {
   label: string;
   why?: Why;
   value?: number;
+  mark?: string;
 }
 
 /** A roll in play. `waiting_on_you` takes the place of `waiting` for a seat in `waiting_on`. */

@@ -192,8 +192,8 @@ function card(viewer, roll, classes, dice, body, action) {
  * @param {import("./moves.js").DieAction} [action]
  */
 function die(state, roll, place, out, action) {
-  const { seat, sides, label: kind } = roll.origins[place];
-  const face = roll.dice[place];
+  const { seat, sides, label: kind, mark } = roll.origins[place];
+  const face = mark ?? roll.dice[place];
   const label = `${action?.name ?? face}, ${seat}'s ${kind || `d${sides}`}${out ? ", out" : ""}`;
   // The captions are no part of a button's label, though a press on them counts.
   const picked = action && {
