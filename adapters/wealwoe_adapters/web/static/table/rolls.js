@@ -9,6 +9,8 @@ import { groupCard, groupOf } from "./groups.js";
 import { order } from "./initiative.js";
 import { dieAction, forButtons, forOffline, moveButtons, movesOn } from "./moves.js";
 import { oddsButton, oddsOf } from "./odds.js";
+import { labelOf } from "./people.js";
+import { verdictRow } from "./secrets.js";
 import { counted } from "./words.js";
 
 /** @import { Viewer } from "./viewer.js" */
@@ -124,13 +126,14 @@ function resultCard(viewer, result) {
       bonusDice(viewer.state, shown),
       shown.bought &&
         shown.kept.map((face) => h("span.die.ten", {}, dieFace(10, face), h("small", {}, "ten dice"))),
-      sealed ? h("p.muted", {}, "The dice are sealed until the GM reveals them.") : verdict(shown),
+      sealed && h("p.muted", {}, "The dice are sealed until the GM reveals them."),
+      (!sealed || shown.verdict) && verdict(shown),
     ),
     [
       // For a bonus or an outside system, the dice alone do not explain the result.
       (shown.version != null || shown.bonus_dice) && h("p", {}, shown.sum),
       tags(shown.reading_tags),
-      secret && h("p.muted", {}, "Only you can see this, until you reveal it."),
+      secret && verdictRow(viewer, result, secret),
       damageLine(viewer.state, result.roll),
       !groupOf(viewer.state, result.roll) && damageControls(viewer, [result]),
     ],
@@ -166,7 +169,7 @@ function card(viewer, roll, classes, dice, body, action) {
     h(
       "header",
       {},
-      h("h3", {}, h("bdi.who", {}, roll.as), roll.label && [" · ", h("bdi", {}, roll.label)]),
+      h("h3", {}, h("bdi.who", {}, labelOf(state, roll.as ?? roll.seat)), roll.label && [" · ", h("bdi", {}, roll.label)]),
       h("span.muted.number", {}, `#${roll.roll}`),
     ),
     tags((secret ?? roll).tags),
