@@ -103,7 +103,8 @@ class Party:
         self._table, self.seq, self._head = start.table, start.seq, head
         self._chance = random.Random(name)
         self._sockets, self._legal, self._waits = {}, {}, []
-        self._told = dict.fromkeys(SEATS, self.seq)
+        # A page opens with some of the story, which has the server replay the log.
+        self._told = dict.fromkeys(SEATS, self.seq) | {"gm": self.seq - 1}
         self._shown = dict.fromkeys(SEATS, 0)
         self._replies = dict.fromkeys(SEATS, 0)
         self.faults = 0
@@ -115,7 +116,7 @@ class Party:
                 lambda socket=socket: socket, "127.0.0.1", self._ports[seat]
             )
             await asyncio.wait_for(socket.opened, PATIENCE)
-            socket.send({"token": self._tokens[seat], "after": self.seq})
+            socket.send({"token": self._tokens[seat], "after": self._told[seat]})
             self._sockets[seat] = socket
         await self._until_shown(SEATS)
 
@@ -200,6 +201,10 @@ class Party:
 
 class EchoedParty(Party):
     """Each command goes once to a server that only repeats it to the five."""
+
+    def __init__(self, *setup):
+        super().__init__(*setup)
+        self._told["gm"] = self.seq
 
     async def get_receipts(self, due):
         pass

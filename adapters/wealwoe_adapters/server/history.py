@@ -24,13 +24,13 @@ class History:
     def __init__(self, store: FullStore) -> None:
         self._store = store
         self._lock = threading.Lock()
-        self._stride = _FIRST_STRIDE
-        self._marks = {0: State()}
-        self._latest = State()  # a catch-up or a replay usually goes on from where it stopped
+        self._used = False
+        self._forget()
 
     def steps(self, after: int, to: int) -> Iterator[tuple[State, Record, State]]:
         """The records that follow `after`, up to `to`, each between its two states."""
         with self._lock:
+            self._used = True
             known = [s for s in (*self._marks.values(), self._latest) if s.seq <= after]
         state = max(known, key=lambda s: s.seq)
         if after - state.seq > INTERVAL:
@@ -44,6 +44,18 @@ class History:
         if state.seq < to:
             raise DamagedLog(state.seq + 1, "the store no longer has it")
         self._latest = state
+
+    def forget_if_unused(self) -> None:
+        """Since the last call. Every page reads the past as it opens, and few do so again."""
+        with self._lock:
+            if not self._used:
+                self._forget()
+            self._used = False
+
+    def _forget(self) -> None:
+        self._stride = _FIRST_STRIDE
+        self._marks = {0: State()}
+        self._latest = self._marks[0]  # a catch-up or a replay usually goes on from where it ended
 
     def _mark(self, state: State) -> None:
         with self._lock:

@@ -98,6 +98,7 @@ class _Client:
         self._sent = 0  # the last record sent
         self._shown, self._presence = 0, ""
         self._state_size = 0
+        self._sending_since: float | None = None
 
     async def run(self, after: int | None) -> None:
         room, holder = self._room, self._holder
@@ -109,10 +110,10 @@ class _Client:
                 raise _Closing(PAST_THE_END, f"This log has only {state.seq} records.")
             self._sent = state.seq if after is None else after
             hello = bodies.Hello(seat=holder.seat, role=holder.role(state.gm), seq=state.seq)
-            await self._send(to_text(hello))
             async with asyncio.TaskGroup() as tasks:
-                tasks.create_task(self._write())
+                tasks.create_task(self._write(hello))
                 tasks.create_task(self._read(tasks))
+                await self._watch_sending()
         except ExceptionGroup as errors:
             raise errors.exceptions[0] from None
         finally:
@@ -156,8 +157,9 @@ class _Client:
         await self._replies.put(text)
         self._follower.wake.set()
 
-    async def _write(self) -> None:
+    async def _write(self, hello: bodies.Hello) -> None:
         room, wake = self._room, self._follower.wake
+        await self._send(to_text(hello))
         while True:
             wake.clear()
             # Only the replies that are ready now: their records are in the scene that goes first.
@@ -207,13 +209,21 @@ class _Client:
 
     async def _send(self, text: str) -> None:
         self._check()
+        self._sending_since = time.monotonic()
         try:
-            async with asyncio.timeout(self._rooms.limits.send_seconds):
-                await self._socket.send({"type": "websocket.send", "text": text})
-        except TimeoutError:
-            raise _Closing(TOO_SLOW, "This client stopped reading.") from None
+            await self._socket.send({"type": "websocket.send", "text": text})
         except RuntimeError:  # how some servers say that the socket has closed
             raise WebSocketDisconnect(1006) from None
+        self._sending_since = None
+
+    async def _watch_sending(self) -> None:
+        """One timer for all of a client's messages: one for each costs as much as sending it."""
+        left = patience = self._rooms.limits.send_seconds
+        while left > 0:
+            await asyncio.sleep(left)
+            since = self._sending_since
+            left = patience if since is None else since + patience - time.monotonic()
+        raise _Closing(TOO_SLOW, "This client stopped reading.")
 
 
 async def _or_refusal(work: Awaitable[T]) -> T | Json:

@@ -14,12 +14,13 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from wealwoe.commands import Abandon, Command, DeclareKey, HandOver
-from wealwoe.dispatcher import RECENT, Dispatcher
+from wealwoe.dispatcher import Dispatcher
 from wealwoe.errors import Refused, StaleLog
 from wealwoe.host.spelling import spelling
 from wealwoe.state import State
 from wealwoe.table import Table
 from wealwoe.views import to_text
+from wealwoe_adapters.receipts import make_receipt
 from wealwoe_adapters.server import bodies
 from wealwoe_adapters.server.feed import Scene
 from wealwoe_adapters.server.history import History
@@ -32,6 +33,7 @@ from wealwoe_adapters.stores import FullStore, resume_table
 T = TypeVar("T")
 
 _RETRY_SECONDS = 1.0
+_RECENT = 16  # records whose messages are kept; a client further behind reads the store
 
 
 class Follower:
@@ -54,9 +56,11 @@ class _Served(Dispatcher):
         super().__init__(table)
         self._history, self._tokens = history, tokens
 
-    def texts_after(self, seq: int) -> list[str]:
-        """The messages of the latest records."""
-        return [to_text(played.update()) for played in self._recent if played.record.seq > seq]
+    def take_texts(self, most: int) -> list[str]:
+        """The messages of the last few new records. Their states would be most of a room's size."""
+        new = [self._recent.pop() for _ in range(min(most, len(self._recent)))]
+        self._recent.clear()
+        return [to_text(played.update()) for played in reversed(new)]
 
     def _vet(self, command: Command) -> None:
         if isinstance(command, DeclareKey):
@@ -89,7 +93,9 @@ class Room:
         self._threads, self._limits = threads, limits
         self._table: Table | None = None
         self._lock = asyncio.Lock()
-        self._recent: deque[str] = deque(maxlen=RECENT)  # a client further behind reads the store
+        self._recent: deque[str] = deque(maxlen=_RECENT)
+        self._signing = asyncio.Lock()
+        self._receipt = (-1, "")  # with the record that it pins
         self._shared = Presence(store, limits.poll_seconds) if shared else None
         self._here: frozenset[str] = frozenset()
         self._elsewhere: frozenset[str] = frozenset()
@@ -117,6 +123,22 @@ class Room:
         if isinstance(outcome, Exception):
             raise outcome
         return outcome
+
+    def known_holder(self, token_hash: str) -> Holder | None:
+        """Without reading the store, where no other process writes and the table is polled."""
+        sure = self.followers and not self._shared and not self.broken
+        return self.tokens.last_read.get(token_hash) if sure else None
+
+    async def receipt(self, holder: Holder) -> str:
+        """A table's pages all ask at the same moment, and one signature does for them all."""
+
+        def job(table: Table) -> tuple[int, str]:
+            return table.state.seq, make_receipt(self.store, table.state, table.head)
+
+        async with self._signing:
+            if self._receipt[0] != self.state.seq or not self.known_holder(holder.hash):
+                self._receipt = await self.take_turn(job, holder.hash)
+            return self._receipt[1]
 
     def recent(self, seq: int) -> str | None:
         """A record's message, if it is among the latest."""
@@ -192,7 +214,7 @@ class Room:
         new = table.state.seq - state.seq
         if new or not scene or not all(map(scene.shows, seats)):
             scene = Scene(table, seats) if seats else None
-        texts = self.dispatcher.texts_after(state.seq) if seats and new else []
+        texts = self.dispatcher.take_texts(min(new, _RECENT) if seats else 0)
         return News(table.state, texts, scene)
 
     def _end_turn(

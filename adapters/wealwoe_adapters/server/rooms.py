@@ -70,7 +70,7 @@ class Rooms:
         table_id = parse_table_id(table)
         if table_id is None or not token:
             raise unauthorized()
-        store, holder = await self.loop.run_in_executor(self._access, self._admit, table_id, token)
+        store, holder = await self._admit(table_id, hash_of(token))
         room = self._room(table_id, store)
         room.visitors += 1
         try:
@@ -132,12 +132,18 @@ class Rooms:
             raise
         return table_id, token
 
-    def _admit(self, table_id: bytes, token: str) -> tuple[FullStore, Holder]:
+    async def _admit(self, table_id: bytes, token_hash: str) -> tuple[FullStore, Holder]:
         room = self._rooms.get(table_id)
-        store = room.store if room else self._shelf.store(table_id)
-        if store is None:
-            raise unauthorized()
-        return store, Tokens(store).holder(hash_of(token))
+        if room and (holder := room.known_holder(token_hash)):
+            return room.store, holder
+
+        def look_up() -> tuple[FullStore, Holder]:
+            store = room.store if room else self._shelf.store(table_id)
+            if store is None:
+                raise unauthorized()
+            return store, Tokens(store).holder(token_hash)
+
+        return await self.loop.run_in_executor(self._access, look_up)
 
     def _room(self, table_id: bytes, store: FullStore) -> Room:
         room = self._rooms.get(table_id)
@@ -169,6 +175,8 @@ class Rooms:
             for table in followed or [b""]:
                 await asyncio.sleep(self.limits.poll_seconds / max(1, len(followed)))
                 self._look_again(table)
+                if room := self._rooms.get(table):
+                    room.history.forget_if_unused()
 
 
 def parse_table_id(text: str) -> bytes | None:

@@ -26,7 +26,6 @@ from wealwoe.table import Table
 from wealwoe.views import View, to_text, view_of
 from wealwoe.views.replies import Done
 from wealwoe_adapters.extras import require
-from wealwoe_adapters.receipts import make_receipt
 from wealwoe_adapters.server import bodies, messages, slow
 from wealwoe_adapters.server.replies import Denied, dumps, status_of
 from wealwoe_adapters.server.room import Room
@@ -230,11 +229,7 @@ async def download_log(visit: Visit) -> Response:
 
 async def get_receipt(visit: Visit) -> Response:
     """A signed line that pins the log as it is now."""
-
-    def job(table: Table) -> str:
-        return make_receipt(visit.room.store, table.state, table.head)
-
-    return respond(bodies.ReceiptReply(receipt=await visit.room.take_turn(job, visit.holder.hash)))
+    return respond(bodies.ReceiptReply(receipt=await visit.room.receipt(visit.holder)))
 
 
 async def get_report(visit: Visit) -> Response:

@@ -40,7 +40,8 @@ class Reused(View):
     """A view that is sent many times, and is encoded once."""
 
     @cached_property
-    def encoded(self) -> str:
+    def pieces(self) -> list[str]:
+        """Its text, in pieces that it shares with the views which it holds."""
         return _encode(self)
 
     @cached_property
@@ -57,7 +58,7 @@ def to_json(view: View) -> Json:
 
 
 def to_text(view: View) -> str:
-    return view.encoded if isinstance(view, Reused) else _encode(view)
+    return "".join(view.pieces if isinstance(view, Reused) else _encode(view))
 
 
 def exact(value: Fraction) -> str:
@@ -69,22 +70,36 @@ def key_of(field: "attrs.Attribute[Any]") -> str:
     return field.name.removesuffix("_")
 
 
-def _encode(view: Any) -> str:
+def _encode(view: Any) -> list[str]:
     """The texts of the views that it reuses are joined to that of its other fields."""
     show_rest, reusing = _split(view.__class__)
-    members = [dumps(show_rest(view))[1:-1]]
+    text = dumps(show_rest(view))
+    if not reusing:
+        return [text]
+    pieces = [text[:-1]]
     for name, key, always in reusing:
         if type(value := getattr(view, name)) is tuple:
-            members.append(f'"{key}":[{",".join([item.encoded for item in value])}]')
-        elif value or always:
-            members.append(f'"{key}":{value.encoded if value else "null"}')
-    return f"{{{','.join(filter(None, members))}}}"
+            pieces += key, "["
+            for item in value:
+                pieces += item.pieces
+                pieces.append(",")
+            pieces[-1] = "]" if value else "[]"
+        elif value:
+            pieces.append(key)
+            pieces += value.pieces
+        elif always:
+            pieces += key, "null"
+    pieces.append("}")
+    if text == "{}":
+        pieces[1] = pieces[1].removeprefix(",")
+    return pieces
 
 
 @cache
 def _split(cls: Any) -> tuple[Callable[[Any], Json], list[tuple[str, str, bool]]]:
     reusing = [field for field in attrs.fields(cls) if _holds_reused(field.type)]
-    return _shower(cls, reusing), [(f.name, key_of(f), f.default is not None) for f in reusing]
+    keys = [(f.name, f',"{key_of(f)}":', f.default is not None) for f in reusing]
+    return _shower(cls, reusing), keys
 
 
 def _copier(value: Any) -> Callable[[], Any]:
