@@ -15,7 +15,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 SEATS = ("gm", "rogue", "fighter", "ranger", "bard")
 PATIENCE = 20
-RECEIPT_SECONDS = 20
+RECEIPT_SECONDS, HEARTBEAT_SECONDS = 20, 25
 
 _MOVES = ("throw", "add", "pass", "discard", "keep")
 _KEYS = {
@@ -134,9 +134,12 @@ class Party:
             self.faults += 1
         return time.perf_counter() - due
 
-    async def get_receipts(self, due):
+    async def beat(self):
+        for socket in self._sockets.values():
+            socket.send({"ask": "records", "limit": 0})
+
+    async def get_receipts(self):
         """Each on a new connection, since the server keeps an idle one for only 5 seconds."""
-        await asyncio.sleep(due - time.perf_counter())
         await asyncio.gather(*map(self._get_receipt, SEATS))
 
     async def _get_receipt(self, seat):
@@ -206,7 +209,10 @@ class EchoedParty(Party):
         super().__init__(*setup)
         self._told["gm"] = self.seq
 
-    async def get_receipts(self, due):
+    async def beat(self):
+        pass
+
+    async def get_receipts(self):
         pass
 
     async def _command(self):

@@ -1,8 +1,8 @@
 """More and more tables, until the p99 from a command to its table's last client passes 100 ms.
 
 Each table has five clients and a command every five seconds, signed and witnessed as the page does
-it, and a throw is timed until its dice have landed. Each client gets a receipt every 20 seconds.
-CPU and memory are read from Linux's /proc, for the servers and their workers.
+it, and a throw is timed until its dice have landed. Each client gets a receipt every 20 seconds,
+and sends a heartbeat every 25. CPU and memory are read from Linux's /proc, for the servers and their workers.
 """
 
 import argparse
@@ -17,7 +17,16 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from clients import RECEIPT_SECONDS, SEATS, EchoedParty, Party, next_command, nonce, signed
+from clients import (
+    HEARTBEAT_SECONDS,
+    RECEIPT_SECONDS,
+    SEATS,
+    EchoedParty,
+    Party,
+    next_command,
+    nonce,
+    signed,
+)
 from measuring import show
 
 import server
@@ -106,12 +115,16 @@ async def steady(parties, seconds):
         dues = (start + at + PERIOD * chance.random() for at in range(0, seconds, PERIOD))
         return [await party.play(due) for due in dues if not party.faults]
 
-    async def get_receipts(party):
-        for at in range(0, seconds, RECEIPT_SECONDS):
-            if (due := at + RECEIPT_SECONDS * chance.random()) < seconds:
-                await party.get_receipts(start + due)
+    async def every(period, chore):
+        due = period * chance.random()
+        while due < seconds:
+            await asyncio.sleep(start + due - time.perf_counter())
+            await chore()
+            due += period
 
-    played = await asyncio.gather(*map(play, parties), *map(get_receipts, parties))
+    receipts = (every(RECEIPT_SECONDS, party.get_receipts) for party in parties)
+    beats = (every(HEARTBEAT_SECONDS, party.beat) for party in parties)
+    played = await asyncio.gather(*map(play, parties), *receipts, *beats)
     return [each for times in played[: len(parties)] for each in times]
 
 

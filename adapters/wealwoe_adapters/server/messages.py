@@ -11,6 +11,7 @@ from wealwoe.log import frames, json_form
 from wealwoe.log.json_form import Json
 from wealwoe.log.records import Entry
 from wealwoe.log.store import Store, read_records
+from wealwoe.questions import AskRecords
 from wealwoe.slow_questions import SlowQuestion, only_reads
 from wealwoe.state import State
 from wealwoe_adapters.server import bodies, claims, slow
@@ -24,6 +25,7 @@ T = TypeVar("T")
 
 SLOW_COST = 5  # what a slow request takes from its token's allowance
 _PAGE = 1000
+_HEARTBEAT = {"ask": "records", "limit": 0}  # what every page sends, to see that we are there
 
 
 async def reply_to(rooms: Rooms, room: Room, holder: Holder, message: object) -> Json:
@@ -47,6 +49,8 @@ async def finish(rooms: Rooms, room: Room, holder: Holder, question: SlowQuestio
     rooms.requests.spend(holder.id, SLOW_COST - 1)
     after, count = question.span
     if only_reads(question):
+        if not count:
+            return question.answer()
         return await rooms.read(
             room, holder, lambda: question.answer(read_records(room.store, after, count))
         )
@@ -92,6 +96,8 @@ def _write_log(path: Path, store: Store, seq: int) -> None:
 
 async def _begin(room: Room, holder: Holder, message: object, brief: bool) -> Json | SlowQuestion:
     given = message if isinstance(message, dict) else {}  # a JSON string is not read twice
+    if given == _HEARTBEAT and type(given["limit"]) is int and room.known_holder(holder.hash):
+        return SlowQuestion(room.state, AskRecords(limit=0))
     return await room.take_turn(
         lambda _: room.dispatcher.begin(holder.seat, given, brief=brief),
         holder.hash,

@@ -126,7 +126,7 @@ class Room:
 
     def known_holder(self, token_hash: str) -> Holder | None:
         """Without reading the store, where no other process writes and the table is polled."""
-        sure = self.followers and not self._shared and not self.broken
+        sure = self.followers and self.scene and not self._shared and not self.broken
         return self.tokens.last_read.get(token_hash) if sure else None
 
     async def receipt(self, holder: Holder) -> str:

@@ -8,7 +8,8 @@ from wealwoe import field_types as t
 from wealwoe.frozen import copier, evolve
 from wealwoe.narration import labels
 from wealwoe.state import Clock, ClockPart
-from wealwoe.views.encoding import View
+from wealwoe.views.encoding import Reused, View
+from wealwoe.views.keeping import kept
 
 
 @frozen(kw_only=True)
@@ -39,7 +40,7 @@ class Dial(View):
 
 
 @frozen(kw_only=True)
-class ClockView(View):
+class ClockView(Reused):
     """The clock. It has no `dials` until it is used, and no `banner` once an encounter is over.
 
     The `hidden` parts are filled in for the GM alone. `unrevealed` counts the hidden moves.
@@ -62,6 +63,7 @@ class ClockView(View):
 _check_view = copier(LastCheck)
 
 
+@kept
 def clock_view(clock: Clock, unrevealed: int) -> ClockView:
     last, table, met = clock.last, clock.table, clock.met
     banner, met_text = labels.encounter(clock)

@@ -122,6 +122,12 @@ def _hook(cls: Any) -> Callable[[Any], Json]:
     return (lambda view: view.fresh_dict()) if innermost else _shower(cls)
 
 
+def _list_hook(annotation: Any) -> Callable[[Any], list[Any]]:
+    """Most of a state's lists are empty, and cattrs' own hook would start a generator for each."""
+    show = _converter.gen_unstructure_iterable(annotation, list)
+    return lambda items: show(items) if items else []
+
+
 def _holds_reused(annotation: Any) -> bool:
     return _is_a(annotation, Reused) or any(map(_holds_reused, get_args(annotation)))
 
@@ -136,6 +142,10 @@ def _is_plain(annotation: Any) -> bool:
 
 def _is_plain_list(annotation: Any) -> bool:
     return get_origin(annotation) is tuple and _is_plain(get_args(annotation)[0])
+
+
+def _is_list(annotation: Any) -> bool:
+    return get_origin(annotation) is tuple and get_args(annotation)[-1] is ...
 
 
 def _is_a(annotation: Any, cls: type) -> bool:
@@ -167,6 +177,7 @@ def _shower(cls: Any, but: Iterable["attrs.Attribute[Any]"] = ()) -> Callable[[A
 _converter = Converter(unstruct_collection_overrides={tuple: list})
 _converter.register_unstructure_hook_func(attrs.has, json_form.to_json)
 _converter.register_unstructure_hook_factory(lambda cls: _is_a(cls, View), _hook)
+_converter.register_unstructure_hook_factory(_is_list, _list_hook)
 _converter.register_unstructure_hook_func(_is_plain, identity)
 _converter.register_unstructure_hook_func(_is_plain_list, list)
 _converter.register_unstructure_hook(Event, json_form.to_json)

@@ -7,11 +7,11 @@ from attrs import frozen
 
 from wealwoe import field_types as t
 from wealwoe.events import EveningStarted, ObjectionRaised, ThrowRequested
-from wealwoe.frozen import evolve
+from wealwoe.frozen import evolve, quick_init
 from wealwoe.log.json_form import Json
 from wealwoe.narration import labels
 from wealwoe.narration.phrases import evening_title
-from wealwoe.state import OpenRoll, Proposal, Result, State
+from wealwoe.state import Device, OpenRoll, Proposal, Result, Seat, State
 from wealwoe.systems.registry import SYSTEMS, system_of, uses_pools
 from wealwoe.table import Table, hidden_timers, seen_by
 from wealwoe.terms import Options
@@ -26,6 +26,7 @@ from wealwoe.views.combat import (
     initiative_view,
 )
 from wealwoe.views.encoding import Reused, View, to_json
+from wealwoe.views.keeping import kept
 from wealwoe.views.rolls import (
     LinkedRollsView,
     OpenRollView,
@@ -41,7 +42,7 @@ NetShift = Literal[-1, 0, 1]
 
 
 @frozen(kw_only=True)
-class SeatView(View):
+class SeatView(Reused):
     """`label` is what to show: the seat's name, after its display name if it has one."""
 
     seat: t.Name
@@ -53,7 +54,7 @@ class SeatView(View):
 
 
 @frozen(kw_only=True)
-class DeviceView(View):
+class DeviceView(Reused):
     seat: t.Name
     key: t.Digest
     since: t.Number
@@ -112,6 +113,7 @@ class PresentEvening(View):
     title: str
 
 
+@quick_init
 @frozen(kw_only=True)
 class StateView(Reused):
     """All that a frontend needs to draw the table. Only the GM gets `secrets`.
@@ -184,22 +186,9 @@ def view_of(state: State, secrets: Iterable[OpenRoll | Result] | None = None) ->
         options=state.options,
         key=state.key or None,
         gm=state.gm or None,
-        seats=tuple(
-            SeatView(
-                seat=s.name,
-                display_name=s.display_name,
-                label=s.label,
-                side=state.side_of(s.name),
-                away=s.away,
-                wait=s.wait,
-            )
-            for s in state.seats
-        ),
+        seats=tuple([_seat_view(seat, state.side_of(seat.name)) for seat in state.seats]),
         characters=character_views(state),
-        devices=tuple(
-            DeviceView(seat=d.seat, key=d.key, since=d.since, standing=d.standing)
-            for d in state.devices
-        ),
+        devices=tuple(map(_device_view, state.devices)),
         grants=tuple(GrantView(seat=g.seat, feature=g.feature, on=g.on) for g in state.grants),
         uses_pools=_uses_pools(state),
         weal=state.weal,
@@ -254,6 +243,25 @@ def with_secrets(view: StateView, state: State, secrets: Iterable[OpenRoll | Res
         for roll in secrets
     )
     return evolve(view, secrets=tuple(shown))
+
+
+@kept
+def _seat_view(seat: Seat, side: t.Side) -> SeatView:
+    return SeatView(
+        seat=seat.name,
+        display_name=seat.display_name,
+        label=seat.label,
+        side=side,
+        away=seat.away,
+        wait=seat.wait,
+    )
+
+
+@kept
+def _device_view(device: Device) -> DeviceView:
+    return DeviceView(
+        seat=device.seat, key=device.key, since=device.since, standing=device.standing
+    )
 
 
 def _uses_pools(state: State) -> bool:
