@@ -2,7 +2,7 @@
 
 Each table has five clients and a command every five seconds, signed and witnessed as the page does
 it, and a throw is timed until its dice have landed. Each client gets a receipt every 20 seconds,
-and sends a heartbeat every 25. CPU and memory are read from Linux's /proc, for the servers and their workers.
+and sends a heartbeat every 25. CPU and memory, the workers' included, are read from Linux's /proc.
 """
 
 import argparse

@@ -25,7 +25,9 @@ class History:
         self._store = store
         self._lock = threading.Lock()
         self._used = False
-        self._forget()
+        self._stride = _FIRST_STRIDE
+        self._marks = {0: State()}
+        self._latest = State()  # a catch-up or a replay usually goes on from where it stopped
 
     def steps(self, after: int, to: int) -> Iterator[tuple[State, Record, State]]:
         """The records that follow `after`, up to `to`, each between its two states."""
@@ -49,13 +51,9 @@ class History:
         """Since the last call. Every page reads the past as it opens, and few do so again."""
         with self._lock:
             if not self._used:
-                self._forget()
+                self._latest = self._marks[0]
+                self._stride, self._marks = _FIRST_STRIDE, {0: self._latest}
             self._used = False
-
-    def _forget(self) -> None:
-        self._stride = _FIRST_STRIDE
-        self._marks = {0: State()}
-        self._latest = self._marks[0]  # a catch-up or a replay usually goes on from where it ended
 
     def _mark(self, state: State) -> None:
         with self._lock:
