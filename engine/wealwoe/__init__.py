@@ -85,7 +85,6 @@ from wealwoe.log.replay import replay
 from wealwoe.log.store import MemoryStore, Store
 from wealwoe.reducer import advance, apply
 from wealwoe.state import OpenRoll, Result, State
-from wealwoe.table import Table
 from wealwoe.terms import (
     Contestant,
     Entrant,
@@ -100,6 +99,7 @@ if TYPE_CHECKING:
     from wealwoe.auditing.audit import Audit, Remark, audit
     from wealwoe.dispatcher import Dispatcher, answer
     from wealwoe.slow_questions import SlowQuestion
+    from wealwoe.table import Table
     from wealwoe.trust.evidence import read_notes
     from wealwoe.trust.witness import Dispute, Witness
 else:
@@ -107,6 +107,7 @@ else:
     _HOMES = {
         **dict.fromkeys(("Audit", "Remark", "audit"), "auditing.audit"),
         **dict.fromkeys(("Dispute", "Witness"), "trust.witness"),
+        "Table": "table",
         "read_notes": "trust.evidence",
         **dict.fromkeys(("Dispatcher", "answer"), "dispatcher"),
         "SlowQuestion": "slow_questions",

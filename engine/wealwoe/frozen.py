@@ -14,7 +14,7 @@ import attrs
 T = TypeVar("T")
 P = ParamSpec("P")
 
-__all__ = ["compiled", "copier", "evolve", "maker", "quick_init", "shared_repr", "twin"]
+__all__ = ["ByValue", "compiled", "copier", "evolve", "maker", "quick_init", "shared_repr", "twin"]
 
 
 @cache
@@ -55,9 +55,27 @@ def maker(cls: Callable[P, T]) -> Callable[P, T]:
 
 
 def shared_repr(value: Any) -> str:
-    """attrs' own repr. Compiling one for each command and event would slow every start."""
     fields = (f"{f.name}={getattr(value, f.name)!r}" for f in attrs.fields(type(value)))
     return f"{type(value).__name__}({', '.join(fields)})"
+
+
+class ByValue:
+    """attrs' repr, equality and hash. Compiling them for each subclass would slow every start."""
+
+    __slots__ = ()
+    __repr__ = shared_repr
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is not type(self):
+            return NotImplemented
+        return _values(self) == _values(other)
+
+    def __hash__(self) -> int:
+        return hash((type(self), _values(self)))
+
+
+def _values(value: Any) -> tuple[object, ...]:
+    return tuple([getattr(value, field.name) for field in value.__attrs_attrs__])
 
 
 def quick_init(cls: type[T]) -> type[T]:

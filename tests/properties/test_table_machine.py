@@ -16,6 +16,7 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
+from support.history import check_history
 from support.invariants import SPENDS, check_record
 from support.secret_games import clock_move
 from wealwoe import MemoryStore, SystemDice, Table, answer, replay
@@ -136,6 +137,7 @@ def any_command(rng, state):
             ("undo", {"reason": "slip"}),
             ("rest", some(rng, long=True)),
             ("award", {"to": player}),
+            ("session", some(rng, name="The crypt")),
             ("grant", {"seat": rng.choice(SEATS), "feature": "Guidance"} | some(rng, on="any")),
             ("revoke", {"seat": rng.choice(SEATS), "feature": "Guidance"}),
             ("prefer", {"wait": rng.choice(("always", "when-losing", "never"))}),
@@ -442,6 +444,7 @@ class Evening(RuleBasedStateMachine):
         found = audit(self.store.read())
         assert not found.findings
         assert not {"unrevealed", "unchecked-clock"} & {notice.code for notice in found.notices}
+        check_history(self.table)
 
 
 def test_the_invariants_hold_and_the_machine_reaches_every_corner():

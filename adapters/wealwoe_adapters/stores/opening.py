@@ -4,12 +4,10 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from wealwoe.log.store import hash_at
-from wealwoe.play.revealing import with_secrets
 from wealwoe.state import State, seals_of
-from wealwoe.table import Table
 from wealwoe_adapters.extras import require
 from wealwoe_adapters.stores import disk
 from wealwoe_adapters.stores.file import FileStore
@@ -17,11 +15,14 @@ from wealwoe_adapters.stores.interface import Shelf
 from wealwoe_adapters.stores.places import place_of
 from wealwoe_adapters.stores.snapshots import resume_table
 
+if TYPE_CHECKING:
+    from wealwoe.table import Table
+
 
 @contextmanager
 def open_table(
     path: str | os.PathLike[str], *, seed: int | str | None = None, **setup: Any
-) -> Iterator[Table]:
+) -> Iterator["Table"]:
     """The game in a log file, new or resumed. `setup` are `Table`'s other arguments."""
     from wealwoe_adapters.receipts import has_key, host_key
 
@@ -36,6 +37,8 @@ def open_table(
 
 def _tell_of_lost_secrets(store: FileStore, state: State, *, can_sign: bool) -> None:
     """Said before play goes on, since a `reveal` would record them as lost."""
+    from wealwoe.play.revealing import with_secrets
+
     seals = [pending.commitment for pending in state.throws]
     seals += [seal for roll in with_secrets(state) for seal in seals_of(roll) if seal]
     seals += [sheet.seal for sheet in state.cast if sheet.seal]

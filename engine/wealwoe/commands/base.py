@@ -13,7 +13,7 @@ from wealwoe.field_types import (
     Name,
     Number,
 )
-from wealwoe.frozen import shared_repr
+from wealwoe.frozen import ByValue, shared_repr
 from wealwoe.terms import Terms
 
 T = TypeVar("T")
@@ -44,14 +44,12 @@ def command(
 
 
 @frozen(kw_only=True, eq=False, repr=False)
-class Sent:
+class Sent(ByValue):
     by: Name
     id: Name | None = None
     at: Count | None = None
     meta: Meta = field(default=(), metadata={"since": 2})
     signature: Signature | None = field(default=None, metadata={"since": 2})
-
-    __repr__ = shared_repr
 
 
 @frozen(kw_only=True, eq=False, repr=False)

@@ -11,7 +11,7 @@ from wealwoe.field_types import AS_OBJECT, Between, Digest, Levels, Name, Number
 
 
 @command(47, "character", sender="any", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Character(Sent):
     """Make a character, or change the fields and rolls that are named. A roll of None is dropped.
 

@@ -19,7 +19,7 @@ from wealwoe.field_types import (
 
 
 @command(28, "turn", sender="gm", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Turn(Sent):
     """GM: a character's combat turn starts."""
 
@@ -27,13 +27,13 @@ class Turn(Sent):
 
 
 @command(29, "end-encounter", sender="gm", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class EndEncounter(Sent):
     """GM: end the encounter, with its shifts, its lucky breaks and the turn."""
 
 
 @command(30, "rest", sender="gm", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Rest(Sent):
     """GM: the party rests."""
 
@@ -41,7 +41,7 @@ class Rest(Sent):
 
 
 @command(31, "award", sender="gm", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Award(Sent):
     """GM: give a character inspiration."""
 
@@ -62,7 +62,7 @@ class _Sets(Sent):
 
 
 @command(34, "tick", sender="gm", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Tick(_Checks):
     """GM: pass one turn, and check for an encounter."""
 
@@ -70,7 +70,7 @@ class Tick(_Checks):
 
 
 @command(35, "timer", sender="gm", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Timer(_Sets):
     """GM: set a timer, or end it with 0."""
 
@@ -79,7 +79,7 @@ class Timer(_Sets):
 
 
 @command(36, "travel", sender="gm", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Travel(_Checks):
     """GM: cross one hex, and check for an encounter."""
 
@@ -88,7 +88,7 @@ class Travel(_Checks):
 
 
 @command(37, "encounter-check", sender="gm", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class EncounterCheck(_Checks):
     """GM: a flat check. With no field it is 1 on a d6; any one field gives a d20's modifier."""
 
@@ -100,7 +100,7 @@ class EncounterCheck(_Checks):
 
 
 @command(38, "encounter-table", sender="gm", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class EncounterTable(_Sets):
     """GM: set the encounter table, or clear it with no entries. `die` defaults to their number."""
 
@@ -109,13 +109,13 @@ class EncounterTable(_Sets):
 
 
 @command(39, "encounter", sender="gm", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Encounter(_Checks):
     """GM: roll on the encounter table, adding the alarm that brought the encounter."""
 
 
 @command(49, "session", sender="gm", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Session(Sent):
     """GM: start an evening. The game goes on as it stood."""
 

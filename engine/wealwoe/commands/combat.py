@@ -13,7 +13,7 @@ _Entrants = Annotated[tuple[Entrant, ...], Between(0, limits.GROUP)]
 
 
 @command(50, "damage", sender="any", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Damage(ThrowsOnRoll):
     """Throw the damage of an attack, or of what a group saved against.
 
@@ -28,7 +28,7 @@ class Damage(ThrowsOnRoll):
 
 
 @command(51, "initiative", sender="gm", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Initiative(Throws):
     """GM: roll initiative for the party and some foes, or for latecomers; or `remove` some."""
 
@@ -38,6 +38,6 @@ class Initiative(Throws):
 
 
 @command(52, "next", sender="any", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Next(Sent):
     """Start the next turn in the order. A player can end their own turn with it."""

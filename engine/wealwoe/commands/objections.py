@@ -7,7 +7,7 @@ from wealwoe.field_types import Number, Prose
 
 
 @command(59, "object", sender="any", undo=False)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Objection(Sent):
     """Object to a roll, even one that was cancelled or undone. It changes nothing in the game."""
 
@@ -16,7 +16,7 @@ class Objection(Sent):
 
 
 @command(60, "answer", sender="gm", undo=False)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class AnswerObjection(Sent):
     """GM: answer the objections to a roll."""
 

@@ -10,7 +10,7 @@ from wealwoe.field_types import (
 
 
 @command(26, "spend", sender="any", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Spend(Addresses):
     """Spend all ten dice. From a player it is a proposal."""
 
@@ -19,7 +19,7 @@ class Spend(Addresses):
 
 
 @command(27, "vote", sender="any", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Vote(Sent):
     """Agree to the proposal, or end it."""
 

@@ -14,7 +14,7 @@ from wealwoe.terms import ImportedRoll
 
 
 @command(22, "cancel", sender="gm", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Cancel(Addresses):
     """GM: drop an open roll."""
 
@@ -22,7 +22,7 @@ class Cancel(Addresses):
 
 
 @command(23, "amend", sender="gm", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Amend(Addresses):
     """GM: correct a roll's DC, its modifier or, before the throw, its helpers."""
 
@@ -33,7 +33,7 @@ class Amend(Addresses):
 
 
 @command(32, "adjust", sender="gm", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Adjust(Sent):
     """GM: correct the pools."""
 
@@ -42,7 +42,7 @@ class Adjust(Sent):
 
 
 @command(33, "undo", sender="gm", undo=False)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Undo(Sent):
     """GM: put the game back to before its latest command, if that is the `record` named."""
 
@@ -51,7 +51,7 @@ class Undo(Sent):
 
 
 @command(44, "note", sender="any", undo=False)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Note(Sent):
     """Write a line into the log."""
 
@@ -59,7 +59,7 @@ class Note(Sent):
 
 
 @command(45, "import", sender="gm", undo=False)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class ImportRoll(Sent):
     """GM: record a roll that was made in another tool. It changes nothing in the game."""
 

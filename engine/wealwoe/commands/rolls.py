@@ -45,7 +45,7 @@ class Roll(Declares):
 
 
 @command(8, "throw", sender="any", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Throw(ThrowsOnRoll):
     """Throw a called roll. If the call left its modifier open, give that or a roll to `use`."""
 
@@ -57,7 +57,7 @@ class Throw(ThrowsOnRoll):
 
 
 @command(9, "dice", sender="any", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Dice(Throws):
     """Throw plain dice, such as `2d6 + 3`."""
 
@@ -68,7 +68,7 @@ class Dice(Throws):
 
 
 @command(10, "contest", sender="gm", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Contest(Sent):
     """GM: call two linked rolls of one system. The higher total wins."""
 
@@ -78,19 +78,19 @@ class Contest(Sent):
 
 
 @command(11, "aid", sender="any", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Aid(Addresses):
     """Help with another player's roll, before its throw."""
 
 
 @command(48, "withdraw", sender="any", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Withdraw(Addresses):
     """Take back one's aid, before the throw."""
 
 
 @command(12, "add", sender="any", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Add(ThrowsOnRoll):
     """Add a die from one's side's pool."""
 
@@ -98,7 +98,7 @@ class Add(ThrowsOnRoll):
 
 
 @command(13, "pass", sender="any", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Pass(Addresses):
     """Decline to add, until another die is thrown."""
 
@@ -106,13 +106,13 @@ class Pass(Addresses):
 
 
 @command(14, "close", sender="gm", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Close(Addresses):
     """GM: shut a roll's window."""
 
 
 @command(15, "discard", sender="any", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Discard(Addresses):
     """Remove one die, named by its index or by its face."""
 
@@ -122,25 +122,25 @@ class Discard(Addresses):
 
 
 @command(16, "inspire", sender="any", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Inspire(ThrowsOnRoll):
     """Spend the rolling character's inspiration."""
 
 
 @command(17, "luck", sender="any", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Luck(ThrowsOnRoll):
     """Spend a luck point on a 2d10 roll."""
 
 
 @command(18, "reroll", sender="any", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Reroll(ThrowsOnRoll):
     """Throw a halfling's low double again."""
 
 
 @command(19, "keep", sender="any", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Keep(Addresses):
     """Keep the two dice with these indexes, or else the best pair."""
 
@@ -149,13 +149,13 @@ class Keep(Addresses):
 
 
 @command(20, "foresee", sender="any", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Foresee(Throws):
     """Throw a pair of d10s to hold as a portent until the next long rest."""
 
 
 @command(21, "portent", sender="any", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Portent(Addresses):
     """Put a held pair, named by its faces, in place of a called roll."""
 

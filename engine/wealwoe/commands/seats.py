@@ -13,7 +13,7 @@ from wealwoe.terms import OptionChanges, Options
 
 
 @command(1, "start", sender="any", undo=False)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Start(Sent):
     """Open a table. The sender becomes its GM."""
 
@@ -22,7 +22,7 @@ class Start(Sent):
 
 
 @command(46, "set-options", sender="gm", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class SetOptions(Sent):
     """GM: change the options that are named, or with `rules` the table's default system."""
 
@@ -31,13 +31,13 @@ class SetOptions(Sent):
 
 
 @command(2, "join", sender="any", undo=False)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Join(Sent):
     """Take a player's seat."""
 
 
 @command(3, "away", sender="any", undo=False)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Away(Sent):
     """Step away from the table, or as the GM mark a player away."""
 
@@ -45,7 +45,7 @@ class Away(Sent):
 
 
 @command(4, "back", sender="any", undo=False)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Back(Sent):
     """Return to the table, or as the GM mark a player back."""
 
@@ -53,7 +53,7 @@ class Back(Sent):
 
 
 @command(5, "prefer", sender="any", undo=False)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Prefer(Sent):
     """Say when a window should wait on this seat."""
 
@@ -61,7 +61,7 @@ class Prefer(Sent):
 
 
 @command(24, "grant", sender="gm", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Grant(Sent):
     """GM: give a seat a feature that is a ground to add."""
 
@@ -71,7 +71,7 @@ class Grant(Sent):
 
 
 @command(25, "revoke", sender="gm", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Revoke(Sent):
     """GM: take a granted feature back."""
 
@@ -80,7 +80,7 @@ class Revoke(Sent):
 
 
 @command(55, "leave", sender="any", undo=False)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Leave(Sent):
     """Give up one's seat, or as the GM remove a player. The name can join again."""
 
@@ -88,7 +88,7 @@ class Leave(Sent):
 
 
 @command(56, "rename", sender="any", undo=False)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Rename(Sent):
     """Set one's display name, or as the GM any seat's. With no `name` it has none."""
 
@@ -97,7 +97,7 @@ class Rename(Sent):
 
 
 @command(57, "hand-over", sender="gm", undo=False)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class HandOver(Sent):
     """GM: make a player the GM, with all the secrets, and become a player."""
 

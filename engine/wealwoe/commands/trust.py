@@ -11,7 +11,7 @@ from wealwoe.field_types import (
 
 
 @command(40, "nonce", sender="any", undo=False)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Nonce(Sent):
     """Witness: send the nonce for a pending throw, named by the seq that requested it."""
 
@@ -20,7 +20,7 @@ class Nonce(Sent):
 
 
 @command(41, "abandon", sender="gm", undo=False)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Abandon(Throws):
     """GM: give up on a pending throw, and throw its dice anew."""
 
@@ -29,7 +29,7 @@ class Abandon(Throws):
 
 
 @command(42, "reveal", sender="gm", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Reveal(Sent):
     """GM: publish one roll's hidden dice and DC, or all rolls', or all the hidden `clock`."""
 
@@ -38,7 +38,7 @@ class Reveal(Sent):
 
 
 @command(58, "verdict", sender="gm", undo=True)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Verdict(Sent):
     """GM: publish the outcome alone of a `roll` with a secret, or of the latest roll or group."""
 
@@ -46,7 +46,7 @@ class Verdict(Sent):
 
 
 @command(43, "declare-key", sender="gm", undo=False)
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class DeclareKey(Sent):
     """GM: name the Ed25519 public key that signs receipts from now on."""
 

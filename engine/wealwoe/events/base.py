@@ -3,18 +3,17 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from wealwoe.frozen import shared_repr
+from wealwoe.frozen import ByValue
 
 T = TypeVar("T")
 
 KINDS: list[tuple[int, str, type[Any]]] = []
 
 
-class Event:
+class Event(ByValue):
     """Something that happened at the table."""
 
     __slots__ = ()
-    __repr__ = shared_repr
 
 
 def event(tag: int, name: str) -> Callable[[type[T]], type[T]]:

@@ -9,7 +9,7 @@ from wealwoe.terms import Terms
 
 
 @event(70, "character-set")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class CharacterSet(Event):
     """A character was made or changed. This is all of it, as it now stands."""
 
@@ -18,7 +18,7 @@ class CharacterSet(Event):
 
 
 @event(71, "character-removed")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class CharacterRemoved(Event):
     """A character left the table."""
 
@@ -27,13 +27,13 @@ class CharacterRemoved(Event):
 
 
 @event(72, "luck-restored")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class LuckRestored(Event):
     """A long rest gave every character its luck points back."""
 
 
 @event(73, "numbers-given")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class NumbersGiven(Event):
     """The roller filled in what the call left open, and the roll now has these terms."""
 

@@ -18,7 +18,7 @@ from wealwoe.field_types import (
 
 
 @event(45, "turn-started")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class TurnStarted(Event):
     """A character's combat turn started."""
 
@@ -27,7 +27,7 @@ class TurnStarted(Event):
 
 
 @event(46, "encounter-ended")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class EncounterEnded(Event):
     """The encounter ended, with its lucky breaks and the turn."""
 
@@ -35,7 +35,7 @@ class EncounterEnded(Event):
 
 
 @event(47, "party-rested")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class PartyRested(Event):
     """The party rested."""
 
@@ -44,7 +44,7 @@ class PartyRested(Event):
 
 
 @event(48, "clock-advanced")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class ClockAdvanced(Event):
     """One turn passed, and every timer counted down."""
 
@@ -54,7 +54,7 @@ class ClockAdvanced(Event):
 
 
 @event(49, "alarm-changed")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class AlarmChanged(Event):
     """The alarm rose or fell to this value."""
 
@@ -62,7 +62,7 @@ class AlarmChanged(Event):
 
 
 @event(50, "timer-set")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class TimerSet(Event):
     """The GM set a timer."""
 
@@ -72,7 +72,7 @@ class TimerSet(Event):
 
 
 @event(51, "timer-ended")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class TimerEnded(Event):
     """A timer ran out, or the GM ended it."""
 
@@ -81,7 +81,7 @@ class TimerEnded(Event):
 
 
 @event(52, "hex-crossed")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class HexCrossed(Event):
     """The party travelled one hex."""
 
@@ -92,7 +92,7 @@ class HexCrossed(Event):
 
 
 @event(53, "encounter-checked")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class EncounterChecked(Event):
     """A die was checked for an encounter. `modifier` is the alarm, the hours or a flat number.
 
@@ -107,7 +107,7 @@ class EncounterChecked(Event):
 
 
 @event(54, "encounter-table-set")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class EncounterTableSet(Event):
     """The GM set the encounter table, or cleared it."""
 
@@ -117,7 +117,7 @@ class EncounterTableSet(Event):
 
 
 @event(55, "encounter-rolled")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class EncounterRolled(Event):
     """The encounter table gave an entry, for the face plus the alarm that brought it."""
 
@@ -128,7 +128,7 @@ class EncounterRolled(Event):
 
 
 @event(75, "evening-started")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class EveningStarted(Event):
     """An evening started, and the one before it ended."""
 

@@ -43,7 +43,7 @@ class Place:
 
 
 @event(76, "group-opened")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class GroupOpened(Event):
     """The rolls from `first` to `last` were linked. The GM throws those that go `together`."""
 
@@ -55,7 +55,7 @@ class GroupOpened(Event):
 
 
 @event(77, "group-counted")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class GroupCounted(Event):
     """All of a group's outcomes are in, or one has changed. Cancelled rolls are not counted."""
 
@@ -66,7 +66,7 @@ class GroupCounted(Event):
 
 
 @event(78, "damage-called")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class DamageCalled(Event):
     """A roll is the damage `of` an attack, or of saves, among which it is then `shared`."""
 
@@ -80,7 +80,7 @@ class DamageCalled(Event):
 
 
 @event(79, "damage-dealt")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class DamageDealt(Event):
     """Damage has its total, or its shares have changed."""
 
@@ -91,7 +91,7 @@ class DamageDealt(Event):
 
 
 @event(80, "initiative-rolled")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class InitiativeRolled(Event):
     """These took their places in the order."""
 
@@ -99,7 +99,7 @@ class InitiativeRolled(Event):
 
 
 @event(81, "initiative-left")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class InitiativeLeft(Event):
     """The GM took some out of the order."""
 
@@ -108,7 +108,7 @@ class InitiativeLeft(Event):
 
 
 @event(82, "round-started")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class RoundStarted(Event):
     """The order began again from its top."""
 

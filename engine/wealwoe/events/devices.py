@@ -7,7 +7,7 @@ from wealwoe.field_types import Digest, Name
 
 
 @event(83, "device-added")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class DeviceAdded(Event):
     """This record's command is the first that `key` has signed for the seat."""
 
@@ -16,7 +16,7 @@ class DeviceAdded(Event):
 
 
 @event(84, "device-vouched")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class DeviceVouched(Event):
     """A seat said whether a key is its own."""
 
@@ -26,7 +26,7 @@ class DeviceVouched(Event):
 
 
 @event(85, "link-made")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class LinkMade(Event):
     """A seat that had been given a link was given another."""
 

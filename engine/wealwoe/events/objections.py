@@ -7,7 +7,7 @@ from wealwoe.field_types import Name, Number, Prose
 
 
 @event(94, "objection-raised")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class ObjectionRaised(Event):
     """A seat objected to a roll."""
 
@@ -17,7 +17,7 @@ class ObjectionRaised(Event):
 
 
 @event(95, "objection-answered")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class ObjectionAnswered(Event):
     """The GM answered the objections to a roll."""
 

@@ -19,7 +19,7 @@ from wealwoe.field_types import (
 
 
 @event(28, "pools-balanced")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class PoolsBalanced(Event):
     """A double moved one die to the roller's pool."""
 
@@ -29,7 +29,7 @@ class PoolsBalanced(Event):
 
 
 @event(29, "pools-adjusted")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class PoolsAdjusted(Event):
     """The GM corrected the pools."""
 
@@ -39,13 +39,13 @@ class PoolsAdjusted(Event):
 
 
 @event(30, "pools-reset")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class PoolsReset(Event):
     """The pools went to 5 and 5."""
 
 
 @event(31, "ten-dice-reached")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class TenDiceReached(Event):
     """A side came to hold all ten dice."""
 
@@ -53,7 +53,7 @@ class TenDiceReached(Event):
 
 
 @event(32, "spend-proposed")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class SpendProposed(Event):
     """A player proposed to spend the ten dice, which is a yes."""
 
@@ -64,7 +64,7 @@ class SpendProposed(Event):
 
 
 @event(33, "vote-waiting")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class VoteWaiting(Event):
     """The players that the vote waits on changed."""
 
@@ -72,7 +72,7 @@ class VoteWaiting(Event):
 
 
 @event(34, "vote-cast")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class VoteCast(Event):
     """A player voted."""
 
@@ -81,7 +81,7 @@ class VoteCast(Event):
 
 
 @event(35, "vote-ended")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class VoteEnded(Event):
     """The proposal is no longer open."""
 
@@ -89,7 +89,7 @@ class VoteEnded(Event):
 
 
 @event(36, "shift-began")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class ShiftBegan(Event):
     """Ten dice were spent on a shift, which lasts until `until` next starts a turn."""
 
@@ -99,7 +99,7 @@ class ShiftBegan(Event):
 
 
 @event(37, "shift-ended")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class ShiftEnded(Event):
     """A side's shift ran out."""
 
@@ -107,7 +107,7 @@ class ShiftEnded(Event):
 
 
 @event(38, "double-ten-taken")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class DoubleTenTaken(Event):
     """Ten dice were spent to settle a roll as 10 and 10."""
 
@@ -117,7 +117,7 @@ class DoubleTenTaken(Event):
 
 
 @event(39, "lucky-break-taken")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class LuckyBreakTaken(Event):
     """Ten dice were spent on a stroke of luck."""
 

@@ -28,7 +28,7 @@ from wealwoe.terms import Reading, Terms, WorkedDie
 
 
 @event(9, "roll-called")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class RollCalled(Event):
     """A roll opened. Its terms always name the system and the character.
 
@@ -43,7 +43,7 @@ class RollCalled(Event):
 
 
 @event(10, "roll-waiting")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class RollWaiting(Event):
     """A roll's phase, or the seats that it waits on, changed."""
 
@@ -53,7 +53,7 @@ class RollWaiting(Event):
 
 
 @event(11, "helper-joined")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class HelperJoined(Event):
     """A player offered aid."""
 
@@ -62,7 +62,7 @@ class HelperJoined(Event):
 
 
 @event(74, "helper-left")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class HelperLeft(Event):
     """A player took their aid back."""
 
@@ -71,7 +71,7 @@ class HelperLeft(Event):
 
 
 @event(12, "dice-thrown")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class DiceThrown(Event):
     """Dice landed. Every throw of the game that is not hidden is one of these."""
 
@@ -85,7 +85,7 @@ class DiceThrown(Event):
 
 
 @event(69, "formula-worked")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class FormulaWorked(Event):
     """The last dice thrown were a formula's. A `bonus`'s are then set apart from the roll's own."""
 
@@ -96,7 +96,7 @@ class FormulaWorked(Event):
 
 
 @event(13, "die-added")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class DieAdded(Event):
     """A Weal or Woe die left its pool for a roll. Its throw follows."""
 
@@ -108,7 +108,7 @@ class DieAdded(Event):
 
 
 @event(14, "seat-passed")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class SeatPassed(Event):
     """A seat declined to add."""
 
@@ -118,7 +118,7 @@ class SeatPassed(Event):
 
 
 @event(15, "window-shut")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class WindowShut(Event):
     """No more dice can be added. If the GM shut it, `on` are the seats that it still waited on."""
 
@@ -128,7 +128,7 @@ class WindowShut(Event):
 
 
 @event(16, "die-discarded")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class DieDiscarded(Event):
     """An adder removed a die, and one went to the pool `to`, unless it was for inspiration."""
 
@@ -141,7 +141,7 @@ class DieDiscarded(Event):
 
 
 @event(17, "luck-spent")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class LuckSpent(Event):
     """The roller spent a luck point. Its throw follows."""
 
@@ -150,7 +150,7 @@ class LuckSpent(Event):
 
 
 @event(18, "roll-rerolled")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class RollRerolled(Event):
     """A halfling set all the roll's dice aside. A fresh throw follows."""
 
@@ -159,7 +159,7 @@ class RollRerolled(Event):
 
 
 @event(19, "dice-kept")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class DiceKept(Event):
     """The roller chose which dice count."""
 
@@ -192,7 +192,7 @@ class RollReread(Reading, Event):
 
 
 @event(22, "roll-amended")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class RollAmended(Event):
     """The GM corrected a roll. What is None stays as it was."""
 
@@ -205,7 +205,7 @@ class RollAmended(Event):
 
 
 @event(23, "roll-cancelled")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class RollCancelled(Event):
     """The GM dropped a roll, and its dice in flight went back to their own pools."""
 
@@ -216,7 +216,7 @@ class RollCancelled(Event):
 
 
 @event(24, "contest-opened")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class ContestOpened(Event):
     """Two rolls were linked."""
 
@@ -227,7 +227,7 @@ class ContestOpened(Event):
 
 
 @event(25, "contest-scored")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class ContestScored(Event):
     """One roll of a contest got the score that it is compared by."""
 
@@ -236,7 +236,7 @@ class ContestScored(Event):
 
 
 @event(26, "contest-decided")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class ContestDecided(Event):
     """Both rolls of a contest are in."""
 
@@ -248,7 +248,7 @@ class ContestDecided(Event):
 
 
 @event(27, "contest-dropped")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class ContestDropped(Event):
     """One roll of a contest is gone, and the other stands alone."""
 
@@ -257,7 +257,7 @@ class ContestDropped(Event):
 
 
 @event(40, "inspiration-gained")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class InspirationGained(Event):
     """A character gained inspiration, from a roll's double or by the GM's award."""
 
@@ -267,7 +267,7 @@ class InspirationGained(Event):
 
 
 @event(41, "inspiration-spent")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class InspirationSpent(Event):
     """The roller spent inspiration: on a throw, or to have `turned` disadvantage to advantage."""
 
@@ -278,7 +278,7 @@ class InspirationSpent(Event):
 
 
 @event(42, "portent-held")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class PortentHeld(Event):
     """A seat holds the pair that it just threw."""
 
@@ -288,7 +288,7 @@ class PortentHeld(Event):
 
 
 @event(43, "portent-used")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class PortentUsed(Event):
     """A held pair took the place of a roll's throw."""
 
@@ -299,6 +299,6 @@ class PortentUsed(Event):
 
 
 @event(44, "portents-faded")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class PortentsFaded(Event):
     """A long rest ended every held portent."""

@@ -18,7 +18,7 @@ from wealwoe.terms import ImportedRoll, Options
 
 
 @event(1, "table-started")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class TableStarted(Event):
     """The table opened, with `by` as its GM."""
 
@@ -30,7 +30,7 @@ class TableStarted(Event):
 
 
 @event(66, "rules-upgraded")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class RulesUpgraded(Event):
     """This record, and those after it, are played by a later version of the rules."""
 
@@ -38,7 +38,7 @@ class RulesUpgraded(Event):
 
 
 @event(67, "options-set")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class OptionsSet(Event):
     """The GM changed the table's default system or its options, which now stand like this."""
 
@@ -48,7 +48,7 @@ class OptionsSet(Event):
 
 
 @event(2, "key-declared")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class KeyDeclared(Event):
     """The host named the public key that signs its receipts."""
 
@@ -57,7 +57,7 @@ class KeyDeclared(Event):
 
 
 @event(3, "seat-joined")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class SeatJoined(Event):
     """A player joined."""
 
@@ -65,7 +65,7 @@ class SeatJoined(Event):
 
 
 @event(4, "seat-left")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class SeatLeft(Event):
     """A player went away. `awaited` says that a roll, vote or throw was waiting on them."""
 
@@ -75,7 +75,7 @@ class SeatLeft(Event):
 
 
 @event(5, "seat-returned")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class SeatReturned(Event):
     """A player came back."""
 
@@ -84,7 +84,7 @@ class SeatReturned(Event):
 
 
 @event(86, "seat-vacated")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class SeatVacated(Event):
     """A player gave up their seat, or was removed. What is held in its name waits for them."""
 
@@ -93,7 +93,7 @@ class SeatVacated(Event):
 
 
 @event(87, "seat-renamed")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class SeatRenamed(Event):
     """A seat got a display name, or lost it."""
 
@@ -103,7 +103,7 @@ class SeatRenamed(Event):
 
 
 @event(88, "table-handed-over")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class TableHandedOver(Event):
     """`to` became the GM, and `by` a player. No undo reaches back past this."""
 
@@ -112,7 +112,7 @@ class TableHandedOver(Event):
 
 
 @event(6, "wait-preferred")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class WaitPreferred(Event):
     """A seat said when windows should wait on it."""
 
@@ -121,7 +121,7 @@ class WaitPreferred(Event):
 
 
 @event(7, "feature-granted")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class FeatureGranted(Event):
     """A seat gained a standing ground to add."""
 
@@ -132,7 +132,7 @@ class FeatureGranted(Event):
 
 
 @event(8, "feature-revoked")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class FeatureRevoked(Event):
     """A seat lost a granted feature."""
 
@@ -142,7 +142,7 @@ class FeatureRevoked(Event):
 
 
 @event(63, "command-undone")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class CommandUndone(Event):
     """The game went back to how it was before `record`. Seats and roll numbers stayed."""
 
@@ -152,7 +152,7 @@ class CommandUndone(Event):
 
 
 @event(64, "note-written")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class NoteWritten(Event):
     """A seat wrote a line into the log."""
 
@@ -161,7 +161,7 @@ class NoteWritten(Event):
 
 
 @event(65, "roll-imported")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class RollImported(Event):
     """A roll from another tool was recorded."""
 

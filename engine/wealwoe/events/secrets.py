@@ -24,7 +24,7 @@ from wealwoe.field_types import (
 
 
 @event(89, "verdict-given")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class VerdictGiven(Event):
     """The outcome of a roll that keeps its secret: the host's word, until that is revealed."""
 
@@ -36,7 +36,7 @@ class VerdictGiven(Event):
 
 
 @event(90, "stray-revealed")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class StrayRevealed(Event):
     """A hidden DC or hidden dice were published, after a cancel or an undo took them from play."""
 
@@ -52,7 +52,7 @@ class StrayRevealed(Event):
 
 
 @event(91, "clock-sealed")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class ClockSealed(Event):
     """The GM made a hidden move on the clock. Only its kind and its seal are public."""
 
@@ -87,7 +87,7 @@ class ClockSecret:
 
 
 @event(92, "clock-revealed")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class ClockRevealed(Event):
     """The hidden move of `record` was published. What still stood of it is now in the open."""
 
@@ -99,7 +99,7 @@ class ClockRevealed(Event):
 
 
 @event(93, "seal-lost")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class SealLost(Event):
     """The host no longer has the secret of a `roll` that is gone, or of a move on the clock."""
 

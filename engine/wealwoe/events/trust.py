@@ -21,7 +21,7 @@ from wealwoe.field_types import (
 
 
 @event(56, "throw-requested")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class ThrowRequested(Event):
     """The host committed to a secret for a throw, and waits for the witness's nonce.
 
@@ -41,7 +41,7 @@ class ThrowRequested(Event):
 
 
 @event(57, "throw-witnessed")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class ThrowWitnessed(Event):
     """The nonce came, and the host showed its secret, unless the roll is hidden."""
 
@@ -53,7 +53,7 @@ class ThrowWitnessed(Event):
 
 
 @event(58, "throw-abandoned")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class ThrowAbandoned(Event):
     """A pending throw was given up: by the GM, or by the host, which had lost its secret."""
 
@@ -64,7 +64,7 @@ class ThrowAbandoned(Event):
 
 
 @event(59, "dice-sealed")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class DiceSealed(Event):
     """A hidden roll's dice landed, and only their seal is public. `source` is their own grade."""
 
@@ -78,7 +78,7 @@ class DiceSealed(Event):
 
 
 @event(60, "dice-revealed")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class DiceRevealed(Event):
     """A hidden roll's dice were published. A witnessed throw's salt is the host's secret."""
 
@@ -92,7 +92,7 @@ class DiceRevealed(Event):
 
 
 @event(68, "dice-continued")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class DiceContinued(Event):
     """The rest of the witnessed or revealed dice just before: those that could not be foreseen."""
 
@@ -102,7 +102,7 @@ class DiceContinued(Event):
 
 
 @event(61, "dc-revealed")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class DcRevealed(Event):
     """A hidden DC was published."""
 
@@ -113,7 +113,7 @@ class DcRevealed(Event):
 
 
 @event(62, "secret-lost")
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class SecretLost(Event):
     """The host no longer has a roll's secret, so it stays sealed for ever."""
 

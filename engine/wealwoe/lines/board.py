@@ -9,7 +9,6 @@ from wealwoe.log.records import Record
 from wealwoe.log.tags import NAME_OF
 from wealwoe.narration import combat, labels, narrate_events
 from wealwoe.narration import phrases as say
-from wealwoe.play.legal import legal
 from wealwoe.state import State
 from wealwoe.systems import registry
 from wealwoe.systems.wording import own_values
@@ -56,6 +55,10 @@ def uses_pools(state: State) -> bool:
 
 def awaited(state: State) -> dict[int, str]:
     """For each open roll, who is to do what: `gm and rogue to add, inspire or pass`."""
+    if not state.open:
+        return {}
+    from wealwoe.play.legal import legal  # most replays end with no roll open, and need no rules
+
     seats = {seat for roll in state.open if roll.phase in _OPTIONAL for seat in roll.waiting_on}
     can = {
         (seat, getattr(move, "roll", None), NAME_OF[type(move)])

@@ -8,7 +8,7 @@ from wealwoe.events.grades import is_unwitnessed
 from wealwoe.field_types import Pool, Purpose, Side
 from wealwoe.narration import phrases as say
 from wealwoe.narration.phrases import SIDES, counted, listed
-from wealwoe.play.rolls import held_up_by
+from wealwoe.play.helping import held_up_by
 from wealwoe.state import POOL_OF, Clock, LinkedRolls, OpenRoll, Proposal, Result, State
 from wealwoe.systems.clock import D20
 from wealwoe.systems.registry import OURS, system_of

@@ -9,6 +9,7 @@ from wealwoe.play import groups
 from wealwoe.play.filling import check_formula, filled, named_sheet
 from wealwoe.play.formulas import require_safe, spelled_out
 from wealwoe.play.handlers import handles
+from wealwoe.play.helping import held_up_by, is_attempt
 from wealwoe.play.own_numbers import give_numbers
 from wealwoe.play.step import (
     Step,
@@ -23,7 +24,7 @@ from wealwoe.play.step import (
 from wealwoe.play.throws import base_toss, throw
 from wealwoe.state import OpenRoll, State
 from wealwoe.systems.plain import PLAIN
-from wealwoe.systems.registry import GM_FIELDS, OURS, check_terms, system_of
+from wealwoe.systems.registry import GM_FIELDS, check_terms, system_of
 from wealwoe.terms import Terms
 
 _terms_of = copier(Terms, but=("system", "as_", "given"))
@@ -138,7 +139,7 @@ def check_helper(state: State, roller: str, helper: str) -> None:
     if roller in (state.gm, helper):
         raise Refused("not-allowed", "Aid is for another player's roll. Leave that helper out.")
     for own in state.open:
-        if own.seat == helper and not own.throws and _is_attempt(own.terms):
+        if own.seat == helper and not own.throws and is_attempt(own.terms):
             raise Refused(
                 "not-allowed",
                 f"{helper} has roll {own.roll} of their own to throw. Finish that before helping.",
@@ -157,18 +158,6 @@ def require_free_hands(state: State, roll: OpenRoll) -> None:
             "not-allowed",
             f"{roll.seat} is helping with roll {aided.roll}. Wait until that has settled.",
         )
-
-
-def held_up_by(state: State, roll: OpenRoll) -> OpenRoll | None:
-    """A helper forgoes their own attempt while the roll that they aid is open."""
-    for aided in state.open:
-        if roll.seat in aided.terms.helpers and _is_attempt(roll.terms):
-            return aided
-    return None
-
-
-def _is_attempt(terms: Terms) -> bool:
-    return terms.kind != "save" and OURS.of(terms).attempts
 
 
 def _require_own_character(state: State, seat: str, character: str | None) -> None:
