@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from attrs import evolve
 
+from support.devices import Device
 from support.hosts import (
     Hosted,
     audit,
@@ -18,15 +19,15 @@ from support.hosts import (
     replaced,
     together,
 )
-from wealwoe import Call, DeclareKey, Nonce, Roll
+from wealwoe import Call, DeclareKey, Nonce, Roll, Throw
 from wealwoe import events as e
 from wealwoe.host.live import LiveHost
 from wealwoe.notation import rolling
 from wealwoe.notation.grammar import parse
 from wealwoe.systems import clock, plain
-from wealwoe.trust import proofs
+from wealwoe.trust import proofs, signatures
 from wealwoe.trust.witness import Dispute, Witness
-from wealwoe_adapters.receipts import host_key
+from wealwoe_adapters.receipts import host_key, verify
 from wealwoe_adapters.reports import dispute_report
 
 ROWS = []
@@ -491,3 +492,74 @@ def test_an_objection_removed(game):
     assert (7, "objection") in notices(game.audit())
     game.rewind(6)
     assert faults(together(game.evidence())) == [(7, "cut")]
+
+
+@pytest.fixture
+def phone(game, monkeypatch):
+    """The rogue's, at a host that takes any signature."""
+    monkeypatch.setattr(signatures, "require_good", lambda *_: None)
+    return Device("rogue", 1)
+
+
+@row("Sends a command in a player's name")
+def test_an_unsigned_command(game, phone):
+    game.do("rogue", "roll")
+    phone.send(game.table, Roll(by="rogue"))
+    game.do("rogue", "roll")
+    found = game.audit(verify=verify)
+    assert [found.sender(seq) for seq in (6, 7, 8)] == ["host", "signed", "host"]
+    assert (found.ok, notices(found)) == (True, [(8, "unsigned")])
+
+
+@row("Makes a second link for a player, and signs with a key of its own")
+def test_a_key_of_the_hosts(game, phone):
+    phone.send(game.table, Roll(by="rogue"))
+    game.do("gm", "link", seat="rogue")
+    Device("rogue", 2).send(game.table, Roll(by="rogue"))
+    found = game.audit(verify=verify)
+    assert notices(found) == [(7, "second-link"), (8, "new-device")]
+    assert found.sender(8) == "unvouched"
+
+
+@row("Signs for a seat before its player has")
+def test_a_first_key_of_the_hosts(game, phone):
+    Device("rogue", 2).send(game.table, Roll(by="rogue"))
+    phone.send(game.table, Roll(by="rogue"))
+    assert game.table.state.device("rogue", phone.key).standing == "new"
+    assert notices(game.audit(verify=verify)) == [(7, "new-device")]
+
+
+@row("Changes a signed command, or gives its signature to another")
+@pytest.mark.parametrize("change", [{"modifier": -5}, {"by": "fighter"}, {"id": "another"}])
+def test_a_changed_command(game, phone, change):
+    game.table.send(evolve(phone.sign(game.table, Roll(by="rogue")), **change))
+    found = game.audit(verify=verify)
+    assert (faults(found), found.sender(6)) == ([(6, "false-signature")], "host")
+
+
+@row("Plays a signed command twice")
+def test_a_signed_command_twice(game, phone):
+    record = phone.send(game.table, Roll(by="rogue"))
+    forged = rehashed([*game.records, record])
+    assert faults(audit(forged, verify=verify)) == [(7, "repeated-key")]
+
+
+@row("Holds a signed command back, for another roll or moment")
+def test_a_command_held_back(game, phone):
+    game.do("gm", "call", seat="rogue", dc=5)
+    held = phone.sign(game.table, Throw(by="rogue"))
+    game.do("gm", "cancel", reason="a harder one")
+    game.do("gm", "call", seat="rogue", dc=20)
+    game.table.send(held)
+    assert faults(game.audit(verify=verify)) == [(9, "false-signature")]
+    game.rewind(8)
+    game.table.send(evolve(held, signature=evolve(held.signature, seen=8)))
+    assert faults(game.audit(verify=verify)) == [(9, "false-signature")]
+
+
+@row("Withholds what was signed, and records other terms")
+def test_a_text_withheld(game, phone):
+    signed = phone.sign(game.table, Roll(by="rogue", modifier=5))
+    game.table.send(signatures.as_recorded(evolve(signed, modifier=-5), signed))
+    found = game.audit(verify=verify)
+    assert (found.sender(6), notices(found)) == ("host", [(6, "unsigned")])

@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from support.browser import WIFI_NAME
 from support.node import run_node
+from support.page import press
 from support.server import wait_for
 from wealwoe import audit, entries_from_bytes
 from wealwoe_adapters import web
@@ -82,3 +84,36 @@ def test_commands_sent_without_waiting_keep_their_order_and_their_secret(server,
     found = checked(table)
     assert [found.sender(seq) for seq in (3, 4)] == ["sealed", "signed"]
     assert b"hidden_dc" not in table.get("ann", "log").content
+
+
+@pytest.mark.browser
+def test_the_first_device_is_asked_about_a_second(server, sit, expect):
+    table = server.table("ann", rules="2d10-simple")
+    phone, laptop = sit(table, "ann"), sit(table, "ann")
+    say(phone, "note One")
+    expect(laptop.get_by_text("New device")).to_be_visible()
+    say(laptop, "note Two")
+    expect(phone.get_by_text("Another device signed as you, in record 4")).to_be_visible()
+    assert [notice.code for notice in checked(table).notices] == ["new-device"]
+    press(phone, "It is mine")
+    expect(laptop.get_by_text("New device")).to_be_hidden()
+    found = checked(table)
+    assert (found.sender(4), found.notices) == ("signed", ())
+
+
+@pytest.mark.browser
+@pytest.mark.parametrize("cause", ["HTTPS", "no Ed25519"])
+def test_a_page_that_cannot_sign_says_so_and_plays(server, visit, expect, cause):
+    table = server.table("ann", rules="2d10-simple")
+    if cause == "HTTPS":
+        page = visit(table.link("ann").replace("127.0.0.1", WIFI_NAME))
+    else:
+        older = "crypto.subtle.generateKey = () => Promise.reject(new Error('unknown'))"
+        page = visit(table.link("ann"), prepare=lambda page: page.add_init_script(older))
+    expect(page.get_by_text("Unsigned", exact=True)).to_be_visible()
+    page.get_by_role("tab", name="Proof").click()
+    expect(page.get_by_text("Your commands are unsigned")).to_contain_text(cause)
+    say(page, "roll")
+    until_record(table, 4)
+    found = checked(table)
+    assert (found.commands["host"], found.notices) == (4, ())

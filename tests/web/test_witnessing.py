@@ -125,6 +125,7 @@ def test_a_seat_on_two_devices_sends_one_nonce_a_throw(server, sit, expect, audi
         expect(card(here, roll)).to_contain_text("✓ witnessed, checked here")
         expect(card(there, roll)).to_contain_text("unconfirmed here")
         press(there, "That was my other device")
+    press(laptop, "It is mine")
     for roll in range(3, 7):
         accepted(table, "gm", do="roll", witness="rogue")
         for page in (laptop, phone):
@@ -177,7 +178,7 @@ def test_a_nonce_that_the_host_invents_is_never_confirmed(server, sit, expect):
 
 def test_a_nonce_swapped_after_a_claim_raises_the_alarm(server, sit, expect):
     def swap(sent):
-        return sent | {"nonce": "ab" * 32} if sent.get("do") == "nonce" else sent
+        return sent | {"nonce": "ab" * 32, "signature": None} if sent.get("do") == "nonce" else sent
 
     table = server.table("rogue", rules="d20")
     rogue = sit(table, "rogue", prepare=Relay(up=swap))

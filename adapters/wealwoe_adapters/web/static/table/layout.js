@@ -2,6 +2,7 @@
 
 import { bowls } from "./bowls.js";
 import { disputeByNumber, disputeDialog, objections } from "./dispute.js";
+import { newDevice, signingTag } from "./devices.js";
 import { h } from "./dom.js";
 import { evidence } from "./evidence.js";
 import { button } from "./forms.js";
@@ -38,6 +39,7 @@ export function layout(viewer) {
       { part: "bar" },
       h("h2", {}, state.title),
       client.role === "spectator" && h("span.tag", {}, "Watching"),
+      signingTag(viewer),
       concern(viewer),
       headline(viewer),
     ),
@@ -45,6 +47,7 @@ export function layout(viewer) {
       h("p.banner", { role: "alert" }, client.trouble, client.status === "reconnecting" && " Trying again…"),
     alarms(viewer),
     otherDevice(viewer),
+    newDevice(viewer),
     storageWarning(viewer),
     objections(viewer),
     away &&
