@@ -5,6 +5,7 @@ import random
 
 import pytest
 
+from support.commandline import state_of, wealwoe
 from support.devices import Device
 from support.games import Game, event_types, fixed_table
 from support.hosts import audit
@@ -86,6 +87,14 @@ def test_a_hidden_timer_runs_out_for_the_gm_alone():
 def test_a_line_that_may_mean_hidden_publishes_nothing(line):
     game = Game()
     assert say(game, line).startswith("To hide it, say") and game.table.state.seq == 4
+
+
+def test_a_script_may_still_name_things_hidden(tmp_path):
+    script = "timer hidden door 3\nencounter-table hidden pit, wolves\n"
+    assert wealwoe("play", tmp_path / "game.wwlog", input=script).exit_code == 0
+    clock = state_of(tmp_path / "game.wwlog")["clock"]
+    assert clock["timers"] == {"hidden door": 3}
+    assert clock["table"]["entries"] == ["hidden pit", "wolves"]
 
 
 @pytest.mark.parametrize("seed", range(10))

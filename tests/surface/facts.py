@@ -21,7 +21,12 @@ ENGINE = ("", ".events", ".narration", ".odds", ".odds.simulation", ".systems")
 ADAPTERS = ("answering", "bridges", "fairness", "receipts", "reports", "server", "stores")
 MODULES = [f"wealwoe{name}" for name in ENGINE] + [f"wealwoe_adapters.{name}" for name in ADAPTERS]
 # The reducer's own bookkeeping, in the state and its rolls.
-INTERNAL = {"earlier", "characters", "next_roll", "changed", "sealed", "system", "systems"}
+INTERNAL = {
+    *("earlier", "characters", "next_roll", "changed", "sealed", "system", "systems"),
+    *("cast", "sheet", "sheets_of", "known_as", "groups", "group_of", "damage", "damage_of"),
+    *("devices", "device", "strays", "sealed_moves", "objections", "held_rolls", "remembered"),
+    *("last_left", "since", "over", "at_zero", "fixed", "lacks_bonus", "told"),
+}
 SCRIPTS = ("client.js", "verify.js", "wealwoe-table.js")
 
 

@@ -13,7 +13,8 @@ from wealwoe.narration.secrets import clock_secret as worded
 from wealwoe.table import Table, clock_secret, hidden_timers, seen_by
 
 _WORDS = ("hidden", "secret")
-# A secret that is published by a misreading cannot be taken back.
+# A secret that is published by a misreading cannot be taken back, so a person is asked.
+# A script goes on as it always did, with the word as part of a name.
 _UNSURE = "To hide it, say `{}`. If `hidden` is part of a name, put that name in quotes."
 
 
@@ -21,7 +22,7 @@ def timer(line: Line) -> Json:
     if line and line.words[-1].key in _WORDS:
         line.words.pop()
         return {**readers.timer(line), "hidden": True}
-    if any(word.key == "hidden" for word in line.words):
+    if not line.scripted and any(word.key == "hidden" for word in line.words):
         raise Unclear(_UNSURE.format("timer NAME TURNS hidden"))
     return readers.timer(line)
 
@@ -31,7 +32,7 @@ def encounter_table(line: Line) -> Json:
         del line.words[:2]
         return {**readers.encounter_table(line), "hidden": True}
     first = line.peek(int(line.peek()[1:].isdigit()))  # after a die
-    if line and "hidden" in (first, line.words[-1].key):
+    if line and not line.scripted and "hidden" in (first, line.words[-1].key):
         raise Unclear(_UNSURE.format("encounter-table hidden: ENTRY, ENTRY"))
     return readers.encounter_table(line)
 

@@ -108,6 +108,7 @@ class Line:
         self.text, self.state = text, state
         # Whose saved rolls its words can name: a seat's, or those of one of its characters.
         self.roller, self.character = state.gm, ""
+        self.scripted = False  # from a file or a pipe, where nobody can be asked what they meant
         self.words: list[Word] = []
         for word in _split(text):
             self.words.append(word)

@@ -13,7 +13,9 @@ from wealwoe.state import State
 _BY_PHASE = {"called": "throw", "discarding": "discard", "choosing": "keep"}
 
 
-def parse(text: str, state: State, sender: str | None = None) -> list[Json]:
+def parse(
+    text: str, state: State, sender: str | None = None, *, scripted: bool = False
+) -> list[Json]:
     """A line's messages: none for a comment, and several for `join a b`.
 
     Each has a `do` or an `ask` of the protocol, or a `show` that only lines have. With a `sender`,
@@ -22,6 +24,7 @@ def parse(text: str, state: State, sender: str | None = None) -> list[Json]:
     if text.lstrip().startswith("{"):
         return [_json(text) if sender is None else signed(_json(text), sender)]
     line = Line(text, state)
+    line.scripted = scripted
     if not line:
         return []
     character, played_by = _character(line, sender)

@@ -60,7 +60,7 @@ class Session(Dispatcher):
     def enter(self, line: str) -> None:
         before = self.table.state
         try:
-            for message in parse(line, self.state):
+            for message in parse(line, self.state, scripted=not self._at_prompt):
                 if "do" in message:
                     self._do(message)
                 elif message.get("show") == "quit":
