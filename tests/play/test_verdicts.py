@@ -81,6 +81,8 @@ def test_an_honest_verdict_outlives_an_amendment_and_new_options(secret, auto):
     assert game.state["last"]["outcome"] == ("hit" if auto else None)
     game.do("gm", "reveal")
     assert codes(game) == ["amend"]
+    (amended,) = audit(game.table.read()).notices
+    assert amended.message.endswith("from miss to hit." if auto else "back the verdict, miss.")
 
 
 def test_the_verdict_of_a_system_that_the_audit_lacks_is_unchecked():

@@ -158,13 +158,13 @@ class Notices:
             f"{event.by} changed roll {roll.roll}'s {' and '.join(changes)}: “{event.reason}”."
         )
         message += " The GM had seen its hidden dice." if roll.sealed else seen(roll.throws)
-        for reread in record.events:
-            if type(reread) is e.RollReread and isinstance(roll, Result):
-                if reread.outcome != roll.outcome:
-                    message += (
-                        f" Its outcome went from {roll.outcome or 'none'} to {reread.outcome}."
-                    )
-                break
+        if isinstance(roll, Result):
+            read = [x for x in record.events if isinstance(x, e.RollReread | e.VerdictGiven)]
+            outcome = next((x.outcome for x in read if x.roll == roll.roll and x.outcome), None)
+            if outcome and outcome != roll.outcome:
+                message += f" Its outcome went from {roll.outcome or 'none'} to {outcome}."
+            elif roll.told and not outcome:
+                message += f" That took back the verdict, {roll.outcome}."
         self._add(record.seq, "amend", message, rolls=(roll.roll,), dice=roll.throws)
 
     def _edited(

@@ -16,6 +16,7 @@ Fields = Mapping[str, Field]
 
 _ON_OR_OFF = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
 _CHECKED_WORDS = 100  # of a label with no quotes, for slips: each costs a search
+_A_DC = re.compile("[da]c[-+0-9]*")
 _FILLERS = ("a", "an", "and", "at", "by", "for", "in", "to", "with")
 
 
@@ -159,15 +160,12 @@ TERMS: Fields = {
 def read_field(line: Line, known: Fields, fields: Json) -> bool:
     """Read one of the `known` fields, if one comes next."""
     key = line.peek()
-    if "secret-dc" in known and key in ("hidden", "hidden-dc"):
-        if line.take("hidden-dc"):
-            field: Field | None = known["secret-dc"]
-        else:
-            field = _unsure if line.peek(1).startswith("dc") else line.keyword(known)
-    elif key == "secret" and line.peek(1).startswith("dc") and "secret-dc" in known:
-        line.take("secret")
+    if "secret-dc" in known and line.take("hidden-dc", "hidden-ac", "secret-ac"):
+        field: Field | None = known["secret-dc"]
+    elif "secret-dc" in known and key in ("hidden", "secret") and _A_DC.fullmatch(line.peek(1)):
+        line.take(key)
         line.unglue()
-        field = known["secret-dc"] if line.take("dc") else known["hidden"]
+        field = known["secret-dc"] if key == "secret" and line.take("dc", "ac") else _unsure
     elif key.startswith("#") and "roll" in known:
         line.words[0] = line.words[0]._replace(key=key[1:])
         field = known["roll"]
