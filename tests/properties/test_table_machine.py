@@ -287,7 +287,10 @@ class Evening(RuleBasedStateMachine):
 
     @rule(rng=chance)
     def reach_for_ten_dice(self, rng):
-        weal = rng.choice((0, 1, 9, 10, 10))
+        weal = rng.choice((0, 0, 1, 9, 10, 10))
+        if rng.random() < 0.5:  # dice in flight would keep the pools as they are
+            for roll in self.table.state.open:
+                self.send({"do": "cancel", "by": "gm", "roll": roll.roll, "reason": "a new scene"})
         self.send({"do": "adjust", "by": "gm", "weal": weal, "reason": "carried over"})
         self.send({"do": "turn", "by": "gm", "of": rng.choice(("ogre", "rogue"))})
         if rng.random() < 0.6:
