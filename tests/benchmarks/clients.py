@@ -15,7 +15,8 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 SEATS = ("gm", "rogue", "fighter", "ranger", "bard")
 PATIENCE = 20
-RECEIPT_SECONDS, HEARTBEAT_SECONDS = 20, 25
+# What a page asks by itself, by the seconds between: a receipt, and a heartbeat.
+CHORES = {20: {"ask": "receipt"}, 25: {"ask": "records", "limit": 0}}
 
 _MOVES = ("throw", "add", "pass", "discard", "keep")
 _KEYS = {
@@ -25,7 +26,7 @@ _PUBLIC = {seat: key.public_key().public_bytes_raw().hex() for seat, key in _KEY
 _SEQ = re.compile(rb'"(?:seq|after)": ?(\d+)')  # an echoed greeting has `after`
 _HASH = re.compile(rb'"hash":"(\w+)"')
 _UPGRADE = (
-    "Upgrade: websocket\r\nConnection: Upgrade\r\n"
+    "Host: 127.0.0.1\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
     "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13"
 )
 
@@ -67,7 +68,7 @@ class Socket(asyncio.Protocol):
 
     def connection_made(self, transport):
         self.transport = transport
-        transport.write(_get(self._path, _UPGRADE))
+        transport.write(f"GET {self._path} HTTP/1.1\r\n{_UPGRADE}\r\n\r\n".encode())
 
     def send(self, message):
         self._frame(0x81, json.dumps(message).encode())
@@ -107,7 +108,7 @@ class Party:
         self._told = dict.fromkeys(SEATS, self.seq) | {"gm": self.seq - 1}
         self._shown = dict.fromkeys(SEATS, 0)
         self._replies = dict.fromkeys(SEATS, 0)
-        self.faults = 0
+        self.faults = self.unanswered = 0
 
     async def connect(self):
         for seat in SEATS:
@@ -134,23 +135,17 @@ class Party:
             self.faults += 1
         return time.perf_counter() - due
 
-    async def beat(self):
-        for socket in self._sockets.values():
-            socket.send({"ask": "records", "limit": 0})
-
-    async def get_receipts(self):
-        """Each on a new connection, since the server keeps an idle one for only 5 seconds."""
-        await asyncio.gather(*map(self._get_receipt, SEATS))
-
-    async def _get_receipt(self, seat):
-        reader, writer = await asyncio.open_connection("127.0.0.1", self._ports[seat])
-        writer.write(_get(f"{self._path}/receipt", f"Authorization: Bearer {self._tokens[seat]}"))
+    async def settle(self):
         try:
-            reply = await asyncio.wait_for(reader.readuntil(b"}"), PATIENCE)
-            self.faults += b'"receipt"' not in reply
-        except (TimeoutError, OSError, EOFError):
-            self.faults += 1
-        writer.close()
+            await self._until(lambda: not self.unanswered)
+        except TimeoutError:
+            self.faults += self.unanswered
+
+    def ask(self, question):
+        """All five at once, as their timers began together."""
+        self.unanswered += len(SEATS)
+        for socket in self._sockets.values():
+            socket.send(question)
 
     async def _command(self):
         legal = [move for seat in SEATS for move in json.loads(self._legal[seat])]
@@ -160,6 +155,7 @@ class Party:
             await self._until_shown([witness])
             if witness != command["by"]:
                 replies = self._replies[witness]
+                self.unanswered += 1
                 self._sockets[witness].send({"claim": self.seq, "device": "0" * 12, "ref": 0})
                 await self._until(lambda: self._replies[witness] > replies)
             self._send(nonce(witness, self.seq, self._chance))
@@ -167,6 +163,7 @@ class Party:
     def _send(self, command):
         message = signed(command, self._table, self.seq, self._head, self._chance)
         self.seq += 1
+        self.unanswered += 1
         self._sockets[message.pop("by")].send(message | {"ref": self.seq})
 
     def _receive(self, seat, text):
@@ -184,6 +181,7 @@ class Party:
             self._legal[seat] = text[start : text.index(b',"moves":', start)]
         elif text.startswith(b'{"type":"reply"'):
             self._replies[seat] += b'"ref":0,' in text[:30]
+            self.unanswered -= 1
             self.faults += b'"ok":true' not in text[:50]
         self._wake()
 
@@ -209,10 +207,7 @@ class EchoedParty(Party):
         super().__init__(*setup)
         self._told["gm"] = self.seq
 
-    async def beat(self):
-        pass
-
-    async def get_receipts(self):
+    def ask(self, question):
         pass
 
     async def _command(self):
@@ -222,7 +217,3 @@ class EchoedParty(Party):
     def _receive(self, seat, text):
         self._shown[seat] = int(_SEQ.search(text)[1])
         self._wake()
-
-
-def _get(path, headers):
-    return f"GET {path} HTTP/1.1\r\nHost: 127.0.0.1\r\n{headers}\r\n\r\n".encode()

@@ -18,8 +18,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from clients import (
-    HEARTBEAT_SECONDS,
-    RECEIPT_SECONDS,
+    CHORES,
     SEATS,
     EchoedParty,
     Party,
@@ -115,16 +114,15 @@ async def steady(parties, seconds):
         dues = (start + at + PERIOD * chance.random() for at in range(0, seconds, PERIOD))
         return [await party.play(due) for due in dues if not party.faults]
 
-    async def every(period, chore):
+    async def ask(party, period):
         due = period * chance.random()
         while due < seconds:
             await asyncio.sleep(start + due - time.perf_counter())
-            await chore()
+            party.ask(CHORES[period])
             due += period
 
-    receipts = (every(RECEIPT_SECONDS, party.get_receipts) for party in parties)
-    beats = (every(HEARTBEAT_SECONDS, party.beat) for party in parties)
-    played = await asyncio.gather(*map(play, parties), *receipts, *beats)
+    chores = (ask(party, period) for party in parties for period in CHORES)
+    played = await asyncio.gather(*map(play, parties), *chores)
     return [each for times in played[: len(parties)] for each in times]
 
 
@@ -147,6 +145,7 @@ async def climb(new_party, pids, plan, seconds):
         gc.freeze()  # The clients' own pauses would be counted against the server.
         before, _ = usage(pids)
         times = await load(parties[:count], seconds)
+        await asyncio.gather(*(party.settle() for party in parties))
         after, peak = usage(pids)
         lost = sum(party.faults for party in parties)
         found[load, count] = last = Figures(times, lost, (after - before) / len(times), peak)

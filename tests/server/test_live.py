@@ -9,6 +9,7 @@ from contextlib import closing
 import pytest
 
 from support.server import serving
+from wealwoe_adapters.receipts import Receipt, is_signed
 from wealwoe_adapters.server import Limits
 
 
@@ -142,3 +143,33 @@ def test_a_store_that_goes_back_to_a_backup_is_noticed(tmp_path):
             client.say(token=table.tokens["rogue"], after=3)
             assert client.closing().code == 4409
         assert table.send("gm", do="rest")["seq"] == 3
+
+
+def test_a_receipt_on_the_socket_pins_the_latest_record(table):
+    with table.live("gm") as gm, table.live(None) as spectator:
+        for _ in range(2):
+            made = gm.send(do="dice", formula="1d6")
+            line = spectator.send(ask="receipt")["receipt"]
+            receipt = Receipt.parse(line)
+            assert (receipt.count, receipt.head.hex()) == (made["seq"], made["hash"])
+            assert is_signed(receipt)
+            assert gm.send(ask="receipt")["receipt"] == line
+            assert table.get("rogue", "receipt").json()["receipt"] == line
+
+
+def test_a_heartbeat_is_answered_as_it_is_over_http(table):
+    with table.live("gm") as gm:
+        seq = table.send("rogue", do="dice", formula="1d6")["seq"]
+        reply = gm.send(ask="records", limit=0)
+        assert (reply["seq"], reply["records"]) == (seq, [])
+        assert gm.send(ask="records", limit=False)["error"]["code"] == "bad-command"
+
+
+def test_a_revoked_token_is_refused_at_once_at_a_table_that_is_followed(table):
+    with table.live("gm"):
+        assert table.get("rogue", "receipt").status_code == 200
+        (own,) = (
+            t["id"] for t in table.get("gm", "tokens").json()["tokens"] if t["seat"] == "rogue"
+        )
+        assert table.request("gm", "DELETE", f"tokens/{own}").status_code == 200
+        assert [table.get("rogue", path).status_code for path in ("me", "receipt")] == [401, 401]

@@ -14,6 +14,7 @@ from wealwoe.log.store import Store, read_records
 from wealwoe.questions import AskRecords
 from wealwoe.slow_questions import SlowQuestion, only_reads
 from wealwoe.state import State
+from wealwoe.views import to_json
 from wealwoe_adapters.server import bodies, claims, slow
 from wealwoe_adapters.server.replies import Denied
 from wealwoe_adapters.server.room import Room
@@ -35,7 +36,9 @@ async def reply_to(rooms: Rooms, room: Room, holder: Holder, message: object) ->
 
 
 async def begin_live(room: Room, holder: Holder, message: object) -> Json | SlowQuestion:
-    """A WebSocket also takes claims, and sends the state by itself."""
+    """A WebSocket also takes claims and gives receipts, and sends the state by itself."""
+    if message == {"ask": "receipt"}:
+        return to_json(bodies.ReceiptReply(receipt=await room.receipt(holder)))
     if not isinstance(message, dict) or "claim" not in message or "do" in message:
         return await _begin(room, holder, message, brief=True)
     claim = json_form.from_json(message, bodies.Claim, "A claim")

@@ -193,6 +193,18 @@ export class TableClient extends EventTarget {
   /** Get a receipt for the log as it is now, and keep it. @returns {Promise<string>} */
   async receipt() {
     const { receipt } = await (await this.fetch("receipt")).json();
+    return this.#keepReceipt(receipt);
+  }
+
+  /** On the socket, which costs the host far less than a new connection. Older hosts refuse that. */
+  async #askForReceipt() {
+    const reply = await this.#connection.post({ ask: "receipt" });
+    if ("receipt" in reply) this.#keepReceipt(String(reply.receipt));
+    else if (!reply.ok && reply.error.code === "bad-command") await this.receipt();
+  }
+
+  /** @param {string} receipt */
+  #keepReceipt(receipt) {
     this.notebook.keepReceipt(receipt);
     this.#comparePin(receipt, this.#held(pinOf(receipt).seq));
     this.#changed();
@@ -403,7 +415,7 @@ export class TableClient extends EventTarget {
     this.#timers.set("receipt", wait, () => {
       if (this.notebook.receipts().some((receipt) => pinOf(receipt).hash === this.#held(this.seq)?.hash)) return;
       this.#receiptAskedAt = performance.now();
-      this.receipt().catch(() => {}); // one that fails is made up for by the next
+      this.#askForReceipt().catch(() => {}); // one that fails is made up for by the next
     });
   }
 
