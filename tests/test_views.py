@@ -8,7 +8,7 @@ import pytest
 from support.scenarios import SCENARIOS, steps
 from wealwoe import Table, answer
 from wealwoe.systems import Field, Reading, System
-from wealwoe.views import rolls, state_view, to_json, to_text, view_of
+from wealwoe.views import keeping, state_view, to_json, to_text, view_of
 from wealwoe.views.replies import state_updates
 
 
@@ -127,7 +127,7 @@ def test_a_results_view_is_kept_for_as_long_as_the_result():
     assert state_view(game.table.state)["results"][0] == json.loads(to_text(first))
     del game
     gc.collect()
-    assert not any(view is first for _, view, _ in rolls._made.values())
+    assert not any(view is first for _, view, _ in keeping._made.values())
 
 
 class Coin(System):

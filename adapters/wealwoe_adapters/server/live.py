@@ -93,7 +93,8 @@ class _Client:
     def __init__(self, rooms: Rooms, room: Room, holder: Holder, socket: WebSocket) -> None:
         self._rooms, self._room, self._holder, self._socket = rooms, room, holder, socket
         self._follower = Follower(holder)
-        self._replies: asyncio.Queue[str] = asyncio.Queue(_UNSENT_REPLIES)
+        self._replies: list[str] = []
+        self._unsent = asyncio.Semaphore(_UNSENT_REPLIES)
         self._asking = asyncio.Semaphore(_UNSENT_REPLIES)
         self._sent = 0  # the last record sent
         self._shown, self._presence = 0, ""
@@ -154,7 +155,8 @@ class _Client:
         # Whoever makes a record pays for the state that follows it, as over HTTP.
         self._rooms.sizes.charge(self._holder.id, len(text) + self._state_size * ("hash" in reply))
         self._rooms.metrics.answered("live", status_of(reply), began)
-        await self._replies.put(text)
+        await self._unsent.acquire()
+        self._replies.append(text)
         self._follower.wake.set()
 
     async def _write(self, hello: bodies.Hello) -> None:
@@ -163,13 +165,14 @@ class _Client:
         while True:
             wake.clear()
             # Only the replies that are ready now: their records are in the scene that goes first.
-            ready = self._replies.qsize()
+            ready = len(self._replies)
             await self._bring_up_to_date()
             if room.presence != self._presence:
                 self._presence = room.presence
                 await self._send(self._presence)
             for _ in range(ready):
-                await self._send(self._replies.get_nowait())
+                await self._send(self._replies.pop(0))
+                self._unsent.release()
             await wake.wait()
 
     async def _bring_up_to_date(self) -> None:

@@ -63,8 +63,11 @@ class ClockView(Reused):
 _check_view = copier(LastCheck)
 
 
-@kept
 def clock_view(clock: Clock, unrevealed: int) -> ClockView:
+    return kept(clock, unrevealed, _clock_view, clock, unrevealed)
+
+
+def _clock_view(clock: Clock, unrevealed: int) -> ClockView:
     last, table, met = clock.last, clock.table, clock.met
     banner, met_text = labels.encounter(clock)
     return ClockView(

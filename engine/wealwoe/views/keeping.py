@@ -2,27 +2,26 @@
 
 import weakref
 from collections.abc import Callable
-from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
-Maker = TypeVar("Maker", bound=Callable[..., object])
+T = TypeVar("T")
+
+_made: dict[int, tuple[object, Any, weakref.ref[Any]]] = {}
 
 
-def kept(make: Maker) -> Maker:
-    """`make(part, *rest)` is called again only for another part, or an unequal `rest`.
+def kept(part: object, basis: object, make: Callable[..., T], *arguments: object) -> T:
+    """A part's one view, which is made again if `basis`, the rest of what it shows, has changed.
 
     Parts are known by identity, as hashing one costs much of what is saved. A view must not hold
     its part, or neither would ever be freed.
     """
-    known: dict[int, tuple[object, object, weakref.ref[Any]]] = {}
+    made = _made.get(id(part))
+    if not made or made[0] != basis:
+        made = _made[id(part)] = basis, make(*arguments), _until_freed(part)
+    view: T = made[1]
+    return view
 
-    @wraps(make)
-    def view(part: object, *rest: object) -> object:
-        made = known.get(id(part))
-        if not made or made[0] != rest:
-            key = id(part)
-            forget = weakref.ref(part, lambda _: known.pop(key, None))
-            made = known[key] = rest, make(part, *rest), forget
-        return made[1]
 
-    return cast("Maker", view)
+def _until_freed(part: object) -> weakref.ref[Any]:
+    key = id(part)
+    return weakref.ref(part, lambda _: _made.pop(key, None))

@@ -1,6 +1,5 @@
 """Rolls, open and settled, and the moves that can be made on them."""
 
-import weakref
 from collections.abc import Iterable
 from typing import Any
 
@@ -16,6 +15,7 @@ from wealwoe.systems.outside import SystemFault
 from wealwoe.systems.plain import as_marked
 from wealwoe.terms import Options, Terms, WorkedDie
 from wealwoe.views.encoding import FLAT, Reused, View
+from wealwoe.views.keeping import kept
 
 
 @frozen(kw_only=True)
@@ -181,20 +181,8 @@ def open_view(state: State, roll: OpenRoll) -> OpenRollView:
     )
 
 
-_made: dict[int, tuple[object, ResultView, weakref.ref[Result]]] = {}
-
-
 def result_view(state: State, result: Result) -> ResultView:
-    """Results are most of a state and seldom change, so each keeps its view while it lives.
-
-    They are known by identity, as hashing one costs much of what is saved.
-    """
-    key, table = id(result), (state.gm, state.rules, state.systems)
-    made = _made.get(key)
-    if not made or made[0] != table:
-        forget = weakref.ref(result, lambda _: _made.pop(key, None))
-        made = _made[key] = table, _result_view(state, result), forget
-    return made[1]
+    return kept(result, (state.gm, state.rules, state.systems), _result_view, state, result)
 
 
 def _result_view(state: State, result: Result) -> ResultView:

@@ -186,9 +186,9 @@ def view_of(state: State, secrets: Iterable[OpenRoll | Result] | None = None) ->
         options=state.options,
         key=state.key or None,
         gm=state.gm or None,
-        seats=tuple([_seat_view(seat, state.side_of(seat.name)) for seat in state.seats]),
+        seats=tuple([kept(seat, state.gm, _seat_view, state, seat) for seat in state.seats]),
         characters=character_views(state),
-        devices=tuple(map(_device_view, state.devices)),
+        devices=tuple([kept(device, None, _device_view, device) for device in state.devices]),
         grants=tuple(GrantView(seat=g.seat, feature=g.feature, on=g.on) for g in state.grants),
         uses_pools=_uses_pools(state),
         weal=state.weal,
@@ -245,19 +245,17 @@ def with_secrets(view: StateView, state: State, secrets: Iterable[OpenRoll | Res
     return evolve(view, secrets=tuple(shown))
 
 
-@kept
-def _seat_view(seat: Seat, side: t.Side) -> SeatView:
+def _seat_view(state: State, seat: Seat) -> SeatView:
     return SeatView(
         seat=seat.name,
         display_name=seat.display_name,
         label=seat.label,
-        side=side,
+        side=state.side_of(seat.name),
         away=seat.away,
         wait=seat.wait,
     )
 
 
-@kept
 def _device_view(device: Device) -> DeviceView:
     return DeviceView(
         seat=device.seat, key=device.key, since=device.since, standing=device.standing
