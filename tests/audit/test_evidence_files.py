@@ -135,6 +135,7 @@ def test_every_kind_of_file_is_read_however_it_was_saved(game, encoding):
     [
         (lambda text: text[:-50], "cut short or damaged"),
         (lambda text: edited(text, evidence=2), "format 2. Read it with a newer version"),
+        (lambda text: edited(text, evidence="1"), "`evidence` must be its format's number"),
         (lambda text: edited(text, notes=None), "`notes` must be a list"),
         (lambda text: edited(text, log="?"), "not base64"),
         (lambda text: edited(text, log=json.loads(text)["log"][:-8]), "stops inside a record"),

@@ -127,7 +127,7 @@ def _evidence(text: str, name: str) -> Evidence:
         shown = strict_json(text)
         version = shown.get("evidence") if isinstance(shown, dict) else None
         if not isinstance(shown, dict) or type(version) is not int or version < 1:
-            raise BadEvidence("This is neither a log nor an evidence file: it has no `evidence`.")
+            raise Malformed("`evidence` must be its format's number, such as 1.")
         if version > FORMAT:
             raise BadEvidence(
                 f"This evidence file has format {version}. Read it with a newer version of wealwoe."
