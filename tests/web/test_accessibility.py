@@ -25,6 +25,7 @@ def examine():
         for theme, viewport in [("light", DESKTOP), ("dark", SMALL_PHONE)]:
             page.emulate_media(color_scheme=theme)
             page.set_viewport_size(viewport)
+            page.evaluate("scrollTo(0, 0)")  # or whatever is passing under the bar is too small
             assert page.evaluate("getComputedStyle(document.body).colorScheme") == theme
             faults.extend(f"{screen}, {theme}: {fault}" for fault in violations(page))
             assert not scrolls_sideways(page), screen
