@@ -5,8 +5,10 @@ import json
 
 import pytest
 
+from support.hosts import changed, rehashed
 from support.verifier import Campaign, log_of
 from wealwoe import replay
+from wealwoe.events import RollCalled
 from wealwoe.views import state_view
 from wealwoe_adapters.web.verifier.case import Desk
 
@@ -43,3 +45,11 @@ def test_progress_is_told_and_each_past_state_is_the_replayed_one(game):
         assert ask(desk, "story", after=seq - 1, limit=1)["lines"] == [past["lines"]]
     assert ask(desk, "rolls", most=1)["found"] == game.table.state.last.roll
     assert [found["roll"] for found in ask(desk, "rolls", most=5, roll=7)["rolls"]] == [7]
+
+
+def test_a_roll_past_the_first_fault_is_neither_told_nor_denied(game):
+    forged = rehashed(changed(list(game.table.read()), 6, RollCalled, seat="gm"))
+    desk = Desk(lambda *_: None, None)
+    assert ask(desk, "check", log_of(forged), names=["game.wwlog"])["records"] == 5
+    assert ask(desk, "read")["end"]["seq"] == 5
+    assert "roll 1 cannot be confirmed" in ask(desk, "roll", roll=1)["verdict"]["headline"]

@@ -32,7 +32,8 @@ class Bundle:
 
 def bundle() -> Bundle:
     files = dict(_sources("wealwoe"))
-    files["case.py"] = Path(__file__).with_name("case.py").read_bytes()
+    for name in ("case.py", "quick_msgpack.py"):
+        files[name] = Path(__file__).with_name(name).read_bytes()
     licences = {}
     for name, modules in _LIBRARIES.items():
         licences[name] = _licence(distribution(name))

@@ -10,10 +10,10 @@ from typing import Any, TypeVar
 from attrs import evolve
 
 from wealwoe.auditing.audit import Audit
-from wealwoe.auditing.story import Story, roll_story
+from wealwoe.auditing.story import roll_story
 from wealwoe.auditing.together import audit_files
-from wealwoe.auditing.verdict import Kind, dice_badge, verdict_of
-from wealwoe.errors import DamagedLog, WealwoeError
+from wealwoe.auditing.verdict import Kind, Verdict, dice_badge, verdict_of, verdict_on_lost_roll
+from wealwoe.errors import DamagedLog, Refused, WealwoeError
 from wealwoe.history import rolls
 from wealwoe.history.answers import answer_history
 from wealwoe.history.fates import Fate, Fates, Imported
@@ -96,7 +96,7 @@ class Desk:
         unchecked = " and ".join(counted(count, noun) for noun, count in left.items() if count)
         self._game = _Game(found, entries())
         return {
-            "verdict": _verdict(found),
+            "verdict": _verdict(verdict_of(found)),
             "caveat": unchecked and _NO_ED25519.format(unchecked),
             "records": found.checked,
         }
@@ -196,7 +196,13 @@ class _Game:
         }
 
     def roll(self, roll: int) -> Json:
-        story = roll_story(self._records, roll)
+        try:
+            story = roll_story(self._records, roll)
+        except Refused:
+            if self._found.ok:
+                raise
+            lost = _verdict(verdict_on_lost_roll(self._found, roll))
+            return {"ok": True, "moments": [], "thrown": [], "verdict": lost}
         dice = [
             {"sides": die.sides, "face": die.face, "badge": dice_badge(die, self._found)}
             for die in story.dice
@@ -208,7 +214,7 @@ class _Game:
             "seat": story.declared.seat,
             "moments": [{"seq": seq, "text": text} for seq, text in lines],
             "thrown": dice,
-            "verdict": _verdict(self._found, story),
+            "verdict": _verdict(verdict_of(self._found, story)),
         }
 
     def _state(self, seq: int) -> State:
@@ -216,8 +222,7 @@ class _Game:
         return replay(self._records[mark.seq : seq], start=mark)
 
 
-def _verdict(found: Audit, story: Story | None = None) -> Json:
-    verdict = verdict_of(found, story)
+def _verdict(verdict: Verdict) -> Json:
     return {
         "tone": verdict.tone,
         "headline": verdict.headline,

@@ -126,7 +126,7 @@ function told(viewer, { verdict, seat, moments, thrown }) {
   return [
     h("div.dice", {}, thrown.slice(0, MOST_DICE).map(die)),
     h("ol.moments", {}, moments.map(moment)),
-    button("Replay it", () => replay(moments[0].seq)),
+    moments.length > 0 && button("Replay it", () => replay(moments[0].seq)),
     h(
       "div.ruling.panel.stack",
       { "data-tone": verdict.tone },

@@ -10,6 +10,13 @@ const PARTS = {
 };
 const ABOUT_BYTES = 11_600_000;
 const BATCH = 256;
+const SETUP = `
+import gc, sys
+gc.set_threshold(100_000)  # an audit makes many objects, and no cycles
+sys.path.insert(0, "/engine")
+import quick_msgpack, wealwoe.log.records
+wealwoe.log.records.msgpack = quick_msgpack
+`;
 /** An honest signature: "ww" by the key whose seed is 32 zero bytes. */
 const KNOWN = [
   "3b6a27bcceb6a42d62a3a8d02a6f0d73653215771de243a63ac048a18b59da29",
@@ -46,7 +53,7 @@ async function start() {
   const pyodide = await loadPyodide({ indexURL });
   pyodide.unpackArchive(await parts.get("engine.zip")?.arrayBuffer(), "zip", { extractDir: "/engine" });
   parts.clear();
-  pyodide.runPython("import sys; sys.path.insert(0, '/engine')");
+  pyodide.runPython(SETUP);
   // A browser that cannot check must not be taken to have found a forgery.
   const [able] = await verify([KNOWN]);
   const checker = async (/** @type {string} */ signed) => JSON.stringify(await verify(JSON.parse(signed)));
