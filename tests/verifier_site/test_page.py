@@ -29,6 +29,11 @@ DROP = """([name, text]) => {
     dataTransfer.items.add(new File([Uint8Array.from(atob(text), (c) => c.charCodeAt(0))], name));
     document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
 }"""
+REQUEST = """(url) => new Promise((onloadend) => {
+    const request = Object.assign(new XMLHttpRequest(), { onloadend: () => onloadend() });
+    request.open("GET", url);
+    request.send();
+})"""
 
 
 @pytest.fixture(scope="module")
@@ -120,6 +125,12 @@ def test_a_player_checks_a_game_finds_a_roll_and_replays_it_and_nothing_is_sent(
     assert [url for url in sent if not url.endswith("light.css")] == []
     assert [path for _, path in host.asked if not path.endswith(("light.css", "offline.js"))] == []
 
+    # Nor could the worker reach another origin: here, this same host by another name.
+    (worker,) = page.workers
+    worker.evaluate(REQUEST, f"{host.url.replace('127.0.0.1', 'localhost')}elsewhere")
+    worker.evaluate(REQUEST, f"{host.url}here")
+    assert [path for _, path in host.asked if path in ("/here", "/elsewhere")] == ["/here"]
+
 
 def test_forgeries_are_found_and_other_files_are_named(page, game):
     records = list(game.table.read())
@@ -140,7 +151,7 @@ def test_forgeries_are_found_and_other_files_are_named(page, game):
     page.get_by_label("Receipts").fill(f"gm: tonight's is {game.receipt()}")
     page.get_by_role("button", name="Add them").click()
     page.get_by_text("Pasted text").wait_for()
-    assert f"{len(records)}" in page.get_by_role("region", name="Verdict").text_content()
+    assert f"{len(records)} records" in verdict(page) and "older" in verdict(page)
 
     page.evaluate(DROP, [f"{MARKUP}.zip", base64.b64encode(b"PK\3\4").decode()])
     refusal = page.get_by_role("alert").inner_text()

@@ -203,15 +203,11 @@ class _Game:
                 raise
             lost = _verdict(verdict_on_lost_roll(self._found, roll))
             return {"ok": True, "moments": [], "thrown": [], "verdict": lost}
-        dice = [
-            {"sides": die.sides, "face": die.face, "badge": dice_badge(die, self._found)}
-            for die in story.dice
-        ]
+        dice = [to_json(die) | {"badge": dice_badge(die, self._found)} for die in story.dice]
         seqs = [moment.seq for moment in story.moments if moment.text]
         lines = zip(seqs, story.reply().lines, strict=True)
         return {
             "ok": True,
-            "seat": story.declared.seat,
             "moments": [{"seq": seq, "text": text} for seq, text in lines],
             "thrown": dice,
             "verdict": _verdict(verdict_of(self._found, story)),

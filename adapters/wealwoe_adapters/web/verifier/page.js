@@ -87,7 +87,7 @@ function redraw() {
 
 function sketch() {
   const { files, refusal, verdict, caveat, share, viewer, search } = shown;
-  const trouble = engine.broken || refusal || viewer?.notice?.text;
+  const trouble = engine.broken || refusal;
   const working = !trouble && (!engine.isReady || (files.length > 0 && !verdict));
   return [
     chooser(),
@@ -105,6 +105,13 @@ function sketch() {
     share !== undefined && meter({ text: "Finding the rolls…", share }),
     search?.sketch(),
     viewer && [h("h2", {}, `Replay: ${viewer.shown.state.title}`), felt(viewer, true), story(viewer), rollDialog(viewer)],
+    viewer?.notice &&
+      h(
+        "div.notice.refusal.line",
+        { role: "alert" },
+        viewer.notice.text,
+        button("OK", () => viewer.tell(null)),
+      ),
   ];
 }
 

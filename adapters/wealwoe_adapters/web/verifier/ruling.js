@@ -105,18 +105,19 @@ export function rollDialog(viewer) {
 
 /**
  * @param {Viewer} viewer
- * @param {{ verdict: Verdict, seat: string, moments: any[], thrown: any[] }} story
+ * @param {{ verdict: Verdict, moments: any[], thrown: any[] }} story
  */
-function told(viewer, { verdict, seat, moments, thrown }) {
+function told(viewer, { verdict, moments, thrown }) {
   const replay = (/** @type {number} */ seq) => {
     document.querySelector("dialog")?.close();
+    viewer.span = null;
     void viewer.replay(seq);
     const slider = /** @type {HTMLElement} */ (document.querySelector(".replay input"));
     slider.focus({ preventScroll: true });
     slider.closest(".felt")?.scrollIntoView();
   };
   const moment = (/** @type {any} */ { seq, text }) => h("li", {}, h("small.muted", {}, seq), h("p", {}, text));
-  const die = (/** @type {any} */ { sides, face, badge: [proven, word] }) =>
+  const die = (/** @type {any} */ { seat, sides, face, badge: [proven, word] }) =>
     h(
       "span.die",
       { role: "img", "aria-label": `${face ?? "Sealed"}, on a d${sides}: ${word}`, style: tint(viewer.state, seat) },
