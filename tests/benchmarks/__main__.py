@@ -11,9 +11,12 @@ import playing
 
 import odds
 import server
+import verifier
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("parts", nargs="*", help="of logs, playing, odds, server and knee, or all")
+parser.add_argument(
+    "parts", nargs="*", help="logs, playing, odds, server, knee, verifier, or all"
+)
 parser.add_argument("--folder", help="where to write, since a temporary folder may be in memory")
 parser.add_argument("--small", action="store_true", help="only show that the benchmarks run")
 given = parser.parse_args()
@@ -26,6 +29,7 @@ with tempfile.TemporaryDirectory(dir=given.folder) as name:
         "odds": odds.main,
         "server": lambda: server.main(*((2, 2) if small else (200, 30))),
         "knee": lambda: knee.main(folder, *(({"sqlite": [3]}, 5, 2) if small else ())),
+        "verifier": lambda: verifier.main(folder, 200 if small else 20_000),
     }
     if unknown := set(given.parts) - set(parts):
         parser.error(f"there is no part {unknown.pop()!r}")
