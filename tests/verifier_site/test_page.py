@@ -99,7 +99,7 @@ def test_a_player_checks_a_game_finds_a_roll_and_replays_it_and_nothing_is_sent(
     assert "The game followed the rules, but" in verdict(page)
     records = game.table.state.seq
     assert f"nothing up to record {records} of {records} has been rewritten" in verdict(page)
-    assert "unchecked" not in verdict(page)
+    assert f"{records - 5} actions signed by the seat's own device" in verdict(page)
 
     page.get_by_label("Label").fill("<IMG")
     page.get_by_text("1 roll", exact=True).wait_for()
@@ -151,7 +151,7 @@ def test_forgeries_are_found_and_other_files_are_named(page, game):
     page.get_by_label("Receipts").fill(f"gm: tonight's is {game.receipt()}")
     page.get_by_role("button", name="Add them").click()
     page.get_by_text("Pasted text").wait_for()
-    assert f"{len(records)} records" in verdict(page) and "older" in verdict(page)
+    assert f"is for record {len(records)}, and this log ends at record 20" in verdict(page)
 
     page.evaluate(DROP, [f"{MARKUP}.zip", base64.b64encode(b"PK\3\4").decode()])
     refusal = page.get_by_role("alert").inner_text()
