@@ -14,9 +14,7 @@ import server
 import verifier
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument(
-    "parts", nargs="*", help="logs, playing, odds, server, knee, verifier, or all"
-)
+parser.add_argument("parts", nargs="*", help="logs, playing, odds, server, knee, verifier, or all")
 parser.add_argument("--folder", help="where to write, since a temporary folder may be in memory")
 parser.add_argument("--small", action="store_true", help="only show that the benchmarks run")
 given = parser.parse_args()

@@ -7,7 +7,8 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 from support.devices import Device
-from wealwoe import Close, Join, MemoryStore, Roll, Table, Witness
+from support.games import fixed_table
+from wealwoe import Close, Join, MemoryStore, Roll, Start, Witness
 from wealwoe.log import frames
 from wealwoe.trust.evidence import Receipt
 from wealwoe.trust.evidence_file import evidence_text
@@ -49,13 +50,13 @@ def log_of(entries):
 class Campaign:
     """Each player signs every command, and witnesses their own throws."""
 
-    def __init__(self, rules="weal-woe"):
+    def __init__(self):
         self.store, self._random = MemoryStore(), random.Random(1)
-        self.table = Table.start(
-            "gm", rules=rules, store=self.store, key=host_key(self.store), verify=verify
-        )
+        self.table = fixed_table(self.store, key=host_key(self.store), verify=verify)
+        self.table.send(Start(by="gm"))
         self.devices = {seat: Device(seat, n) for n, seat in enumerate(("gm", *PLAYERS), 1)}
-        self.witnesses = {seat: Witness(seat, self.table.state.table) for seat in PLAYERS}
+        table, entropy = self.table.state.table, random.Random("nonces").randbytes
+        self.witnesses = {seat: Witness(seat, table, entropy=entropy) for seat in PLAYERS}
         for seat in PLAYERS:
             self.table.send(Join(by=seat))
 

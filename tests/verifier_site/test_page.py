@@ -151,7 +151,8 @@ def test_forgeries_are_found_and_other_files_are_named(page, game):
     page.get_by_label("Receipts").fill(f"gm: tonight's is {game.receipt()}")
     page.get_by_role("button", name="Add them").click()
     page.get_by_text("Pasted text").wait_for()
-    assert f"is for record {len(records)}, and this log ends at record 20" in verdict(page)
+    folded_too = page.get_by_role("region", name="Verdict").text_content()
+    assert f"is for record {len(records)}, and this log ends at record 20" in folded_too
 
     page.evaluate(DROP, [f"{MARKUP}.zip", base64.b64encode(b"PK\3\4").decode()])
     refusal = page.get_by_role("alert").inner_text()
