@@ -119,6 +119,13 @@ def test_the_page_replaces_only_an_earlier_page(log, tmp_path):
     assert "stealth" in page.read_text("utf-8") != whole
 
 
+def test_the_page_names_the_log_and_not_its_folder(log, tmp_path):
+    page, copy = tmp_path / "page.html", shutil.copy(log, tmp_path / "tuesday.wwlog")
+    for roll in ((), ("--roll", 2)):
+        wealwoe("audit", copy, *roll, "--html", page)
+        assert "wealwoe audit tuesday.wwlog" in page.read_text("utf-8")
+
+
 def test_a_copy_in_either_form_audits_without_the_secrets(log, tmp_path):
     line, copy = receipt(log), shutil.copy(log, tmp_path / "copy.wwlog")
     (tmp_path / "copy.jsonl").write_bytes(wealwoe("export", log).stdout_bytes)

@@ -18,7 +18,7 @@ from wealwoe_adapters.server import openapi, schemas
 
 PINNED = Path(__file__).with_name("pinned.txt")
 ENGINE = ("", ".events", ".narration", ".odds", ".odds.simulation", ".systems")
-ADAPTERS = ("answering", "bridges", "fairness", "receipts", "reports", "server", "stores")
+ADAPTERS = ("answering", "bridges", "client", "fairness", "receipts", "reports", "server", "stores")
 MODULES = [f"wealwoe{name}" for name in ENGINE] + [f"wealwoe_adapters.{name}" for name in ADAPTERS]
 # The reducer's own bookkeeping, in the state and its rolls.
 INTERNAL = {

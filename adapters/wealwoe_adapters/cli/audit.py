@@ -76,7 +76,7 @@ def command(
         )
     story = _story(judged, roll, found) if roll else None
     if html:
-        _write_page(html, judged, roll, found)
+        _write_page(html, judged, roll, found, click.format_filename(log, shorten=True))
     if as_json:
         told = {"roll": story and story.to_json()} if roll else {}
         click.echo(json.dumps(found.to_json() | told))
@@ -171,9 +171,9 @@ def _is_page(path: Path) -> bool:
         return file.read(14).lower() in (b"", b"<!doctype html")
 
 
-def _write_page(page: Path, log: "Log", roll: int | None, found: "Audit") -> None:
+def _write_page(page: Path, log: "Log", roll: int | None, found: "Audit", name: str) -> None:
     from wealwoe_adapters.bridges.saving import new_file
     from wealwoe_adapters.reports import dispute_report
 
     with new_file(page, replace=True) as file:
-        file.write(dispute_report(log, roll=roll, audit=found).encode())
+        file.write(dispute_report(log, roll=roll, audit=found, log_name=name).encode())
