@@ -257,3 +257,20 @@ def test_a_hidden_roll_is_the_gms_until_it_is_revealed(server, sit, expect):
     expect(card(rogue, 1).locator(".verdict")).to_have_text(verdict)
     expect(card(rogue, 1)).to_contain_text("DC 14")
     expect(card(rogue, 1)).to_contain_text("✓ witnessed, checked here")
+
+
+@pytest.mark.parametrize("older_host", [False, True])
+def test_a_page_gets_a_receipt_by_itself(server, sit, older_host):
+    def up(message):
+        unknown = older_host and message.get("ask") == "receipt"
+        return message | {"ask": "unheard-of"} if unknown else message
+
+    table, fetched = server.table("rogue"), []
+
+    def prepare(page):
+        Relay(up=up)(page)
+        page.on("request", lambda request: fetched.append(request.url))
+
+    rogue = sit(table, "rogue", prepare=prepare)
+    until(rogue, lambda: f"wwr1.{table.id}." in rogue.evaluate("JSON.stringify(localStorage)"))
+    assert any(url.endswith("/receipt") for url in fetched) == older_host
