@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from functools import cache
 
 from wealwoe_adapters.extras import require
 
@@ -19,25 +20,26 @@ class Metrics:
         # Its own registry, so that an app which mounts this one keeps its figures apart.
         self._registry = registry = prometheus.CollectorRegistry()
         prometheus.ProcessCollector(registry=registry)
-        self._requests = prometheus.Counter(
+        requests = prometheus.Counter(
             "wealwoe_requests",
             "HTTP requests and socket messages answered. A message has the status that it "
             "would have had over HTTP.",
             ("route", "status"),
             registry=registry,
         )
-        self._seconds = prometheus.Histogram(
+        seconds = prometheus.Histogram(
             "wealwoe_request_seconds",
             "The time until a reply was ready.",
             ("route",),
             buckets=_SECONDS,
             registry=registry,
         )
+        self._requests, self._seconds = cache(requests.labels), cache(seconds.labels)
 
     def answered(self, route: str, status: int, began: float) -> None:
         """`began` is by `time.perf_counter`."""
-        self._requests.labels(route, status).inc()
-        self._seconds.labels(route).observe(time.perf_counter() - began)
+        self._requests(route, status).inc()
+        self._seconds(route).observe(time.perf_counter() - began)
 
     def gauge(self, name: str, about: str, read: Callable[[], float]) -> None:
         prometheus.Gauge(f"wealwoe_{name}", about, registry=self._registry).set_function(read)

@@ -68,7 +68,7 @@ def _candidates(state: State, by: str) -> Iterator[c.Command]:
         yield c.Vote(by=by, agree=False)
     for roll in state.open:
         yield from _on_roll(state, roll, by)
-    if any(result.terms.damage for result in state.results) and (hit := latest_for(state, by)):
+    if [result for result in state.results if result.terms.damage] and (hit := latest_for(state, by)):
         yield c.Damage(by=by, roll=hit)
     if by == state.gm:
         for pending in state.throws:
@@ -89,10 +89,12 @@ def _on_roll(state: State, roll: OpenRoll, by: str) -> Iterator[c.Command]:
     elif roll.phase == "adding":
         for place, ground in enumerate(grounds(state, roll, by)):
             yield c.Add(by=by, roll=number, ground=ground if place else None)
-        yield c.Inspire(by=by, roll=number)
-        yield c.Pass(by=by, roll=number)
+        if by == roll.seat:
+            yield c.Inspire(by=by, roll=number)
+        if by in roll.waiting_on:
+            yield c.Pass(by=by, roll=number)
         yield c.Close(by=by, roll=number)
-    elif roll.phase == "discarding":
+    elif roll.phase == "discarding" and (for_ or by) in roll.waiting_on:
         for die in roll.in_play:
             yield c.Discard(by=by, roll=number, die=die, for_=for_)
     elif roll.phase == "choosing" and roll.seat in (by, for_):
