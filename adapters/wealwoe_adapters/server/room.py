@@ -133,6 +133,8 @@ class Room:
         """A table's pages all ask at the same moment, and one signature does for them all."""
 
         def job(table: Table) -> tuple[int, str]:
+            if self._receipt[0] == table.state.seq:
+                return self._receipt
             return table.state.seq, make_receipt(self.store, table.state, table.head)
 
         async with self._signing:
