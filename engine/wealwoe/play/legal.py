@@ -68,7 +68,7 @@ def _candidates(state: State, by: str) -> Iterator[c.Command]:
         yield c.Vote(by=by, agree=False)
     for roll in state.open:
         yield from _on_roll(state, roll, by)
-    if [result for result in state.results if result.terms.damage] and (hit := latest_for(state, by)):
+    if any(result.terms.damage for result in state.results) and (hit := latest_for(state, by)):
         yield c.Damage(by=by, roll=hit)
     if by == state.gm:
         for pending in state.throws:
