@@ -204,3 +204,12 @@ def test_a_verdict_settles_damage_while_the_dc_stays_hidden():
     game.do("rogue", "throw", faces=[5])
     assert game.refused("rogue", "damage") == "not-allowed"
     sound(game)
+
+
+def test_a_foes_damage_goes_to_the_new_gm():
+    game = Game()
+    attack(game, [6, 7], seat="gm", as_="Ogre")
+    game.do("gm", "hand-over", to="rogue")
+    assert game.table.legal("gm") == () and game.refused("gm", "damage", roll=1) == "not-allowed"
+    game.do("rogue", "damage", faces=[5])
+    assert "Ogre deals 9 damage." in story(game, 1)

@@ -130,3 +130,11 @@ def test_witnessed_initiative_is_proved_and_undone_whole():
     assert sound(game).throws["witnessed"] == 5
     game.do("gm", "undo", reason="too soon")
     assert game.state["initiative"] is None
+
+
+def test_a_place_follows_its_characters_new_name():
+    game = fight()
+    game.do("gm", "next")
+    game.do("ann", "character", name="Wren", rename="Lark")
+    game.do("ann", "next")
+    assert turns(game, 2) == [(1, "ben"), (2, "Lark")]

@@ -85,6 +85,14 @@ def test_an_honest_verdict_outlives_an_amendment_and_new_options(secret, auto):
     assert amended.message.endswith("from miss to hit." if auto else "back the verdict, miss.")
 
 
+def test_a_verdict_passes_over_hidden_damage():
+    game = Game("d20")
+    game.do("gm", "roll", kind="attack", dc=12, damage="1d6", hidden=True, faces=[15])
+    game.do("gm", "damage", hidden=True)
+    game.do("gm", "verdict")
+    assert [result["outcome"] for result in game.state["results"]] == ["hit", None]
+
+
 def test_the_verdict_of_a_system_that_the_audit_lacks_is_unchecked():
     game = Game.at(fixed_table(systems=[TwoD6Stat]))
     game.do("gm", "start", rules="2d6-stat")

@@ -113,3 +113,40 @@ def test_initiative_and_its_turns(server, sit, expect):
     expect(order).to_contain_text("Round 2")
     press(gm, "End the encounter")
     expect(order).to_have_count(0)
+
+
+def test_a_turn_calls_its_player_and_is_not_ended_twice(server, sit, expect):
+    table = seated(server)
+    accepted(table, "gm", do="initiative", foes=[{"name": "Rat", "modifier": -60}])
+    gm, ann = sit(table, "gm"), sit(table, "ann")
+    expect(group(ann, 1, 4).get_by_role("listitem")).to_have_count(0)  # the order has them
+    press(gm, "Start the first turn")
+    expect(ann).to_have_title("● Your move · ann · wealwoe")
+    gm.get_by_text("Round 1", exact=True).wait_for()
+    gm.locator("wealwoe-table").evaluate("""({ client }) => {
+        const send = client.send.bind(client);
+        client.send = (command) => new Promise((go) => (window.go = go)).then(() => send(command));
+    }""")
+    press(gm, "Next turn")
+    press(ann, "End my turn")
+    expect(ann).to_have_title("ann · wealwoe")
+    second = state(table)["turn"]
+    gm.evaluate("go()")
+    expect(gm.get_by_role("alert")).to_contain_text("has changed")
+    assert state(table)["turn"] == second
+
+
+def test_a_volley_at_a_hidden_ac_offers_only_its_hits_and_tells_them_all(server, sit, expect):
+    table = seated(server)
+    volley = {"as": "Rat", "kind": "attack", "damage": "1d4", "count": 2, "hidden_dc": 12}
+    accepted(table, "gm", do="roll", faces=[1, 2, 8, 9], **volley)
+    gm, ann = sit(table, "gm"), sit(table, "ann")
+    expect(group(gm, 1, 2)).to_contain_text("Damage by Rat 2")
+    expect(group(gm, 1, 2).get_by_role("button", name="Throw damage")).to_have_count(0)
+    press(group(gm, 1, 2), "Tell the outcomes")
+    expect(group(ann, 1, 2)).to_contain_text("1 of 2 hit.")
+    expect(group(ann, 1, 2)).not_to_contain_text("DC 12")
+    press(group(gm, 1, 2), "Rat 2: Throw damage (1d4)")
+    expect(card(ann, 3)).to_contain_text("Damage of roll 2")
+    accepted(table, "gm", do="call", seats=["ben", "ann"])
+    expect(group(ann, 4, 5).get_by_role("article").first).to_contain_text("Wren")

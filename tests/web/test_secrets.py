@@ -140,3 +140,27 @@ def test_every_secret_can_be_seen_and_revealed_alone(server, sit, expect):
     press(gm, "Reveal all")
     press(gm, "Reveal them")
     expect(gm.get_by_role("button", name="Reveal all")).to_have_count(0)
+
+
+def test_the_gm_alone_is_told_what_the_hidden_clock_did(server, sit, expect):
+    table = server.table("rogue", typed_dice=True)
+    accepted(table, "gm", do="timer", name="Patrol", turns=1, hidden=True)
+    gm, rogue = sit(table, "gm"), sit(table, "rogue")
+    accepted(table, "gm", do="tick", hidden=True, faces=[20])
+    expect(gm.get_by_role("region", name="News")).to_contain_text(
+        "Patrol (hidden) runs out. GM only"
+    )
+    expect(rogue.get_by_role("log")).to_contain_text("in secret")
+    expect(rogue.get_by_role("region", name="News")).to_have_count(0)
+
+
+def test_the_form_outlasts_a_leaver_and_its_secrets_end_with_a_hand_over(server, sit, expect):
+    table = server.table("rogue", "fighter")
+    gm = sit(table, "gm")
+    roll = form(gm, "A roll", "Roll")
+    fill(roll, Who_rolls="fighter", DC=12, Hidden_DC=True, Hidden_roll=True)
+    accepted(table, "fighter", do="leave")
+    expect(roll.get_by_label("Who rolls").locator(":checked")).to_have_text("fighter (has left)")
+    accepted(table, "gm", do="hand-over", to="rogue")
+    press(roll, "Roll")
+    expect(card(gm, 1)).to_contain_text("witnessed")

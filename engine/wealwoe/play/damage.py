@@ -76,8 +76,8 @@ def targets_of(
         raise Refused("not-allowed", f"Roll {number} is plain dice. Name an attack or a save.")
     shared = is_shared(state, roll)
     if not shared:
-        if seat != roll.seat:
-            raise Refused("not-allowed", f"Attack {number} is {roll.seat}'s. Leave it to them.")
+        if seat != (owner := _attacker(state, roll)):
+            raise Refused("not-allowed", f"Attack {number} is {owner}'s. Leave it to them.")
     elif not _inflicts(state, seat, roll):
         raise Refused("not-allowed", f"The party's damage is the GM's to throw. Ask {state.gm}.")
     group = state.group_of(number) if shared else None
@@ -103,7 +103,7 @@ def latest_for(state: State, seat: str, *, with_formula: bool = False) -> int | 
     def fits(roll: OpenRoll | Result) -> bool:
         terms = roll.terms
         if not is_shared(state, roll):
-            return roll.seat == seat and bool(terms.kind == "attack" or terms.damage)
+            return _attacker(state, roll) == seat and bool(terms.kind == "attack" or terms.damage)
         likely = terms.kind == "save" and (seat == state.gm or state.group_of(roll.roll))
         return _inflicts(state, seat, roll) and bool(terms.damage or (with_formula and likely))
 
@@ -142,6 +142,11 @@ def deal(step: Step, harm: Harm) -> None:
     dealt = e.DamageDealt(roll=called.roll, of=called.of, total=total, shares=shares)
     if dealt != harm.dealt:
         step.emit(dealt)
+
+
+def _attacker(state: State, attack: OpenRoll | Result) -> str:
+    """The foes go with the table, when it changes hands."""
+    return state.gm if attack.side == "foes" else attack.seat
 
 
 def _inflicts(state: State, seat: str, save: OpenRoll | Result) -> bool:

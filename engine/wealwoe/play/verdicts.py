@@ -8,6 +8,7 @@ from wealwoe.play.handlers import handles
 from wealwoe.play.revealing import reveal_roll
 from wealwoe.play.step import Host, Step, not_now
 from wealwoe.state import Result, State
+from wealwoe.systems.plain import PLAIN
 
 
 @handles(c.Verdict)
@@ -15,7 +16,9 @@ def verdict(step: Step, command: c.Verdict) -> None:
     state = step.state
     if waiting := state.open_roll(command.roll):
         raise not_now(waiting, "Give the verdict once it has settled.")
-    latest = state.unrevealed[-1].roll if state.unrevealed else None
+    # Plain dice, such as an attack's hidden damage, have no outcome.
+    attempts = [r for r in state.unrevealed if r.terms.system != PLAIN.id] or state.unrevealed
+    latest = attempts[-1].roll if attempts else None
     number = command.roll or latest
     group = state.group_of(number) if command.roll is None else None
     results = [r for r in state.unrevealed if r.roll in (group.rolls if group else (number,))]

@@ -51,6 +51,10 @@ def _rename(state: Draft, old: str, new: str) -> None:
     state.shifts = tuple(evolve(s, until=new) if s.until == old else s for s in state.shifts)
     if state.turn == old:
         state.turn = new
+    order = state.initiative
+    if order and all(place.name != new for place in order.places):
+        places = tuple(evolve(p, name=new) if p.name == old else p for p in order.places)
+        state.initiative = evolve(order, places=places, at=new if order.at == old else order.at)
 
 
 def _forget_player(state: Draft, name: str) -> None:

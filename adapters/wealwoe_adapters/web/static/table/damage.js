@@ -26,14 +26,21 @@ export function damageLine(state, number) {
  * @param {boolean} isGroup
  */
 export function damageControls(viewer, results, isGroup = false) {
-  const moves = results.flatMap(({ roll }) => movesOn(viewer, roll));
+  const volley = isGroup && results[0]?.kind === "attack";
+  // The table goes by what is public, but the GM can see which of a volley missed.
+  const missed = (/** @type {Result} */ { roll }) =>
+    viewer.state.secrets?.some((secret) => secret.roll === roll && "good" in secret && secret.good === false);
+  const targets = results.filter((result) => !(volley && missed(result)));
+  const moves = targets.flatMap(({ roll, as }) =>
+    movesOn(viewer, roll).map((move) => (volley ? { ...move, label: `${as}: ${move.label}` } : move)),
+  );
   if (moves.length) return [moveButtons(viewer, moves), hiddenNote(viewer)];
-  const due = results.find((result) => mayThrow(viewer, result, isGroup));
+  const due = targets.find((result) => mayThrow(viewer, result, isGroup));
   if (!due) return null;
   const order = { do: "damage", roll: due.roll };
   const formula = { required: !due.damage, placeholder: due.damage ?? "1d8+4", autocapitalize: "off" };
   return fold(
-    isGroup && due.kind === "attack" ? `Damage by ${due.as}` : "Damage",
+    volley ? `Damage by ${due.as}` : "Damage",
     commandForm(
       viewer,
       "Throw damage",
@@ -53,7 +60,7 @@ export function damageControls(viewer, results, isGroup = false) {
  */
 function mayThrow({ seat, isGm, state }, result, isGroup) {
   if (!seat || state.damage.some(({ of }) => of.includes(result.roll))) return false;
-  if (result.kind === "attack") return result.seat === seat && result.good !== false;
+  if (result.kind === "attack") return (result.side === "foes" ? isGm : result.seat === seat) && result.good !== false;
   return result.kind === "save" && (isGm || (isGroup && result.side === "foes"));
 }
 

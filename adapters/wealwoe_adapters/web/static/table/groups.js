@@ -35,17 +35,25 @@ export function groupCard(viewer, group, cardOf) {
     const each = [...open, ...settled].some((roll) => roll.dc_seal) ? secrets.slice(0, 1) : secrets;
     return viewer.send(...each.map(({ roll }) => ({ do: "reveal", roll })));
   };
+  const untold = secrets.filter(
+    (secret) => "verdict" in secret && secret.verdict && done.some(({ roll, verdict }) => roll === secret.roll && !verdict),
+  );
+  const tell = () => viewer.send(...untold.map(({ roll }) => ({ do: "verdict", roll })));
+  // The order of turns already shows these totals.
+  const ranked = state.initiative?.order.some(own);
+  const mine = (/** @type {OpenRoll} */ { seat }) => Number(seat === viewer.seat);
   const mark = group.success === null ? "" : group.success ? "✓ " : "✗ ";
   return h(
     "article.card.group",
     { key: `group ${first}`, tabindex: -1, part: "card", "aria-label": `Rolls ${first} to ${last}` },
     h("header", {}, h("h3", {}, h("bdi", {}, group.heading)), h("span.muted.number", {}, `#${first}–${last}`)),
-    h(
-      "ul.members",
-      {},
-      done.map((member) => row(state, member)),
-    ),
-    open.map(cardOf),
+    !ranked &&
+      h(
+        "ul.members",
+        {},
+        done.map((member) => row(state, member)),
+      ),
+    open.sort((a, b) => mine(b) - mine(a)).map(cardOf),
     group.text && h("p.tally", { class: mark && (group.success ? "good" : "bad") }, mark, group.text),
     !open.length && settled.length > 0 && settled[0].kind !== "attack" && damageLine(state, settled[0].roll),
     !open.length && damageControls(viewer, settled, true),
@@ -55,7 +63,9 @@ export function groupCard(viewer, group, cardOf) {
         "div.row",
         {},
         h("span.muted", {}, "Only you can see what is hidden."),
-        button("Reveal the group", reveal, { class: "quiet fresh" }),
+        // Keyed, since Reveal slides into the place of the other.
+        untold.length > 0 && button("Tell the outcomes", tell, { key: `tell ${untold.length}`, class: "fresh" }),
+        button("Reveal the group", reveal, { key: `reveal ${untold.length}`, class: "quiet fresh" }),
       ),
     settled.length > 0 && fold("Dice and disputes", settled.map(cardOf)),
   );

@@ -4,6 +4,7 @@ import { tint } from "./dice.js";
 import { h } from "./dom.js";
 import { button, form, number, submit, text } from "./forms.js";
 import { present } from "./groups.js";
+import { awaitedTurn } from "./status.js";
 import { typedDice } from "./typed.js";
 
 /** @import { Viewer } from "./viewer.js" */
@@ -24,14 +25,16 @@ export function order(viewer) {
     ),
   );
   const label = !viewer.isGm ? "End my turn" : initiative.round ? "Next turn" : "Start the first turn";
+  // As of this drawing, or a player and the GM who press together would skip a turn.
+  const next = { do: "next", at: viewer.client.seq };
   return h(
     "section.card.order",
-    { "aria-label": "Order of turns", tabindex: -1, part: "card" },
+    { "aria-label": "Order of turns", class: mine && awaitedTurn(state) && "mine", tabindex: -1, part: "card" },
     h(
       "header",
       {},
       h("h3", {}, initiative.round ? `Round ${initiative.round}` : "Order of turns"),
-      (viewer.isGm || mine) && button(label, () => viewer.send({ do: "next" })),
+      (viewer.isGm || mine) && button(label, () => viewer.send(next)),
     ),
     h("ol.seats", {}, places),
   );
@@ -93,6 +96,7 @@ export function initiativeForm(viewer) {
           number(`${seat}'s modifier`, "", { placeholder: "0", ...draft.bind(`initiative of ${seat}`, "table") }),
         ),
       ),
+      h("p.muted.whole", {}, "Everyone sees each foe's name and roll, even a hidden one's."),
       typedDice(viewer, command),
       submit(placed.length ? "Roll for latecomers" : "Roll initiative"),
     ),

@@ -28,6 +28,7 @@ export class News {
   #shown = null;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #fading;
+  #client;
   #redraw;
 
   /**
@@ -35,14 +36,29 @@ export class News {
    * @param {() => void} redraw
    */
   constructor(client, redraw) {
+    this.#client = client;
     this.#redraw = redraw;
     client.addEventListener("record", (event) => {
       /** @type {Told & { old: boolean }} */
       const told = /** @type {CustomEvent} */ (event).detail;
       if (told.old || !told.lines.length) return;
       this.#spoken = [...this.#spoken, told].slice(-SPOKEN_KEPT);
-      if (told.record.events.some(({ type }) => UNSEEN.includes(type))) this.#show(told);
+      if (told.record.events.some(({ type }) => UNSEEN.includes(type)) || this.#isPrivate(told)) this.#show(told);
     });
+  }
+
+  /** Whether the hidden clock has thrown dice, and this seat may know how they fell. @param {Told} told */
+  #isPrivate({ record }) {
+    const thrown = record.events.some((event) => event.type === "clock-sealed" && !["table", "timer"].includes(event.kind));
+    return thrown && this.#client.role === "gm";
+  }
+
+  /** A record's sentences are everyone's. What is for the GM alone is in the state. @param {Told} told */
+  #words(told) {
+    const clock = this.#isPrivate(told) && this.#client.state?.clock;
+    if (!clock) return told.lines.join(" ");
+    const ended = clock.dials.filter(({ value }) => value === "runs out").map(({ label, value }) => `${label} ${value}.`);
+    return [...told.lines, ...ended, clock.banner, clock.met_text].filter(Boolean).join(" ");
   }
 
   /** @param {Told | null} told */
@@ -65,7 +81,7 @@ export class News {
       h(
         "section.notice.news.line",
         { "aria-label": "News" },
-        h("span", {}, this.#shown.lines.join(" ")),
+        h("span", {}, this.#words(this.#shown)),
         button("Hide", () => this.#show(null), { class: "quiet" }),
       )
     );

@@ -14,7 +14,18 @@ import { forOffline, moveButtons } from "./moves.js";
  */
 export function awaited(state) {
   const rolls = state.open.filter((roll) => roll.waiting_on_you);
-  return new Set([...rolls, state.proposal].flatMap((waiting) => waiting?.waiting_on ?? []));
+  const turn = awaitedTurn(state);
+  return new Set(turn ? [turn] : [...rolls, state.proposal].flatMap((waiting) => waiting?.waiting_on ?? []));
+}
+
+/**
+ * The player whose turn it is, while nothing else is in play.
+ * @param {State} state
+ */
+export function awaitedTurn({ open, proposal, initiative, turn, seats }) {
+  const place = initiative?.order.find(({ name }) => name === turn);
+  if (open.length || proposal) return undefined;
+  return seats.find(({ seat, side, away }) => seat === place?.seat && side === "party" && !away)?.seat;
 }
 
 /** @param {Viewer} viewer */

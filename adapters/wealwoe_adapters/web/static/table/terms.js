@@ -44,7 +44,7 @@ function rollForm(viewer) {
   const { system, control } = rulesField(viewer, "roll ");
   const against = system.uses.includes("dc");
   /** @type {[string, string][]} */
-  const rollers = [...named(viewer.players), [EVERYONE, "Every player"], [me, `${me} (the foes)`]];
+  const rollers = [...named(viewer.players), [EVERYONE, "Every player"], [me, `${me} (the foes)`], ...gone(viewer, seat)];
 
   const choose = (/** @type {Event} */ { target }) => {
     const wasHidden = draft.get("hidden");
@@ -121,7 +121,7 @@ function contestForm(viewer) {
       "fieldset.fields",
       {},
       h("legend", {}, title(place)),
-      select("Seat", `${place}.seat`, named(seats), { value: roller, oninput: choose }),
+      select("Seat", `${place}.seat`, [...named(seats), ...gone(viewer, roller)], { value: roller, oninput: choose }),
       text("For what", `${place}.label`, draft.bind(`${form}label`, "roll")),
       usual,
       more(set, rare),
@@ -150,6 +150,16 @@ function contestForm(viewer) {
     ),
     h("p", { role: "status" }, winner.map(([side, chance]) => `${title(side)} ${percent(chance)}`).join(" · ")),
   );
+}
+
+/**
+ * A chosen seat that has left stays in its list, which would otherwise show somebody else.
+ * @param {Viewer} viewer
+ * @param {string} seat
+ * @returns {[string, string][]}
+ */
+function gone({ state }, seat) {
+  return seat === EVERYONE || state.seats.some((each) => each.seat === seat) ? [] : [[seat, `${seat} (has left)`]];
 }
 
 /** @param {Viewer} viewer */

@@ -57,6 +57,12 @@ export class Viewer {
     this.news = new News(client, redraw);
     this.attention = new Attention(client);
     void this.#fetchSystems();
+    // A GM who hands the table over has no box left to untick.
+    let { role } = client;
+    client.addEventListener("change", () => {
+      if (role && role !== client.role) this.draft = new Draft(redraw);
+      role = client.role;
+    });
   }
 
   async #fetchSystems() {
