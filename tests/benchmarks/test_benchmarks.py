@@ -7,7 +7,7 @@ def test_the_benchmarks_still_run():
     command = [sys.executable, Path(__file__).parent, "--small", "logs", "playing", "server"]
     printed = subprocess.run(command, check=True, capture_output=True, encoding="utf-8").stdout
     rows = [line.split("|") for line in printed.splitlines() if "×" in line]
-    assert len(rows) == 14
+    assert len(rows) == 16
     assert all(float(row[4].strip(" ×").replace(",", "")) > 0 for row in rows)
 
 

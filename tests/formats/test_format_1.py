@@ -13,6 +13,7 @@ from wealwoe.log.json_lines import entries_from_lines, record_to_json
 from wealwoe.log.records import open_records
 from wealwoe.log.tags import COMMANDS, EVENTS
 from wealwoe.views import state_view
+from wealwoe_adapters.receipts import verify
 
 HERE = Path(__file__).parent
 ENTRIES = list(entries_from_bytes((HERE / "format-1.wwlog").read_bytes()))
@@ -42,6 +43,13 @@ def test_it_can_be_played_on():
     assert reply["state"]["open"][0]["waiting_on"] == ["rogue"]
     reply = answer(table, {"do": "pass", "by": "rogue"})
     assert reply["state"]["open"][0]["phase"] == "discarding"
+
+
+def test_the_game_that_went_on_under_rules_2_audits_clean_with_its_signatures():
+    entries = list(entries_from_bytes((HERE / "rules-2.wwlog").read_bytes()))
+    found = audit(entries, verify=verify)
+    assert found.findings == () and found.commands["signed"] > 0
+    assert answer(Table(MemoryStore(entries)), {"do": "note", "by": "gm", "text": "On."})["ok"]
 
 
 @pytest.mark.parametrize("kinds", [COMMANDS, EVENTS], ids=["commands", "events"])

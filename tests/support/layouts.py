@@ -84,7 +84,12 @@ class _Page:
     def fields(self, cls, first):
         cells = []
         for index, field in enumerate(fields_of(cls), first):
-            cell = f"{index} `{field.key}`: {self.type_of(field.shape, field.key.capitalize())}"
+            hint = field.key.capitalize()
+            if (
+                hint in _CHOICES.values()
+            ):  # a choice with no name of its own must not take another's
+                hint = cls.__name__ + hint
+            cell = f"{index} `{field.key}`: {self.type_of(field.shape, hint)}"
             if not field.required:
                 default = {} if field.shape.as_object else field.default
                 cell += f" = `{json.dumps(default, default=json_form.to_json)}`"
