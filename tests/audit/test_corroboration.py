@@ -107,6 +107,14 @@ def test_a_rewrite_lies_between_the_receipt_that_holds_and_the_first_that_fails(
     assert finding.message.startswith(f"A receipt shows that the log was rewritten: {said}")
 
 
+def test_a_receipt_from_after_a_restore_does_not_settle_where_the_change_starts(game):
+    old = receipts_after_notes(game, 3)[-1]
+    game.rewind(5)
+    new = [game.do("rogue", "note", text="Ha.") and game.receipt() for _ in range(4)]
+    said = only(game.audit(receipts=[old, new[1], new[3]]).findings).message
+    assert "It may start earlier, if record 7 was pinned afterwards. Going back to a backup" in said
+
+
 def test_a_receipt_is_held_against_the_chain_even_past_a_bad_record(game):
     early = game.receipt()
     game.witnessed("rogue", "roll")

@@ -30,6 +30,8 @@ from wealwoe import (
     audit,
     limits,
 )
+from wealwoe.auditing.story import roll_story
+from wealwoe.auditing.verdict import verdict_of
 from wealwoe.log.json_form import command_from_json, to_json
 from wealwoe.narration import narrate_record
 from wealwoe.trust import signatures
@@ -219,6 +221,15 @@ def test_a_second_device_plays_at_once_and_is_believed_once_vouched_for(table, a
     found = checked(table)
     assert notices(found) == [(6, "new-device"), (8, "disowned")]
     assert [found.sender(seq) for seq in (4, 5, 6)] == ["signed", "signed", "unvouched"]
+
+
+def test_every_roll_of_a_strange_device_is_worth_a_look(table, ann):
+    stranger = Device("ann", 2)
+    for device in (ann, stranger, stranger, ann):
+        device.send(table, Roll(by="ann"))
+    found = checked(table)
+    tones = [verdict_of(found, roll_story(table.read(), roll)).tone for roll in (1, 2, 3, 4)]
+    assert tones == ["good", "look", "look", "good"]
 
 
 def test_keys_stay_bounded_and_the_first_is_not_pushed_out(table, ann):

@@ -246,6 +246,12 @@ def test_a_script_is_played_as_the_seat_and_leaves_evidence(table, tmp_path):
     assert found["commands"]["signed"] == 2
 
 
+def test_leaving_ends_a_script_well(table, tmp_path):
+    done = wealwoe(tmp_path, "play", table.link("ann"), lines="leave\nroll\n")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "You have left this table." in done.stdout and "Seats: ann" not in done.stdout
+
+
 def test_a_link_that_the_shell_cut_makes_no_file(table, tmp_path):
     done = wealwoe(tmp_path, "play", table.link("ann").partition("&")[0])
     assert (done.returncode, "in quotes" in done.stderr) == (2, True)

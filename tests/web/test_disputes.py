@@ -41,3 +41,16 @@ def test_a_cancelled_roll_is_disputed_and_answered(server, sit, expect):
     )
     press(by_number, "Dispute it")
     expect(dialog).to_contain_text("Not witnessed, though this table asks for it.")
+
+
+def test_a_player_who_is_shut_out_still_saves_their_notes(server, sit, expect):
+    table = server.table("ann", rules="d20")
+    ann = sit(table, "ann", viewport=PHONE)
+    accepted(table, "gm", do="roll", dc=10, witness="ann")
+    expect(card(ann, 1)).to_contain_text("checked here")
+    accepted(table, "gm", do="leave", seat="ann")
+    ann.get_by_role("tab", name="Proof").click()
+    notes = download(ann, "Save my evidence file").read_bytes()
+    expect(ann.get_by_text("Only your notes and receipts were saved")).to_be_visible()
+    found = together(table.get("gm", "log").content, notes)
+    assert (faults(found), len(found.confirmed)) == ([], 1)

@@ -22,7 +22,10 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Status = Literal["connecting", "live", "reconnecting", "closed"]
 
+LEFT = "You have left this table. To return, ask the GM for a link."
+
 _LONGEST_PAUSE = 10.0
+_REASONS = {"deleted": "This table was deleted.", "have left": LEFT}
 _FINAL = {
     4401: NOT_A_SEAT,
     4403: "The server refuses this client.",
@@ -104,9 +107,9 @@ class Connection:
             try:
                 self._follow()
             except ConnectionClosed as closed:
-                if closed.rcvd and closed.rcvd.code in _FINAL:
-                    deleted = "This table was deleted." * ("deleted" in closed.rcvd.reason)
-                    self.end(deleted or _FINAL[closed.rcvd.code])
+                if (last := closed.rcvd) and last.code in _FINAL:
+                    said = [ours for word, ours in _REASONS.items() if word in last.reason]
+                    self.end(said[0] if said else _FINAL[last.code])
             except (OSError, WebSocketException) as error:
                 trouble = self._link.trouble(error)
             except WealwoeError as error:

@@ -174,6 +174,11 @@ class Corroboration:
                 f"{first_by} shows that the log was rewritten: {sound}the change starts in "
                 f"{'' if good + 1 == first else 'one of '}{span(good + 1, first)}."
             )
+            if max(held, default=0) >= first:
+                # Pins have no dates, so one that holds may be younger than the change.
+                if good:
+                    message += f" It may start earlier, if record {good} was pinned afterwards."
+                message += " Going back to a backup has the same effect."
             about = (good + 1, first)
             self.findings.append(
                 Remark(seq=good + 1, code="rewritten", message=message, records=about)

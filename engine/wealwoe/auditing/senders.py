@@ -4,6 +4,8 @@ from collections import defaultdict, deque
 from collections.abc import Mapping
 from typing import Literal, get_args
 
+from attrs import evolve
+
 from wealwoe import commands as c
 from wealwoe import events as e
 from wealwoe import limits
@@ -62,10 +64,13 @@ class Senders:
         self._notices: list[Remark] = []
         self._verify = verify
         self._new: dict[tuple[str, bytes], Remark] = {}
+        self._rolls: defaultdict[tuple[str, bytes], dict[int, None]] = defaultdict(dict)
         self._waiting: defaultdict[tuple[str, bytes], list[tuple[int, int]]] = defaultdict(list)
 
     def notices(self) -> list[Remark]:
-        return [*self._notices, *self._new.values()]
+        """A new device's notice bears on every roll that it signed for."""
+        new = (evolve(notice, rolls=tuple(self._rolls[name])) for name, notice in self._new.items())
+        return [*self._notices, *new]
 
     def take(self, before: State, record: Record) -> None:
         command = record.command
@@ -95,6 +100,7 @@ class Senders:
         trusted = (by, key) not in self._new and (device is None or device.standing == "own")
         if mark and not trusted:
             self._waiting[by, key].append((record.seq, mark))
+            self._rolls[by, key].update(dict.fromkeys(rolls_in(record)))
             mark = mark & _UNCHECKED | _UNVOUCHED
         self.marks += bytes(record.seq - 1 - len(self.marks)) + bytes([mark])
         if isinstance(record.command, c.Vouch) and trusted and mark:

@@ -15,6 +15,8 @@ from wealwoe.narration.phrases import counted
 __all__ = ["Kind", "Verdict", "dice_badge", "verdict_of"]
 
 Tone = Literal["good", "look", "bad"]
+# Saving an evidence file gets a receipt, and that may be the only one.
+_SINCE = "since the host signed it. A rewrite before then shows only against an older receipt."
 
 
 @frozen
@@ -155,13 +157,13 @@ def _followed_the_rules(
     if count := len(notices):
         headline += f", but {counted(count, 'thing')} {'is' if count == 1 else 'are'} worth a look"
     if story and found.pinned >= story.last_seq:
-        pinned = "A receipt shows that it has not been rewritten since."
+        pinned = f"A receipt shows that it has not been rewritten {_SINCE}"
     elif story:
         pinned = "No receipt covers it, so a careful rewrite of the log would not show."
     elif found.pinned:
         pinned = (
             f"A receipt shows that nothing up to record {found.pinned} of {found.records} has been "
-            "rewritten since."
+            f"rewritten {_SINCE}"
         )
     else:
         pinned = "No receipt was given, so a careful rewrite of the log would not show."

@@ -13,6 +13,7 @@ from wealwoe.play.revealing import with_secrets
 from wealwoe.senders import SPECTATOR
 from wealwoe.state import State
 from wealwoe_adapters.client import Client, Disconnected
+from wealwoe_adapters.client.connection import LEFT
 from wealwoe_adapters.terminal.painter import Painter
 
 
@@ -43,7 +44,9 @@ class RemoteSession:
             try:
                 lines = self.client.say(line)
             except (Disconnected, KeyboardInterrupt) as error:
-                if self.client.status == "closed" or not self._at_prompt:
+                if shown == "leave" and str(error) == LEFT:  # the host hangs up before it replies
+                    self.over = True
+                elif self.client.status == "closed" or not self._at_prompt:
                     raise
                 lines = [str(error) or "Stopped waiting. It may still be played."]
             self.tell_news()
@@ -51,6 +54,8 @@ class RemoteSession:
 
     def take_stock(self) -> None:
         self.tell_news()
+        if self.client.status == "closed":
+            return  # the copy here may lack the last records
         if self.client.seat and not self.client.key:
             self._warn("Your commands are unsigned, as this host takes no signatures.")
         self.painter.echo()
@@ -123,12 +128,12 @@ class RemoteSession:
             self._asked.add(device.key)
 
     def _shown(self, line: str) -> str | None:
-        """What a line asks to be shown, where the host is not needed for it."""
+        """What a line asks to be shown or done."""
         if self.client.status == "closed":
             self.client.wait(lambda _: False)  # which says why
         with suppress(Refused, Malformed):
             for message in parse(line, self.state, self.sender):
-                return message.get("show") or message.get("ask")
+                return message.get("show") or message.get("ask") or message.get("do")
         return None
 
     def _warn(self, text: str) -> None:

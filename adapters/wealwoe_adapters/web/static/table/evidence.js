@@ -3,13 +3,19 @@
 import { h } from "./dom.js";
 import { button } from "./forms.js";
 import { save } from "./proof.js";
+import { saveNotes } from "./storage.js";
 
 /** @import { Viewer } from "./viewer.js" */
 
 /** @param {Viewer} viewer */
 export function evidence(viewer) {
   const saveFile = async () => {
-    const { name, text } = await viewer.client.evidence();
+    const { name, text } = await viewer.client.evidence().catch((error) => {
+      // A host that shuts a player out must not leave them with nothing.
+      saveNotes(viewer.client.table, viewer.client.notebook);
+      const cause = error.status === 401 ? "This link no longer opens the table." : error.message;
+      throw new Error(`${cause} Only your notes and receipts were saved. Check them with another player's evidence file.`);
+    });
     save(name, new Blob([text], { type: "application/json" }));
   };
   return [
