@@ -6,6 +6,8 @@ from attrs import evolve
 from support.hosts import Hosted, audit, faults, notices, rehashed
 from wealwoe import events as e
 from wealwoe.auditing.audit import audit as bare_audit
+from wealwoe.auditing.story import roll_story
+from wealwoe.auditing.verdict import dice_badge
 from wealwoe.trust.evidence import Receipt
 
 OTHER = b"\7" * 32
@@ -177,9 +179,12 @@ def test_nonces_that_a_noting_witness_lacks_are_one_notice(game, count, said):
 
 
 @pytest.mark.parametrize("again", [{}, {"witness": "ranger"}], ids=["by the host", "unnoted"])
-def test_a_hidden_throw_that_was_undone_is_not_confirmed_by_its_successor(game, again):
+@pytest.mark.parametrize("lost", [True, False])
+def test_a_hidden_throw_that_was_undone_is_not_confirmed_by_its_successor(game, again, lost):
     game.do("gm", "call", seat="gm", hidden=True)
     game.witnessed("gm", "throw")
+    if lost:
+        del game.store._secrets[game.records[-1].events[1].seal]
     game.do("gm", "undo", reason="again")
     game.do("gm", "throw", **again)
     if again:
@@ -187,7 +192,19 @@ def test_a_hidden_throw_that_was_undone_is_not_confirmed_by_its_successor(game, 
     game.do("gm", "reveal")
     assert any(type(event) is e.DiceRevealed for event in game.records[-1].events)
     found = game.audit(notes=game.witness.notes)
-    assert (found.ok, found.confirmed) == (True, frozenset())
+    assert (found.ok, found.confirmed) == (True, set() if lost else {7})
+    assert dice_badge(roll_story(game.records, 1).dice[-1], found)[0] is False
+
+
+def test_an_undone_hidden_throw_is_confirmed_by_its_own_reveal(game):
+    game.do("gm", "call", seat="gm", hidden=True)
+    game.witnessed("gm", "throw")
+    game.do("gm", "undo", reason="again")
+    game.do("gm", "cancel", reason="never mind")
+    assert not game.audit(notes=game.witness.notes).confirmed
+    game.do("gm", "reveal")
+    found = game.audit(notes=game.witness.notes)
+    assert (found.throws["witnessed"], found.confirmed) == (1, {7})
 
 
 def test_a_torn_tail_is_a_notice_after_the_last_record(game):

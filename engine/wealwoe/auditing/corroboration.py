@@ -58,6 +58,7 @@ class Corroboration:
         self._keys: list[tuple[int, bytes]] = []
         self._asked: dict[int, list[ThrowNote]] = {}
         self._hidden: dict[int, int] = {}
+        self._seals: dict[bytes, int | None] = {}  # the noted request behind each, if there is one
         self._noting: set[str] = set()
         self._unnoted: defaultdict[tuple[str, str | None], array[int]] = defaultdict(
             lambda: array("Q")
@@ -82,8 +83,13 @@ class Corroboration:
                 self._witnessed(record, event)
             elif type(event) is e.ThrowAbandoned:
                 self._abandoned(record, event)
-            elif type(event) is e.DiceSealed and event.source != "witnessed":
-                self._hidden.pop(event.roll, None)  # that throw was undone
+            elif type(event) is e.DiceSealed:
+                if event.source != "witnessed":
+                    self._hidden.pop(event.roll, None)  # that throw was undone
+                self._seals[event.seal] = self._hidden.get(event.roll)
+            elif type(event) is e.StrayRevealed:
+                if throw := self._seals.pop(event.seal, None):
+                    self.confirmed.setdefault(throw, record.seq)
             elif type(event) is e.DiceRevealed and event.roll in self._hidden:
                 self.confirmed[self._hidden.pop(event.roll)] = record.seq
 
