@@ -14,6 +14,7 @@ pytestmark = [
 ]
 
 SMALL_PHONE = {"width": 360, "height": 740}
+LINES = "tab => (r => (r.selectNodeContents(tab), r.getClientRects().length))(new Range())"
 
 
 @pytest.fixture
@@ -103,3 +104,25 @@ def test_a_spectator_of_a_vote_whose_storage_is_full(server, sit, examine):
     watcher = sit(table, None, prepare=lambda page: page.add_init_script(refuse))
     watcher.get_by_text("storage is full").wait_for()
     examine(watcher, "vote")
+
+
+def test_a_fight_and_the_party(server, sit, examine):
+    table = server.table("Ann", "Bo", typed_dice=True, player_circumstances=True)
+    rolls = {"dex save": {"kind": "save", "modifier": 5}, "axe": {"damage": "1d8+4"}}
+    accepted(table, "Ann", do="character", name="Wren", rolls=rolls, evasion=True)
+    volley = {"as": "Rat", "kind": "attack", "damage": "1d4", "count": 2, "hidden_dc": 12}
+    for command in (
+        {"do": "character", "name": "Ogre", "rolls": rolls, "hidden": True},
+        {"do": "initiative", "foes": [{"name": "Ogre"}], "faces": [9, 8, 1, 2, 3, 4]},
+        {"do": "next"},
+        {"do": "roll", "faces": [8, 9, 1, 2], **volley},
+        {"do": "damage"},
+        {"do": "call", "seats": ["Ann", "Bo"], "use": "dex save", "dc": 12, "damage": "2d6"},
+    ):
+        accepted(table, "gm", **command)
+    accepted(table, "Ann", do="throw", faces=[4, 7])
+    for seat in ("gm", "Bo"):
+        page = sit(table, seat)
+        form(page, "", "Party")
+        examine(page, f"fight-{seat}")
+        assert page.get_by_role("tab").evaluate_all(f"tabs => tabs.map({LINES})")[-3:] == [1] * 3

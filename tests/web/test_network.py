@@ -126,6 +126,38 @@ def test_a_change_of_network_gets_a_new_socket_and_no_second_command(server, vis
     assert len(events(table, "note-written")) == 1
 
 
+# The client's clock is turned by hand. No event says that these sockets have gone deaf.
+FALL_SILENT = """async ({ table, token, command }) => {
+    const { TableClient } = await import("/static/client.js");
+    const sockets = [], timers = new Map(), { setTimeout: soon, clearTimeout: clear } = window;
+    window.setTimeout = (run, ms) => ms < 1000 ? soon(run, ms) : (timers.set(ms, run), -ms);
+    window.clearTimeout = id => id < 0 ? timers.delete(-id) : clear(id);
+    const socket = url => sockets[sockets.push(new WebSocket(url)) - 1];
+    const transport = { socket };
+    const client = new TableClient({ server: "/", table, token, history: 1, transport });
+    await client.ready();
+    await client.ask({ ask: "state" });
+    sockets[0].onmessage = null;
+    const note = () => client.send({ do: "note", text: "once" });
+    const written = new Promise(resolve => (sockets[0].send = resolve));
+    const sent = command && note();
+    if (command) await written;
+    const waits = command ? [10_000] : [25_000, 25_000];
+    const seen = waits.map(ms => (timers.get(ms)(), client.status));
+    return [seen, (await (sent || note())).ok, sockets.length];
+}"""
+
+
+@pytest.mark.parametrize(
+    ("command", "statuses"), [(True, ["reconnecting"]), (False, ["live", "reconnecting"])]
+)
+def test_a_silent_socket_is_dropped(server, visit, command, statuses):
+    table = server.table()
+    given = {"table": table.id, "token": table.tokens["gm"], "command": command}
+    assert visit(server.url).evaluate(FALL_SILENT, given) == [statuses, True, 2]
+    assert len(events(table, "note-written")) == 1
+
+
 @pytest.mark.node
 def test_node_plays_through_a_transport(server, tmp_path):
     table, script = server.table(), tmp_path / "play.mjs"

@@ -41,19 +41,21 @@ export function groupCard(viewer, group, cardOf) {
   const tell = () => viewer.send(...untold.map(({ roll }) => ({ do: "verdict", roll })));
   // The order of turns already shows these totals.
   const ranked = state.initiative?.order.some(own);
-  const mine = (/** @type {OpenRoll} */ { seat }) => Number(seat === viewer.seat);
+  // One's own roll comes first, where the others' results cannot push it about.
+  const mine = open.filter(({ seat }) => seat === viewer.seat);
   const mark = group.success === null ? "" : group.success ? "✓ " : "✗ ";
   return h(
     "article.card.group",
     { key: `group ${first}`, tabindex: -1, part: "card", "aria-label": `Rolls ${first} to ${last}` },
     h("header", {}, h("h3", {}, h("bdi", {}, group.heading)), h("span.muted.number", {}, `#${first}–${last}`)),
+    mine.map(cardOf),
     !ranked &&
       h(
         "ul.members",
         {},
         done.map((member) => row(state, member)),
       ),
-    open.sort((a, b) => mine(b) - mine(a)).map(cardOf),
+    open.filter((roll) => !mine.includes(roll)).map(cardOf),
     group.text && h("p.tally", { class: mark && (group.success ? "good" : "bad") }, mark, group.text),
     !open.length && settled.length > 0 && settled[0].kind !== "attack" && damageLine(state, settled[0].roll),
     !open.length && damageControls(viewer, settled, true),
