@@ -268,6 +268,7 @@ def test_the_audit_as_json(game):
         "checked": 10,
         "confirmed": 1,
         "pinned": 7,
+        "commands": {"signed": 0, "sealed": 0, "unvouched": 0, "unchecked": 0, "host": 10},
     }
 
 
