@@ -294,7 +294,7 @@ def test_a_key_and_a_browser_that_keeps_nothing(enter, owlbear, sdk, room, expec
         gm = enter("Host", "GM", server, NO_STORAGE)
         gm.get_by_label("The server's key").fill("guess-at-it")
         press(gm, "Open a new table")
-        expect(gm.get_by_role("alert")).to_contain_text("needs the server's key")
+        expect(gm.get_by_role("alert")).to_contain_text("That is not the server's key.")
         gm.get_by_label("The server's key").fill("open-sesame")
         press(gm, "Open a new table")
         assert seated(gm)[1] == "GM"

@@ -28,7 +28,9 @@ def chosen_browser():
 
 def chromium(*flags):
     """A headless browser, or a skip that says what is missing."""
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    # The shell is the same engine with no window to build, and opens a page in a third of the time.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser")
+    program = next(filter(None, map(shutil.which, names)), None)
     if program is None:
         pytest.skip("Chromium is not on PATH")
     return _launched("chromium", executable_path=program, args=list(flags))
