@@ -75,7 +75,8 @@ def test_a_called_player_without_that_roll_gives_their_own_modifier(server, sit,
     fill(card(fighter, 1), Your_modifier=4, Your_own_dice="5 6")
     expect(card(fighter, 2).get_by_label("Your modifier")).to_have_count(0)
     press(card(fighter, 1), "Throw")
-    expect(card(gm, 1)).to_contain_text("Success")
+    group = gm.get_by_role("article", name="Rolls 1 to 2")
+    expect(group.get_by_role("listitem").filter(has_text="Moss").first).to_contain_text("Success")
     assert (state(table)["last"]["kind"], state(table)["open"][0]["modifier"]) == ("save", 5)
 
 
