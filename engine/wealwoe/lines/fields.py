@@ -31,6 +31,10 @@ def on_or_off(line: Line) -> bool:
     return line.keyword(_ON_OR_OFF) is not False
 
 
+def flags(name: str, choices: tuple[str, ...]) -> Fields:
+    return {choice: flag(name, choice) for choice in choices}
+
+
 def flag(name: str, value: Any = True) -> Field:
     return lambda line, fields: put(fields, name, value)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from wealwoe import events as e
+from wealwoe.lines import clock as openly
 from wealwoe.lines import readers
 from wealwoe.lines.line import Line, Unclear
 from wealwoe.log.json_form import Json
@@ -21,20 +22,20 @@ _UNSURE = "To hide it, say `{}`. If `hidden` is part of a name, put that name in
 def timer(line: Line) -> Json:
     if line and line.words[-1].key in _WORDS:
         line.words.pop()
-        return {**readers.timer(line), "hidden": True}
+        return {**openly.timer(line), "hidden": True}
     if not line.scripted and any(word.key == "hidden" for word in line.words):
         raise Unclear(_UNSURE.format("timer NAME TURNS hidden"))
-    return readers.timer(line)
+    return openly.timer(line)
 
 
 def encounter_table(line: Line) -> Json:
     if line.peek() in _WORDS and line.peek(1) == ":":
         del line.words[:2]
-        return {**readers.encounter_table(line), "hidden": True}
+        return {**openly.encounter_table(line), "hidden": True}
     first = line.peek(int(line.peek()[1:].isdigit()))  # after a die
     if line and not line.scripted and "hidden" in (first, line.words[-1].key):
         raise Unclear(_UNSURE.format("encounter-table hidden: ENTRY, ENTRY"))
-    return readers.encounter_table(line)
+    return openly.encounter_table(line)
 
 
 def reveal(line: Line) -> Json:

@@ -1,8 +1,8 @@
 """`help`: a page of all the words, and a page for each."""
 
 from wealwoe.lines.line import Unclear, brief, fold, nearest
+from wealwoe.lines.options import SWITCHES
 from wealwoe.lines.pen import Pen
-from wealwoe.lines.readers import SWITCHES
 from wealwoe.lines.systems import described
 from wealwoe.lines.verbs import SPELLINGS, TOPICS
 from wealwoe.state import State

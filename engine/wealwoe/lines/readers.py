@@ -5,18 +5,12 @@ from collections.abc import Callable
 from hashlib import sha256
 from typing import get_args
 
-from attrs import fields as attributes
-
 from wealwoe import limits
 from wealwoe.field_types import (
-    DialectChange,
     Ground,
     Pool,
-    Population,
-    RulesName,
     Scope,
     Spending,
-    Terrain,
     Tie,
     Wait,
 )
@@ -29,26 +23,16 @@ from wealwoe.lines.systems import OUR_WORDS, outside_words
 from wealwoe.log.json_form import Json
 from wealwoe.state import POOL_DICE
 from wealwoe.systems.registry import is_free
-from wealwoe.terms import Options
 
 Reader = Callable[[Line], Json | list[Json]]
 
 NO_REASON = "no reason given"
-SWITCHES = [
-    field.name.replace("_", "-")
-    for field in attributes(Options)
-    if field.name not in ("chain", "dialect")
-]
 VERSUS = ("vs", "vs.", "versus", "against")
 _HEX_KEY = re.compile(r"[0-9a-f]{64}")
 
 
 def plain(known: Fields) -> Reader:
     return lambda line: read_fields(line, known)
-
-
-def _choices(name: str, choices: tuple[str, ...]) -> Fields:
-    return {choice: f.flag(name, choice) for choice in choices}
 
 
 def _then_reason(line: Line, known: Fields, fields: Json | None = None) -> Json:
@@ -64,70 +48,16 @@ def _then_reason(line: Line, known: Fields, fields: Json | None = None) -> Json:
     return {**fields, "reason": line.prose() or NO_REASON}
 
 
-def _switch(name: str, on: bool) -> f.Field:
-    def read(line: Line, fields: Json) -> None:
-        f.put(fields.setdefault("options", {}), name.replace("-", "_"), f.on_or_off(line) and on)
-
-    return read
-
-
-def _chain(line: Line, fields: Json) -> None:
-    sizes = [line.die("the chain's dice")]
-    while re.fullmatch(r"d?[0-9]+", line.peek()):
-        sizes.append(line.die("a die"))
-    f.put(fields.setdefault("options", {}), "chain", sizes)
-
-
-def _dialect(line: Line, fields: Json) -> None:
-    named = line.choice(get_args(DialectChange), "a dialect")
-    f.put(fields.setdefault("options", {}), "dialect", named)
-
-
-OPTIONS: Fields = {
-    **{name: _switch(name, on=True) for name in SWITCHES},
-    **{f"no-{name}": _switch(name, on=False) for name in SWITCHES},
-    "chain": _chain,
-    "dialect": _dialect,
-}
-START: Fields = {**_choices("rules", get_args(RulesName)), **OPTIONS}
 FOR: Fields = {"for": f.seat("for")}
 _OWN = ("modifier", "favorable", "favourable", "fav", "unfavorable", "unfavourable", "unfav")
 THROW: Fields = {**ON_A_ROLL, **THROWN, **FOR, **{word: f.TERMS[word] for word in _OWN}}
-ADD: Fields = {**ON_A_ROLL, **THROWN, **_choices("ground", get_args(Ground))}
-CLOCK_DICE: Fields = {**THROWN, "hidden": f.flag("hidden"), "secret": f.flag("hidden")}
-TICK: Fields = {**CLOCK_DICE, "resting": f.flag("resting"), "rest": f.flag("resting")}
-TRAVEL: Fields = {**CLOCK_DICE, **_choices("terrain", get_args(Terrain)), "road": f.flag("road")}
-CHECK: Fields = {
-    **CLOCK_DICE,
-    **_choices("population", get_args(Population)),
-    "modifier": f.number("modifier", "the modifier"),
-    "bands": f.number("bands", "3 or 5"),
-    "people": f.number("people", "the number of people"),
-    "hex": f.flag("hex"),
-}
+ADD: Fields = {**ON_A_ROLL, **THROWN, **f.flags("ground", get_args(Ground))}
 AMEND: Fields = {
     **ON_A_ROLL,
     **{name: f.TERMS[name] for name in ("dc", "ac", "modifier", "helpers", "helper")},
 }
 TIE: Fields = {"tie": lambda line, to: f.put(to, "tie", line.choice(get_args(Tie), "a tie rule"))}
 _PENDING: Fields = {"throw": f.number("throw", "the number of the record that asked for it")}
-
-
-def settings(line: Line) -> Json:
-    fields = read_fields(line, {**_starting(line), "rules": lambda *_: None})
-    if not fields:
-        line.missing("an option, or `rules` and their name")
-    return fields
-
-
-def start(line: Line) -> Json:
-    return read_fields(line, _starting(line))
-
-
-def _starting(line: Line) -> Fields:
-    if all(word.key in START for word in line.words):
-        return START
-    return {**START, **_choices("rules", tuple(outside_words(line.state)))}
 
 
 def join(line: Line) -> list[Json]:
@@ -393,41 +323,6 @@ def character(name: str) -> Reader:
 
 def rest(line: Line) -> Json:
     return read_fields(line, {"long": f.flag("long"), "short": f.flag("long", False)})
-
-
-def timer(line: Line) -> Json:
-    if line and line.words[-1].key in ("turn", "turns"):
-        line.words.pop()
-    last = line.words[-1:]
-    del line.words[-1:]
-    name = line.rest("the timer's name and its turns")
-    line.words = last
-    turns = 0 if line.take("off", "end") else line.number("the number of turns, or `off`")
-    return {"name": same_name(name, dict(line.state.clock.timers)) or name, "turns": turns}
-
-
-def travel(line: Line) -> Json:
-    fields = read_fields(line, TRAVEL)
-    return (
-        fields if "terrain" in fields else {"terrain": line.choice(get_args(Terrain), "a terrain")}
-    )
-
-
-def encounter_table(line: Line) -> Json:
-    if len(line.words) == 1 and line.take("clear"):
-        return {"entries": []}
-    fields = {"die": line.die("the die")} if re.fullmatch(r"d[0-9]+", line.peek()) else {}
-    line.take(":", "=")
-    if not line:
-        line.missing("the entries, with commas between them, or `clear`")
-    words, entries = line.words, []
-    line.words = []
-    for word, following in zip(words, [*words[1:], None], strict=True):
-        line.words.append(word)
-        gap = line.text[word.end : following.start] if following else ","
-        if set(gap) & set(",，、") or (following and not word.key and not following.key):
-            entries.append(line.rest())
-    return {"entries": entries, **fields}
 
 
 def nonce(line: Line) -> Json:

@@ -5,7 +5,7 @@ from typing import NamedTuple, get_args
 
 from wealwoe.field_types import Scope, Spending, Wait
 from wealwoe.lines import asking as q
-from wealwoe.lines import characters, combat, derived, hidden_clock, history, people
+from wealwoe.lines import characters, clock, combat, derived, hidden_clock, history, options, people
 from wealwoe.lines import readers as r
 from wealwoe.lines.fields import ON_A_ROLL, TERMS, THROWN
 from wealwoe.log.json_form import Json
@@ -45,9 +45,9 @@ _ON_ROLL = r.plain(ON_A_ROLL)
 TOPICS: dict[str, tuple[Verb, ...]] = {
     "Seats": (
         _verb("start [RULES] [OPTION...]", "as a first line, choose the rules",
-              r.start, r.START),
+              options.start, options.START),
         _verb("set OPTION [on|off]...|rules RULES", "change the table's options or rules",
-              r.settings, [*r.START, "rules"], "set-options", do="set-options"),
+              options.settings, [*options.START, "rules"], "set-options", do="set-options"),
         _verb("join NAME...", "seat players", r.join),
         _verb("away [SEAT...]", "stop waiting on a player", r.presence),
         _verb("back [SEAT...]", "a player returns", r.presence),
@@ -120,16 +120,16 @@ TOPICS: dict[str, tuple[Verb, ...]] = {
     ),
     "The clock": (
         _verb("tick [resting] [hidden] [FACES]", "pass a turn, and check for an encounter",
-              r.plain(r.TICK), ("resting", "hidden", "witness")),
+              r.plain(clock.TICK), ("resting", "hidden", "witness")),
         _verb("timer NAME TURNS|off [hidden]", "count a torch or a spell down",
               hidden_clock.timer, ("off", "hidden")),
         _verb("travel plains|forest|mountains [road] [hidden] [FACE]", "cross a hex, and check",
-              r.travel, r.TRAVEL),
+              clock.travel, clock.TRAVEL),
         _verb("encounter-check [+N|POPULATION [bands N]|people N|hex] [hidden] [FACES]",
-              "a flat check; with no field, 1 on a d6", r.plain(r.CHECK), r.CHECK),
+              "a flat check; with no field, 1 on a d6", r.plain(clock.CHECK), clock.CHECK),
         _verb("encounter-table [hidden:] [dN] ENTRY, ENTRY...|clear", "set the encounter table",
               hidden_clock.encounter_table, ("clear",)),
-        _verb("encounter [hidden] [FACE]", "roll on the encounter table", r.plain(r.CLOCK_DICE),
+        _verb("encounter [hidden] [FACE]", "roll on the encounter table", r.plain(clock.CLOCK_DICE),
               ("hidden",)),
     ),
     "Mistakes": (

@@ -6,7 +6,7 @@ from attrs import asdict
 
 from wealwoe.lines.fields import read_fields
 from wealwoe.lines.line import Line, Unclear, fold
-from wealwoe.lines.readers import OPTIONS, SWITCHES
+from wealwoe.lines.options import OPTIONS, SWITCHES
 from wealwoe.log.json_form import Json
 from wealwoe.state import State
 from wealwoe_adapters.cli.prompt.session import rehearsal
