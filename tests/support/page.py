@@ -1,6 +1,6 @@
 """Finding things on the browser's table as a person would: by their roles and labels."""
 
-from support.browser import downloaded
+from support.browser import BROWSER, downloaded
 
 
 def press(within, name):
@@ -28,6 +28,10 @@ def fill(form, **fields):
         elif field.evaluate("field => field.localName") == "select":
             field.select_option(label=value)
         else:
+            if BROWSER == "firefox" and field.input_value():
+                # There Playwright adds to what a number field holds, even on a bare page.
+                field.press("ControlOrMeta+a")
+                field.press("Delete")
             field.fill(str(value))
 
 

@@ -108,7 +108,7 @@ def test_a_page_that_cannot_sign_says_so_and_plays(server, visit, expect, cause)
     if cause == "HTTPS":
         page = visit(table.link("ann").replace("127.0.0.1", WIFI_NAME))
     else:
-        older = "crypto.subtle.generateKey = () => Promise.reject(new Error('unknown'))"
+        older = "if (crypto.subtle) crypto.subtle.generateKey = () => Promise.reject(new Error())"
         page = visit(table.link("ann"), prepare=lambda page: page.add_init_script(older))
     expect(page.get_by_text("Unsigned", exact=True)).to_be_visible()
     page.get_by_role("tab", name="Proof").click()
