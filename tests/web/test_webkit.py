@@ -17,7 +17,9 @@ pytestmark = pytest.mark.browser
 FIND = """const [selector, words] = arguments;
     const root = document.querySelector("wealwoe-table")?.shadowRoot ?? document;
     const says = found => (found.getAttribute("aria-label") + found.textContent).includes(words);
-    return [...root.querySelectorAll(selector)].find(found => found.offsetWidth && says(found));"""
+    // A new button ignores the pointer for a moment, and Selenium does not wait for that by itself.
+    const ready = found => found.offsetWidth && getComputedStyle(found).pointerEvents !== "none";
+    return [...root.querySelectorAll(selector)].find(found => ready(found) && says(found));"""
 
 
 @pytest.fixture
