@@ -2,29 +2,34 @@
 
 import random
 import subprocess
-import sys
-from itertools import accumulate
+import time
+from itertools import accumulate, islice
 
 from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
-from measuring import EVENTS_PER_ROLL, race, save, show, simulated
+from measuring import EVENTS_PER_ROLL, WEALWOE, python, race, save, show, simulated
 from rich.progress import Progress
 
-from wealwoe import replay
-from wealwoe.auditing.audit import audit
+from wealwoe import audit, replay
 from wealwoe.log.store import read_records
 from wealwoe_adapters.stores import open_table, read_entries, read_log, state_at
 
+# On Linux, a process's own ru_maxrss starts from its parent's.
 PEAK_MEMORY = """
-import resource, sys
-from wealwoe import replay
-from wealwoe.auditing.audit import audit
-from wealwoe_adapters.stores import read_entries, read_log
-replay(read_log(sys.argv[1])) if sys.argv[2] == "replay" else audit(read_entries(sys.argv[1]))
-status = open("/proc/self/status").read() if sys.platform == "linux" else ""
-# On Linux, ru_maxrss starts from the parent's.
-print(status.split("VmHWM:")[1].split()[0] if status else resource.getrusage(0).ru_maxrss // 1024)
+import atexit, resource, sys
+@atexit.register
+def peak():
+    own, workers = (resource.getrusage(who).ru_maxrss for who in (0, resource.RUSAGE_CHILDREN))
+    if sys.platform == "linux":
+        own = int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+    print(max(own, workers) / (1024 if sys.platform == "linux" else 1024**2))
 """
+# The arguments of each command, and its aim for each event. None finds a snapshot.
+COMMANDS = {
+    "`replay --json`": (("replay", "--json"), "8× per event"),
+    "`replay`, telling the story": (("replay",), ""),
+    "`audit`": (("audit",), "3× per event"),
+}
 
 
 class Pools(Aggregate):
@@ -51,15 +56,6 @@ def peer_game(path, events):
     return app, pools.id
 
 
-def clean_audit(path):
-    assert audit(read_entries(path)).ok
-
-
-def peak_memory(path, job):
-    command = [sys.executable, "-c", PEAK_MEMORY, path, job]
-    return int(subprocess.run(command, check=True, capture_output=True).stdout) / 1024
-
-
 def main(folder, events=1_000_000):
     rolls = events // EVENTS_PER_ROLL
     with Progress(transient=True) as progress:
@@ -72,35 +68,68 @@ def main(folder, events=1_000_000):
     long_log = save(store, folder / "long.wwlog", long)
     usual_log = save(store, folder / "usual.wwlog", usual)
     del store
-    beside_the_peer(folder, usual_log, counts[usual - 1])
-    at_ten_times(usual_log, long_log, counts[long - 1])
+    beside_the_peer(folder, long_log, long, counts[long - 1], counts[usual - 1])
+    at_ten_times(usual_log, long_log, long)
     with_snapshots(long_log, long, counts[long - 1])
 
 
-def beside_the_peer(folder, log, events):
-    app, game = peer_game(folder / "peer.sqlite", events)
-    peer, replayed, audited = race(
-        lambda: app.repository.get(game), lambda: replay(read_log(log)), lambda: clean_audit(log)
-    )
-    theirs = f"`eventsourcing` {events / peer:,.0f}"
-    show("Replay, events/s", f"{events / replayed:,.0f}", theirs, peer / replayed, "4×, then 10×")
-    show("Full audit, events/s", f"{events / audited:,.0f}", theirs, peer / audited, "2×")
+def beside_the_peer(folder, log, records, events, rows):
+    """We are timed as a whole command, start-up and all, and the peer only once it is loaded."""
+    app, game = peer_game(folder / "peer.sqlite", rows)
+
+    def get():
+        app.repository.get(game)
+
+    # The peer's turn is short, so it gets one before each of ours.
+    turns = [
+        runner
+        for arguments, _ in COMMANDS.values()
+        for runner in (get, lambda arguments=arguments: python(*WEALWOE, *arguments, log))
+    ]
+    times = race(*turns, rounds=2)
     app.close()
-    ours, size = log.stat().st_size / events, (folder / "peer.sqlite").stat().st_size / events
-    show("Bytes per event", f"{ours:.1f}", f"`eventsourcing` {size:.0f}", ours / size, "≤ 0.25×")
+
+    def per_record_and_event(measure, ours, peer, per_event, reach):
+        theirs = f"`eventsourcing` {peer:,.0f}"
+        show(measure[0], f"{ours:,.0f}", theirs, ours / peer, "")
+        show(f"… {measure[1]}", f"{per_event:,.0f}", theirs, per_event / peer, reach)
+
+    for (name, (_, reach)), seconds in zip(COMMANDS.items(), times[1::2], strict=True):
+        measure, peer = (f"{name}, records/s", "events/s"), rows / min(times[::2])
+        per_record_and_event(measure, records / seconds, peer, events / seconds, reach)
+    size, peer = log.stat().st_size, (folder / "peer.sqlite").stat().st_size / rows
+    measure = ("Bytes per record", "per event")
+    per_record_and_event(measure, size / records, peer, size / events, "≤ 0.25× per event")
 
 
-def at_ten_times(usual, long, events):
-    for job, run in (("replay", lambda log: replay(read_log(log))), ("audit", clean_audit)):
-        # The short run is timed ten times over, so that both meet as much of the machine's noise.
-        small, large = race(
-            lambda run=run: [run(usual) for _ in range(10)], lambda run=run: run(long), rounds=2
-        )
-        small /= 10
-        measure = f"{job.title()} of {events:,} events"
+def clean_audit(entries):
+    assert audit(entries).ok
+
+
+def at_ten_times(usual, long, records):
+    for name, run in ("replay", replay), ("audit", clean_audit):
+        short = []
+
+        def entries(run=run, short=short):
+            """A short run comes before each tenth of the long one, so both meet the same noise."""
+            rest = iter(read_entries(long))
+            for _ in range(10):
+                short.extend(race(lambda: run(read_entries(usual)), rounds=1))
+                yield from islice(rest, records // 10 + 1)
+
+        start = time.perf_counter()
+        run(entries())
+        large, small = time.perf_counter() - start - sum(short), sum(short) / 10
+        measure = f"{name.title()} of {records:,} records"
         show(measure, f"{large:.2f} s", f"a tenth of it {small:.2f} s", large / small, "≤ 12×")
-        low, high = peak_memory(usual, job), peak_memory(long, job)
+        low, high = peak_memory(name, usual), peak_memory(name, long)
         show(f"{measure}, memory", f"{high:.0f} MB", f"a tenth {low:.0f} MB", high / low, "flat")
+
+
+def peak_memory(command, log):
+    """Of the command's largest process, in MB."""
+    printed = python("-c", PEAK_MEMORY + WEALWOE[1], command, "--json", log, stdout=subprocess.PIPE)
+    return float(printed.split()[-1])
 
 
 def with_snapshots(log, records, events):
@@ -110,8 +139,9 @@ def with_snapshots(log, records, events):
 
     resume()  # The first opening replays it all, and keeps the snapshots that play would have.
     farthest = max(records // 2000 * 1000 - 1, 1)  # from the snapshot before it
-    full, resumed, sought = race(
-        lambda: replay(read_log(log)), resume, lambda: state_at(log, farthest), rounds=2
+    full, resumed, sought = (
+        *race(lambda: replay(read_log(log)), rounds=1),
+        *race(resume, lambda: state_at(log, farthest)),
     )
     theirs = f"full replay {full:.2f} s"
     show(f"Resume {events:,} events", f"{resumed * 1e3:.0f} ms", theirs, full / resumed, "50×")

@@ -1,6 +1,9 @@
 """Timing two things against each other, and printing the result."""
 
+import os
 import random
+import subprocess
+import sys
 import time
 from itertools import islice
 
@@ -9,6 +12,18 @@ from wealwoe.log.frames import HEADER, frame
 from wealwoe.odds.simulation import Plan, simulate
 
 EVENTS_PER_ROLL = 7  # a little under what `simulate` gives, so a game always has enough
+WEALWOE = ("-c", "from wealwoe_adapters.cli.main import main; main()")
+# An installed package has its bytecode, and buffers its output, whatever this shell says.
+AS_INSTALLED = {
+    name: value
+    for name, value in os.environ.items()
+    if name not in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED")
+}
+
+
+def python(*arguments, env=AS_INSTALLED, stdout=subprocess.DEVNULL):
+    command = [sys.executable, *map(str, arguments)]
+    return subprocess.run(command, check=True, env=env, stdout=stdout, encoding="utf-8").stdout
 
 
 def race(*runners, rounds=5):
@@ -23,7 +38,8 @@ def race(*runners, rounds=5):
 
 
 def show(measure, ours, peer, ratio, reach):
-    print(f"| {measure} | {ours} | {peer} | {ratio:,.2f}× | {reach} |", flush=True)
+    times = "" if ratio is None else f"{ratio:,.2f}×"
+    print(f"| {measure} | {ours} | {peer} | {times} | {reach} |", flush=True)
 
 
 def simulated(rolls, progress=None):

@@ -1,4 +1,8 @@
-"""Advice beside trying every order of discards, and odds beside icepool. The answers must agree."""
+"""Advice beside trying every order of discards, and odds beside icepool. The answers must agree.
+
+Added dice have no peer. A double counts for more or less than its sum, so the best discard is not
+always the lowest die, and icepool's quick pools give another answer.
+"""
 
 from fractions import Fraction
 from functools import cache
@@ -6,13 +10,11 @@ from itertools import combinations
 
 import icepool
 from measuring import race, show
+from tasks import FACES, TERMS, adding_dice, advising, alone, six_dice
 
-from wealwoe import Add, Award, Call, Close, Join, Options, Table, Terms, Throw, answer
+from wealwoe import Close, Options, answer
 from wealwoe.systems.registry import SYSTEMS
 
-TERMS = Terms(dc=17, modifier=3)
-HELPERS = ("fighter", "ranger", "cleric")
-FACES = (9, 4, 2, 7, 5, 10)  # all different, so that no two discards are alike
 ORDER = (min, max, max, max)  # the GM adds first, then each helper
 
 
@@ -22,26 +24,16 @@ def main(added=(4, 10)):
     table.send(Close(by="gm"))
     advice(table, "gm", "to discard from", lambda: discarding(FACES))
     for count in added:
-        odds(table, count)
+        reach, rounds = ("≤ 100 ms", 5) if count <= 4 else ("≤ 10 s", 2)
+        (we,) = race(adding_dice(table, count), rounds=rounds)
+        show(f"`odds` with {count} added dice", f"{we * 1e3:,.1f} ms", "", None, reach)
+    for pool in (4, 6, 3), (12, 10, 4):
+        formula(table, *pool)
 
 
 @cache
 def succeeds(pair):
     return SYSTEMS["weal-woe"].read(TERMS, Options(), pair).degree >= 1
-
-
-def six_dice():
-    """A roll at its hardest: the roller can still add, spend inspiration or pass."""
-    table = Table.start(gm="gm")
-    for seat in ("rogue", *HELPERS):
-        table.send(Join(by=seat))
-    table.send(Award(by="gm", to="rogue"))
-    grounds = {"favorable": True, "unfavorable": True, "helpers": HELPERS}
-    table.send(Call(by="gm", seat="rogue", dc=TERMS.dc, modifier=TERMS.modifier, **grounds))
-    table.send(Throw(by="rogue", faces=FACES[:2]))
-    for seat, face in zip(("gm", *HELPERS), FACES[2:], strict=True):
-        table.send(Add(by=seat, faces=(face,)))
-    return table
 
 
 def every_order(dice, order):
@@ -62,40 +54,23 @@ def discarding(dice):
 
 
 def advice(table, seat, what, brute_force):
-    def ours():
-        choices = answer(table, {"ask": "advice", "by": seat})["choices"]
-        return [Fraction(choice["success"]) for choice in choices]
-
-    compare(f"`advice` with 6 dice {what}", ours, "brute force", brute_force, "≤ 20 ms", rounds=20)
-
-
-def odds(table, count):
-    adds = ["woe" if place == count // 2 else "weal" for place in range(count)]
-
-    def ours():
-        question = {"ask": "odds", "dc": TERMS.dc, "modifier": TERMS.modifier, "adds": adds}
-        return Fraction(answer(table, question)["odds"]["success"])
-
-    def with_icepool():
-        @cache
-        def play(dice):
-            if len(dice) == 2:
-                return succeeds(dice)
-            choose = max if adds[2 - len(dice)] == "weal" else min
-            return choose(map(play, set(combinations(dice, len(dice) - 1))))
-
-        return icepool.map(play, icepool.d10.pool(2 + count), star=False).probability(True)
-
-    reach, rounds = ("≤ 100 ms", 5) if count <= 4 else ("≤ 10 s", 1)
-    compare(f"`odds` with {count} added dice", ours, "icepool", with_icepool, reach, rounds=rounds)
-
-
-def compare(measure, ours, name, theirs, reach, *, rounds):
     """The peer gives success alone, while the table also gives degrees, totals and the rest."""
-    answers = []
-    we, peer = race(lambda: answers.append(ours()), lambda: answers.append(theirs()), rounds=rounds)
-    assert all(found == answers[0] for found in answers), answers[:2]
-    show(measure, f"{we * 1e3:,.1f} ms", f"{name} {peer * 1e3:,.1f} ms", we / peer, reach)
+    ours = advising(table, seat)
+    assert [Fraction(choice["success"]) for choice in ours()["choices"]] == brute_force()
+    we, peer = race(ours, brute_force, rounds=20)
+    theirs = f"brute force {peer * 1e3:,.1f} ms"
+    show(f"`advice` with 6 dice {what}", f"{we * 1e3:,.1f} ms", theirs, we / peer, "≤ 20 ms")
+
+
+def formula(table, count, sides, kept):
+    """Both remember their answers, so each is timed in a new process, after a smaller question."""
+    text, theirs = f"{count}d{sides}kh{kept}", icepool.d(sides).highest(count, kept)
+    totals = answer(table, {"ask": "odds", "formula": text})["odds"]["totals"]
+    assert totals == {str(total): str(theirs.probability(total)) for total in theirs}
+    turns = [[alone(task, count, sides, kept) for task in ("pool", "icepool")] for _ in range(5)]
+    we, peer = map(min, zip(*turns, strict=True))
+    theirs = f"icepool's pool {peer * 1e3:,.1f} ms"
+    show(f"`odds` of {text}", f"{we * 1e3:,.1f} ms", theirs, we / peer, "")
 
 
 if __name__ == "__main__":

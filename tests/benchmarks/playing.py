@@ -1,20 +1,17 @@
 """One roll, one durable append, and the start of the command line, each beside its floor."""
 
 import os
-import subprocess
-import sys
 from itertools import count
-from pathlib import Path
 
 import d20
-from measuring import race, save, show, simulated
+from measuring import WEALWOE, python, race, save, show, simulated
+from tasks import appending, checking
 
-from wealwoe import Join, Options, Roll, Table
+from wealwoe import Roll
 from wealwoe.events import DiceThrown
 from wealwoe.frozen import maker
 from wealwoe.log.frames import frame
 from wealwoe.log.store import read_records
-from wealwoe_adapters.stores import FileStore
 
 
 def main(folder, rolls=20_000):
@@ -25,21 +22,13 @@ def main(folder, rolls=20_000):
 
 
 def plain_check(rolls):
-    def ours():
-        # A character who holds inspiration is asked about it, and that is no plain check.
-        table = Table.start(gm="gm", rules="2d10", options=Options(inspiration=False))
-        table.send(Join(by="rogue"))
-        for _ in range(rolls):
-            table.send(Roll(by="rogue", modifier=3, dc=13))
-        assert table.state.last.roll == rolls
-
     def theirs():
         for _ in range(rolls):
             d20.roll("2d10+3")
 
-    we, peer = race(ours, theirs)
+    we, peer = race(checking(rolls), theirs)
     measure = "A 2d10 + 3 check through `Table`, per second"
-    show(measure, f"{rolls / we:,.0f}", f"`d20.roll` {rolls / peer:,.0f}", peer / we, "0.3×")
+    show(measure, f"{rolls / we:,.0f}", f"`d20.roll` {rolls / peer:,.0f}", peer / we, "0.5×")
 
 
 def quick_values(times):
@@ -64,12 +53,7 @@ def quick_values(times):
 def durable_append(folder, appends):
     records = list(read_records(simulated(appends), limit=appends))
     frames = [frame(record.body, record.hash) for record in records]
-    names = (folder / f"append-{n}" for n in count())
-
-    def ours():
-        with FileStore(next(names)) as store:
-            for record in records:
-                store.append(record)
+    names = (folder / f"bare-{n}" for n in count())
 
     def bare():
         with next(names).open("wb", buffering=0) as file:
@@ -77,22 +61,16 @@ def durable_append(folder, appends):
                 file.write(data)
                 os.fsync(file.fileno())
 
-    we, peer = race(ours, bare)
+    we, peer = race(appending(records, folder), bare)
     theirs = f"write and fsync {appends / peer:,.0f}"
     show("Durable appends per second", f"{appends / we:,.0f}", theirs, peer / we, "0.6×")
 
 
 def start_up(folder):
     log = save(simulated(60), folder / "evening.wwlog")
-    # An installed package has its bytecode, whatever this shell says.
-    env = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
-
-    def run(*command):
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, env=env)
-
     we, peer = race(
-        lambda: run(Path(sys.executable).with_name("wealwoe"), "replay", log),
-        lambda: run(sys.executable, "-c", "import attrs, cattrs, msgpack"),
+        lambda: python(*WEALWOE, "replay", log),
+        lambda: python("-c", "import attrs, cattrs, msgpack"),
         rounds=20,
     )
     theirs = f"importing attrs, cattrs and msgpack {peer * 1e3:.0f} ms"

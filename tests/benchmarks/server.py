@@ -17,7 +17,7 @@ from collections import defaultdict
 from contextlib import AsyncExitStack, contextmanager
 
 from clients import SEATS
-from measuring import show
+from measuring import AS_INSTALLED, WEALWOE, show
 from starlette.applications import Starlette
 from starlette.routing import WebSocketRoute
 from websockets.asyncio.client import connect
@@ -27,7 +27,7 @@ from wealwoe.dispatcher import answer
 from wealwoe.log.json_form import to_json
 from wealwoe_adapters.server import running
 
-SERVE = ("-c", "from wealwoe_adapters.cli.main import main; main()", "serve", "--port", "0")
+SERVE = (*WEALWOE, "serve", "--port", "0")
 WARM_UP = 150  # commands at full speed first, so that each state holds its full 20 results
 PATIENCE = 30
 
@@ -134,10 +134,10 @@ def open_tables(url, count):
 
 
 @contextmanager
-def started(*arguments):
+def started(*arguments, env=AS_INSTALLED):
     """A server's URL, from the first line that it prints, and its process id."""
     command = [sys.executable, *arguments]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=env) as server:
         try:
             yield server.stdout.readline().split()[-1], server.pid
         finally:
@@ -163,14 +163,21 @@ def echo():
         )
 
 
+@contextmanager
+def served(tables, env=AS_INSTALLED):
+    """A new server's URL and process id, and so many tables on it."""
+    with tempfile.TemporaryDirectory() as folder:
+        store = ("--store", f"sqlite:{folder}/tables.db", "--key", "")
+        limit = ("--limit", f"new_tables_per_minute={tables}")
+        with started(*SERVE, *store, *limit, env=env) as (url, pid):
+            yield url, pid, list(open_tables(url, tables))
+
+
 def main(tables=200, seconds=30):
     running.allow_many_files()
     lines = script(WARM_UP + seconds)
-    with tempfile.TemporaryDirectory() as folder:
-        store = ("--store", f"sqlite:{folder}/tables.db", "--key", "")
-        with started(*SERVE, *store, "--limit", f"new_tables_per_minute={tables}") as (url, _):
-            opened = list(open_tables(url, tables))
-            ours = asyncio.run(measure(url, opened, lines, is_echo=False))
+    with served(tables) as (url, _, opened):
+        ours = asyncio.run(measure(url, opened, lines, is_echo=False))
     with started(__file__, "--echo") as (url, _):
         bare = asyncio.run(measure(url, opened, lines, is_echo=True))
     for name, share, reach in ("median", 0.5, ""), ("p99", 0.99, "none lost, under 100 ms"):
