@@ -1,6 +1,38 @@
 import os
+from pathlib import Path
 
 import pytest
+
+
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="Run the tests marked `slow` too.")
+
+
+def pytest_itemcollected(item):
+    if item.get_closest_marker("browser"):
+        item.add_marker("slow")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("slow"):
+        return
+    named = set(_named(config))
+    left_out = {
+        item for item in items if item.get_closest_marker("slow") and item.path not in named
+    }
+    config.hook.pytest_deselected(items=list(left_out))
+    items[:] = [item for item in items if item not in left_out]
+
+
+def pytest_terminal_summary(config, terminalreporter):
+    if not config.getoption("slow") and any(path.is_dir() for path in _named(config)):
+        terminalreporter.write_line("Slow tests were left out. Add --slow, or name their files.")
+
+
+def _named(config):
+    """The files and folders that pytest was asked to run."""
+    here = config.invocation_params.dir
+    return [Path(os.path.abspath(here / argument.partition("::")[0])) for argument in config.args]
 
 
 @pytest.hookimpl(wrapper=True)
