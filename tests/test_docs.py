@@ -8,9 +8,6 @@ from pathlib import Path
 
 import pytest
 
-from wealwoe.log.shapes import fields_of
-from wealwoe.log.tags import COMMANDS, EVENTS
-
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(python|console)\n(.*?)^```", re.MULTILINE | re.DOTALL)
@@ -72,14 +69,3 @@ def test_links_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text("utf-8")
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
-
-
-@pytest.mark.parametrize(("page", "kinds"), [("protocol.md", COMMANDS), ("events.md", EVENTS)])
-def test_every_command_and_event_has_its_row(page, kinds):
-    text = (ROOT / "docs" / page).read_text("utf-8")
-    rows = [line for line in text.splitlines() if line.startswith("|")]
-    for _, name, cls in kinds:
-        own = [row for row in rows if f"`{name}`" in row.split("|")[1]]
-        assert own, name
-        if kinds is EVENTS:
-            assert [f.key for f in fields_of(cls) if f"`{f.key}`" not in own[0]] == [], name

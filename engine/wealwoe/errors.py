@@ -3,20 +3,20 @@
 from typing import Literal
 
 Code = Literal[
-    "bad-command",
-    "not-allowed",
-    "wrong-phase",
-    "no-such-roll",
-    "ambiguous-roll",
-    "already-added",
-    "no-ground",
-    "pool-empty",
-    "pool-not-full",
-    "no-inspiration",
-    "conflict",
-    "bad-signature",
-    "cannot-verify",
-    "stale",
+    "bad-command",  #: It is malformed, a value is out of range, or the faces do not fit the dice.
+    "not-allowed",  #: It is not this seat's to do, not in these rules, or past a limit.
+    "wrong-phase",  #: It cannot be done at this point of the roll or the game.
+    "no-such-roll",  #: No such roll is open.
+    "ambiguous-roll",  #: Several rolls are open, and none is named.
+    "already-added",  #: The seat has already added to this roll. An `add` tests this first.
+    "no-ground",  #: The seat has no ground to add. An `add` tests this second.
+    "pool-empty",  #: The side's pool has no die to add.
+    "pool-not-full",  #: The side does not hold all ten dice.
+    "no-inspiration",  #: The character has no inspiration to spend.
+    "conflict",  #: The command's `id`, `at` or `record` does not fit the game.
+    "bad-signature",  #: The command's signature is false.
+    "cannot-verify",  #: This host checks no signatures.
+    "stale",  #: The game has moved on since the command was signed.
 ]
 
 

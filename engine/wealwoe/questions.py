@@ -64,14 +64,21 @@ class AskRolls:
 
 @frozen(kw_only=True)
 class AskLegal:
-    """The ready-to-send moves that a seat has on open rolls and votes."""
+    """The ready-to-send moves that a seat has on open rolls and votes.
+
+    The GM's include those of absent players and leave out what needs a reason. The latest damage
+    that is due counts as a move.
+    """
 
     by: Name
 
 
 @frozen(kw_only=True)
 class AskSides:
-    """The dice that a command would throw, in the order that its `faces` gives them."""
+    """The dice that a command would throw, in the order that its `faces` gives them.
+
+    It leaves out any that an explosion or a reroll would add.
+    """
 
     command: Command
     by: Name | None = None
@@ -108,7 +115,10 @@ class AskAdvice:
 
 @frozen(kw_only=True)
 class AskLine:
-    """The commands that `say` would send for a line. A question or a comment has none."""
+    """The commands that `say` would send for a line, for a client that witnesses its own throws.
+
+    A question or a comment has none.
+    """
 
     line: Typed
     by: Name | None = None
@@ -139,14 +149,22 @@ class AskParty:
 
 @frozen(kw_only=True)
 class Say:
-    """A typed line: a seat's commands, or a question that is answered in words."""
+    """A typed line does what it does at the prompt, as the seat `by` and no other.
 
-    say: Typed
-    by: Name | None = None
+    Acting for another seat is `not-allowed`, also for the GM, who has `call` and `for`. Each player
+    says their own `join`. A line that cannot be read is a `bad-command`. The reply's `lines` are
+    for that seat alone, since the GM's show secrets.
+
+    A line such as `away ann ben` makes several records, or none if the rules refuse one. Their
+    retry keys are `KEY`, `KEY#2` and so on, and a retry is read as the table first stood.
+    """
+
+    say: Typed  #: The line.
+    by: Name | None = None  #: Without it, a line can only ask.
     id: Name | None = None
     at: Count | None = None
     meta: Meta = ()
-    witness: Name | None = None
+    witness: Name | None = None  #: Used only where the host would throw.
 
 
 QUESTIONS: dict[str, type] = {

@@ -36,24 +36,34 @@ from wealwoe.field_types import (
 
 @frozen(kw_only=True)
 class Options:
-    """A table's options. None leaves one to the rules: off under `2d10-simple`, else on."""
+    """A table's options. `start` sets them, and `set-options` changes those that it names.
 
-    degrees: bool | None = None
-    extra_dice: bool | None = None
-    inspiration: bool | None = None
-    degree_cap: bool = True
-    ones_match: bool = True
-    typed_dice: bool = True
-    player_rolls: bool = True
-    fumbles: bool = False
-    critical_saves: bool = False
-    roll_low: bool = False
-    rest_resets_alarm: bool = False
+    The first three are on by default, except under `2d10-simple`. The state leaves out `dialect`
+    and those after it while they are off.
+    """
+
+    degrees: bool | None = None  #: 2d10 rolls have degrees of success.
+    extra_dice: bool | None = None  #: In 2d10, advantage adds one d10 and not a pair.
+    inspiration: bool | None = None  #: Doubles can give inspiration.
+    degree_cap: bool = True  #: A check's degree stays between −2 and 3.
+    ones_match: bool = True  #: In Actlite, two 1s can be a matching crit.
+    typed_dice: bool = True  #: A command may carry `faces`.
+    player_rolls: bool = True  #: Players can `roll` uncalled.
+    fumbles: bool = False  #: An attack's degree can fall to −1, a fumble.
+    critical_saves: bool = False  #: A save's degree runs from −1 to 2.
+    roll_low: bool = False  #: Encounters come on a low d20, not a high one.
+    rest_resets_alarm: bool = False  #: A resting turn resets the alarm.
+    #: The dice chain: rising die sizes, with 6 among them.
     chain: Faces = (0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 30, 48)
+    #: Read formulas as this tool does. Give `set-options` `none` to unset it.
     dialect: Dialect | None = field(default=None, metadata={"since": 2})
+    #: Players can mark their own roll `favorable` or `unfavorable`.
     player_circumstances: bool = field(default=False, metadata={"since": 2})
+    #: A roll that already succeeds does not wait for inspiration or luck.
     skip_when_winning: bool = field(default=False, metadata={"since": 2})
+    #: A hidden roll's outcome is published as it settles.
     auto_verdicts: bool = field(default=False, metadata={"since": 2})
+    #: A throw with no witness is marked, and gives a notice in the audit.
     require_witness: bool = field(default=False, metadata={"since": 2})
 
 
@@ -95,41 +105,43 @@ def option_differences(old: Options, new: Options) -> dict[str, Any]:
 
 @frozen(kw_only=True)
 class Terms:
-    """A roll's fields. The table swaps `hidden_dc` for `dc_seal` before anything is recorded.
+    """A roll's fields. In events, those at their default are left out."""
 
-    `given` names the fields that are meant though they are at their default, such as a modifier of
-    0. JSON needs none: there a field is given if it is present.
-    """
-
-    system: SystemId | None = None
-    as_: Name | None = None
+    system: SystemId | None = None  #: By default the table's.
+    as_: Name | None = None  #: The character who rolls.
     dc: Modifier | None = None
     modifier: Modifier = 0
     kind: Kind = "check"
     label: Text = ""
-    favorable: bool = False
-    unfavorable: bool = False
-    helpers: Names = ()
+    favorable: bool = False  #: GM only, unless `player_circumstances` is on.
+    unfavorable: bool = False  #: As `favorable`.
+    helpers: Names = ()  #: GM only: the seats that aid the roll.
     advantage: Levels = 0
     disadvantage: Levels = 0
-    formula: Prose | None = None
-    td: Face | None = None
-    target: Name | None = None
+    formula: Prose | None = None  #: The dice of a `plain` roll.
+    td: Face | None = None  #: The sides of the target die.
+    target: Name | None = None  #: GM only: the seat that the roll is against.
+    #: GM only: seat → a feature that is a ground to add.
     features: Annotated[tuple[tuple[Name, Name], ...], Between(0, limits.SEATS), AS_OBJECT] = ()
-    luck: Levels = 0
-    halfling: bool = False
-    evasion: bool = False
-    effects: Effects = ()
-    hidden: bool = False
-    hidden_dc: Modifier | None = None
-    dc_seal: Digest | None = None
-    values: Values = field(default=(), metadata={"since": 2})
+    luck: Levels = 0  #: The luck points that the roller can spend.
+    halfling: bool = False  #: A low double can be thrown again.
+    evasion: bool = False  #: With `critical_saves`, a save gains a degree.
+    effects: Effects = ()  #: What each Actlite crit does.
+    hidden: bool = False  #: GM only: only the GM sees the dice.
+    hidden_dc: Modifier | None = None  #: GM only: a DC that only the GM sees.
+    dc_seal: Digest | None = None  #: What the table records in place of `hidden_dc`.
+    values: Values = field(default=(), metadata={"since": 2})  #: An outside system's own fields.
+    #: Asks for an older version of an outside system.
     version: Number | None = field(default=None, metadata={"since": 2})
-    bonus: Prose | None = field(default=None, metadata={"since": 2})
+    bonus: Prose | None = field(default=None, metadata={"since": 2})  #: Bonus dice, as a formula.
+    #: The name of a character's saved roll.
     use: Name | None = field(default=None, metadata={"since": 2})
-    damage: Prose | None = field(default=None, metadata={"since": 2})
+    damage: Prose | None = field(default=None, metadata={"since": 2})  #: The formula of its damage.
+    #: Takes the place of the table's option.
     degrees: bool | None = field(default=None, metadata={"since": 2})
     # Not compared, so that a command which states a default still equals one which does not.
+    #: The fields that are meant though they are at their default, such as a modifier of 0. JSON
+    #: needs none: there a field is given if it is present.
     given: Given = field(default=(), eq=False, metadata={"since": 2})
 
     def value(self, name: str) -> Any:

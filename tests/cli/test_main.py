@@ -20,8 +20,8 @@ def test_version():
 def test_every_command_is_listed_has_help_and_is_in_the_manual(name):
     assert f"\n  {name} " in wealwoe("--help").stdout
     assert f" {name} [OPTIONS]" in wealwoe(name, "-h").stdout
-    manual = (Path(__file__).parents[2] / "docs" / "command-line.md").read_text("utf-8")
-    assert f"| `{name}" in manual
+    manual = (Path(__file__).parents[2] / "docs/reference/command-line.md").read_text("utf-8")
+    assert f"\n## wealwoe {name}\n" in manual
 
 
 def test_a_mistyped_command_gets_the_nearest():

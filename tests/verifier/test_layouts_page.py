@@ -1,4 +1,4 @@
-"""The page of layouts matches the code, and is enough to decode logs with."""
+"""The page of layouts is enough to decode logs with."""
 
 import json
 import re
@@ -6,15 +6,13 @@ import re
 import msgpack
 import pytest
 
+from reference.pages import FOLDER
 from support.games import fixed_table
-from support.layouts import PAGE, layouts_page
 from support.scenarios import SCENARIOS, steps
 from wealwoe import answer
 from wealwoe.log.json_lines import record_to_json
 
-
-def test_the_page_is_what_the_code_gives():
-    assert PAGE.read_text("utf-8") == layouts_page(), "Run: python tests/support/layouts.py"
+PAGE = FOLDER / "layouts.md"
 
 
 class PageReader:
@@ -24,7 +22,7 @@ class PageReader:
         self.rows = {}
         for section in PAGE.read_text("utf-8").split("\n## ")[1:]:
             title, _, _, _, *rows = section.strip().split("\n")
-            cells = [row.strip("| ").split(" | ") for row in rows]
+            cells = [row.strip("| ").split(" | ") for row in rows if row.startswith("|")]
             self.rows[title] = {first: rest for first, *rest in cells}
 
     def tagged(self, raw, title):

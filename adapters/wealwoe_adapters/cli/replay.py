@@ -32,8 +32,12 @@ _SEQ = click.IntRange(0, limits.WHOLE_NUMBER)
 def command(log: Path, to: int | None, asked: Asked, as_json: bool) -> None:
     """Tell the story of a game, with the pools drawn.
 
-    LOG is a .wwlog file or its JSON Lines form, and may be in play. No die is thrown and no rule
-    is checked: for that, use `audit`. With --json, an evening or dates give the state at their end.
+    LOG is a .wwlog file or its JSON Lines form, and may be in play. In the pools, ● is a Weal die,
+    ○ a Woe die and · a die in flight; without Unicode, they are #, o and a dot.
+
+    No die is thrown, no rule is checked, and no secret is shown before its reveal. A damaged record
+    stops it with status 2, but --json starts from the nearest snapshot, so use `audit` to check a
+    whole log. With --json, an evening or dates give the state at their end.
     """
     stretch = WHOLE
     if asked:

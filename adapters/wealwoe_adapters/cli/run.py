@@ -16,12 +16,18 @@ from wealwoe_adapters.text import sentence
 
 @click.command("run")
 @click.argument("log", type=click.Path(dir_okay=False, path_type=Path))
-@click.option("--seed", metavar="S", help="Throw dice from this seed, for tests and demos.")
+@click.option(
+    "--seed",
+    metavar="S",
+    help="Throw dice from this seed, for tests and demos. It is kept beside the log for resuming, "
+    "and the log marks each such die as seeded.",
+)
 def command(log: Path, seed: str | None) -> None:
     """Answer JSON messages, one a line, for another program.
 
     Each line of standard input is a command, a question or a `say`, and gets one line in reply.
     Blank lines get none. LOG is created, or resumed. A record is on disk before its reply.
+    Input is UTF-8, UTF-16 or UTF-32, with any line ending, and replies are ASCII.
 
     \b
     echo '{"do": "start", "by": "gm"}' | wealwoe run game.wwlog

@@ -61,7 +61,8 @@ _EVERY_ADDRESS = ("0.0.0.0", "::", "")
     "origins",
     metavar="URL",
     multiple=True,
-    help="Another site whose pages may use this server, such as https://vtt.example. Repeatable.",
+    help="Another site whose pages may use this server, such as https://vtt.example. "
+    "Repeatable; * allows all.",
 )
 @click.option(
     "--limit",

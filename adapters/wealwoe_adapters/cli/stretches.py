@@ -25,13 +25,15 @@ _OPTIONS = (
         "--evening",
         "--session",
         metavar="WHICH",
-        help="One evening: its number, its name or a part of it, or `last`. `all` is every one.",
+        help="One evening: its number, its name or a part of it, or `last`. `all` is every one. "
+        "A roll belongs where it settled. Picking needs a file, not a pipe.",
     ),
     click.option(
         "--since",
         metavar="DATE",
         help="From this day, such as 2026-03-14, or this time, such as 2026-03-14T19:30. "
-        "A day runs from 06:00 to 06:00, so a game past midnight stays whole.",
+        "A day runs from 06:00 to 06:00, so a game past midnight stays whole. "
+        "A record is dated by its host's clock, and an imported roll by its own tool's.",
     ),
     click.option("--until", metavar="DATE", help="To the end of this day, or up to this time."),
     click.option("--date", "day", metavar="DATE", help="This day alone."),

@@ -28,7 +28,8 @@ class NewTable:
 class NewToken:
     """A token for a seat, which joins if it is new, or with no seat for a spectator.
 
-    `token_hash` is the SHA-256 of a token that the player made, and then no token comes back.
+    Where a token must not pass through a shared channel, the player makes one (at least 128 random
+    bits, as ASCII) and shares only its SHA-256, the `token_hash`. No token then comes back.
     """
 
     seat: Name | None = None
@@ -52,7 +53,12 @@ class Greeting:
 
 @frozen(kw_only=True)
 class Claim:
-    """A live client's bid to be the one device that answers the throw of record `claim`."""
+    """A bid to be the one device that answers the throw of record `claim`.
+
+    A host with two nonces for a throw could choose between them, so a seat that is open on several
+    devices claims first, and sends its nonce only if the reply is `ok`. The first device gets the
+    throw and may claim it again; any other gets `conflict`. A seat's only device need not claim.
+    """
 
     claim: Number
     device: Name
@@ -92,7 +98,9 @@ class ReportQuery:
 
 @frozen(kw_only=True)
 class RecapQuery:
-    """With no `evening` and no time, it is the last evening. `zone` is for the times shown."""
+    """With no `evening` and no time, it is the last evening. Times are milliseconds since 1970, and
+    `zone` is for those shown.
+    """
 
     evening: Count | None = None
     since: Count | None = None
@@ -103,6 +111,8 @@ class RecapQuery:
 
 @frozen(kw_only=True)
 class Health(Done):
+    """`needs_key` says whether this caller needs the key to start a table. No store is touched."""
+
     protocol: Count
     needs_key: bool
     public_url: str | None = None
@@ -167,6 +177,8 @@ class ReceiptReply(Done):
 
 @frozen(kw_only=True)
 class Hello(View):
+    """The first message: whose token this is."""
+
     type: Literal["hello"] = "hello"
     seat: Name | None
     role: Role
@@ -175,6 +187,8 @@ class Hello(View):
 
 @frozen(kw_only=True)
 class Presence(View):
+    """The seats that are connected, whenever that changes."""
+
     type: Literal["presence"] = "presence"
     connected: tuple[Name, ...]
 

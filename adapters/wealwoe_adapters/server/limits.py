@@ -24,22 +24,44 @@ def _positive(_: object, limit: "Attribute[Any]", value: object) -> None:
 
 @frozen(kw_only=True)
 class Limits:
-    """One process's limits. docs/server.md says what happens past each."""
+    """One process's limits. Change one with `wealwoe serve --limit NAME=N`.
 
+    Cheap questions pass dear ones. Each first gets 0.1 s of a process kept for that, then starts
+    again with 1 s of another, and only then waits for the `workers`. Each of those queues, and the
+    one for reading old records, goes round the tables and then round each table's tokens.
+    """
+
+    #: One token's requests and messages. A new socket, and the questions `odds`, `advice`, `roll`
+    #: and `records`, count as 5.
     requests_per_second: float = field(default=50, validator=_positive)
-    burst: int = field(default=500, validator=_positive)
+    burst: int = field(default=500, validator=_positive)  #: How many of those may come at once.
+    #: What a reply holds for free. Each further such size counts as one request against a second
+    #: allowance. A token that has overdrawn it is slowed, by 10 s at most, and past four waiting
+    #: requests gets a 429.
     bytes_per_request: int = field(default=16_384, validator=_positive)
+    #: Attempts from one address, those with a wrong key included.
     new_tables_per_minute: int = field(default=60, validator=_positive)
+    #: Open WebSockets. `wealwoe serve` takes 2,000 more connections, and then answers 503.
     sockets: int = field(default=5000, validator=_positive)
-    sockets_per_token: int = field(default=50, validator=_positive)
-    tokens_per_table: int = field(default=500, validator=_positive)
+    sockets_per_token: int = field(default=50, validator=_positive)  #: One token's open WebSockets.
+    tokens_per_table: int = field(default=500, validator=_positive)  #: One table's tokens.
+    #: Past this, the table idle for longest is unloaded. If none is idle, the answer is 503.
     tables_in_memory: int = field(default=1000, validator=_positive)
+    #: Slow questions that may wait at a table before a token with its share of them is refused.
     questions_per_table: int = field(default=16, validator=_positive)
+    #: Processes for the odds, advice, stories and reports that take over a second. A table uses one
+    #: at a time.
     workers: int = field(default=2, validator=_positive)
-    question_seconds: float = field(default=60, validator=_positive)
+    question_seconds: float = field(default=60, validator=_positive)  #: The time for each of those.
+    #: The wait for a nonce. Then the server records an `abandon` under the GM's seat and throws
+    #: anew, which the audit lists as a notice.
     witness_seconds: float = field(default=30, validator=_positive)
+    #: The wait for a request's body, or for a socket's first message.
     receive_seconds: float = field(default=10, validator=_positive)
+    #: How long a client may leave a message unread, once the network's buffers are full.
     send_seconds: float = field(default=30, validator=_positive)
+    #: How often a followed table is read, in case a notification was lost. A killed process's seats
+    #: show as connected for up to 15 polls.
     poll_seconds: float = field(default=10, validator=_positive)
 
 

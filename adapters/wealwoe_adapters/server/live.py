@@ -24,7 +24,12 @@ from wealwoe_adapters.server.tokens import Holder
 
 T = TypeVar("T")
 
-BAD_TOKEN, BAD_ORIGIN, TOO_SLOW, PAST_THE_END, TRY_LATER = 4401, 4403, 4408, 4409, 1013
+BAD_TOKEN = 4401  #: The token is refused, or the table was deleted. Do not reconnect.
+BAD_ORIGIN = 4403  #: The page's origin is refused. Do not reconnect.
+TOO_SLOW = 4408  #: The client sent no token in time, or stopped reading. Reconnect.
+#: `after` is past the log's end, so the host may have gone back to a backup. Compare your receipts.
+PAST_THE_END = 4409
+TRY_LATER = 1013  #: The server is full, or its store failed. Reconnect after a pause.
 
 _UNSENT_REPLIES = 16  # past this, the client's messages are left unread until it reads its replies
 _FLOOD_PAUSE = 0.02  # seconds; without it, a flood would cost as much to refuse as to answer
@@ -39,6 +44,16 @@ class _Closing(Exception):
 
 
 async def serve(rooms: Rooms, socket: WebSocket) -> None:
+    """Connect to `/tables/{table}/live`, and send a greeting with the token.
+
+    The server sends every record after `after`, in order and once each. To reconnect, give the last
+    `seq` that you handled. Records are not queued: each client reads the log at its own pace, so a
+    slow one cannot hold up a table, and one that is behind skips states.
+
+    Messages go on the same socket, each with a `ref` of your choice. So does `{"ask": "receipt"}`.
+    A command's reply comes after its record and state. Replies to `odds`, `advice`, `roll` and
+    `records` may be overtaken.
+    """
     await socket.accept()
     rooms.sockets += 1
     try:
@@ -64,6 +79,10 @@ async def serve(rooms: Rooms, socket: WebSocket) -> None:
 
 
 async def close(socket: WebSocket, code: int, reason: str) -> None:
+    """A socket also closes with 4400 for a malformed greeting and 1009 for a message that is too
+    large, which need mending; and with 4429 over a limit and 1012 when the server stops, after
+    which it can reconnect.
+    """
     reason = reason.encode(errors="replace")[:_REASON_BYTES].decode(errors="ignore")
     # The client may be gone already, or may have stopped reading.
     with suppress(WebSocketDisconnect, RuntimeError, TimeoutError):

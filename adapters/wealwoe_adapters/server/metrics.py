@@ -1,4 +1,7 @@
-"""One process's figures, for Prometheus. No label holds anything that a caller wrote."""
+"""One process's figures, for Prometheus. None names a table, a seat or an address.
+
+A socket's messages have the route `live`. On Linux there are also the usual `process_` figures.
+"""
 
 import time
 from collections.abc import Callable

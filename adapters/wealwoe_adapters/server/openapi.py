@@ -19,9 +19,9 @@ _ABOUT = (
 )
 _REFUSALS = {
     400: "The request is malformed.",
-    401: "The token or key is missing, wrong, revoked or another table's.",
+    401: "The token or key is missing, wrong, revoked or another table's, or the table is gone.",
     403: "It is not this seat's to do, or the page's origin is not allowed.",
-    404: "There is no such thing.",
+    404: "There is no such route, token or record.",
     409: "The game refuses it as things stand.",
     413: "The message is too large, or the question too hard.",
     429: "Too many requests. `Retry-After` says how long to wait.",

@@ -1,4 +1,9 @@
-"""What a seat can ask the table to do. JSON's `for` and `as` are `for_` and `as_` here."""
+"""What a seat can ask the table to do.
+
+An accepted command appends one record, which holds all its events. Types are strict, so `"3"`,
+`3.0` and `true` are not 3, and a field that is unknown, missing or given twice is an error that
+names it. In Python, JSON's `for` and `as` are `for_` and `as_`.
+"""
 
 from typing import TypeAlias
 

@@ -45,22 +45,32 @@ def command(
 
 @frozen(kw_only=True, eq=False, repr=False)
 class Sent(ByValue):
-    by: Name
+    by: Name  #: The seat that sends it. A server takes this from the token.
+    #: The seat's retry key. The same command again, even after a restart or an undo, returns its
+    #: first `seq` and `events` with the present state. A different one is a `conflict`.
     id: Name | None = None
+    #: The last seq that the sender saw. It is a `conflict` if the roll or proposal addressed has
+    #: changed since, other than by another seat's vote; for other commands, if anything has. `id`
+    #: is looked at first.
     at: Count | None = None
+    #: Texts of your own, such as `{"token": "t-7"}`. Every seat can read them. The rules never do.
     meta: Meta = field(default=(), metadata={"since": 2})
+    #: The sender's signature. `start` takes none.
     signature: Signature | None = field(default=None, metadata={"since": 2})
 
 
 @frozen(kw_only=True, eq=False, repr=False)
 class Addresses(Sent):
+    #: The roll's number, which is never reused. It can be left out while just one roll is open, or
+    #: while just one is the sender's to make this move on. `cancel`, `amend` and `close` never
+    #: guess.
     roll: Number | None = None
 
 
 @frozen(kw_only=True, eq=False, repr=False)
 class Throws(Sent):
-    faces: Faces | None = None
-    witness: Name | None = None
+    faces: Faces | None = None  #: Physical dice, in the order thrown. Without it the host throws.
+    witness: Name | None = None  #: The present player who will send the `nonce`.
 
 
 @frozen(kw_only=True, eq=False, repr=False)

@@ -35,7 +35,7 @@ class EndEncounter(Sent):
 @command(30, "rest", sender="gm", undo=True)
 @frozen(kw_only=True, eq=False, repr=False)
 class Rest(Sent):
-    """GM: the party rests."""
+    """GM: the party rests. No roll may be open."""
 
     long: bool = False
 
@@ -52,19 +52,22 @@ class Award(Sent):
 class _Checks(Throws):
     # The table swaps all that is `hidden` for a `seal` before anything is recorded.
     hidden: bool = field(default=False, metadata={"since": 2})
-    seal: Digest | None = field(default=None, metadata={"since": 2})
+    seal: Digest | None = field(default=None, metadata={"since": 2})  #: Set by the table.
 
 
 @frozen(kw_only=True, eq=False, repr=False)
 class _Sets(Sent):
     hidden: bool = field(default=False, metadata={"since": 2})
-    seal: Digest | None = field(default=None, metadata={"since": 2})
+    seal: Digest | None = field(default=None, metadata={"since": 2})  #: Set by the table.
 
 
 @command(34, "tick", sender="gm", undo=True)
 @frozen(kw_only=True, eq=False, repr=False)
 class Tick(_Checks):
-    """GM: pass one turn, and check for an encounter."""
+    """GM: pass one turn, and check for an encounter.
+
+    Its `faces` are the d6, if there is one, and then the d20.
+    """
 
     resting: bool = False
 
@@ -94,7 +97,7 @@ class EncounterCheck(_Checks):
 
     modifier: Modifier | None = None
     population: Population | None = None
-    bands: Annotated[int, Between(3, 5)] | None = None
+    bands: Annotated[int, Between(3, 5)] | None = None  #: Goes with `population`.
     people: Annotated[int, Between(0, 100_000)] | None = None
     hex: bool = False
 

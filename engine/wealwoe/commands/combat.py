@@ -15,7 +15,7 @@ _Entrants = Annotated[tuple[Entrant, ...], Between(0, limits.GROUP)]
 @command(50, "damage", sender="any", undo=True)
 @frozen(kw_only=True, eq=False, repr=False)
 class Damage(ThrowsOnRoll):
-    """Throw the damage of an attack, or of what a group saved against.
+    """Throw the damage of one's attack, or of what a group saved against.
 
     The GM's `critical` says whether the dice double, whatever the attack shows.
     """

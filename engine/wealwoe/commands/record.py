@@ -16,7 +16,7 @@ from wealwoe.terms import ImportedRoll
 @command(22, "cancel", sender="gm", undo=True)
 @frozen(kw_only=True, eq=False, repr=False)
 class Cancel(Addresses):
-    """GM: drop an open roll."""
+    """GM: drop an open roll. Its dice in flight return to their own pools."""
 
     reason: Prose
 
@@ -24,7 +24,10 @@ class Cancel(Addresses):
 @command(23, "amend", sender="gm", undo=True)
 @frozen(kw_only=True, eq=False, repr=False)
 class Amend(Addresses):
-    """GM: correct a roll's DC, its modifier or, before the throw, its helpers."""
+    """GM: correct a roll's DC, its modifier or, before the throw, its helpers.
+
+    A settled roll must be named.
+    """
 
     reason: Prose
     dc: Modifier | None = None
@@ -35,7 +38,7 @@ class Amend(Addresses):
 @command(32, "adjust", sender="gm", undo=True)
 @frozen(kw_only=True, eq=False, repr=False)
 class Adjust(Sent):
-    """GM: correct the pools."""
+    """GM: correct the pools, while no dice are in flight."""
 
     weal: PoolSize
     reason: Prose
@@ -44,9 +47,10 @@ class Adjust(Sent):
 @command(33, "undo", sender="gm", undo=False)
 @frozen(kw_only=True, eq=False, repr=False)
 class Undo(Sent):
-    """GM: put the game back to before its latest command, if that is the `record` named."""
+    """GM: put the game back to before its latest command, which stays in the log."""
 
     reason: Prose
+    #: It is a `conflict` if this is not the record that would be taken back.
     record: Number | None = field(default=None, metadata={"since": 2})
 
 

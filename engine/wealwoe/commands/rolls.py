@@ -102,7 +102,7 @@ class Add(ThrowsOnRoll):
 class Pass(Addresses):
     """Decline to add, until another die is thrown."""
 
-    for_: Name | None = None
+    for_: Name | None = None  #: The player that the GM stands in for.
 
 
 @command(14, "close", sender="gm", undo=True)
@@ -116,7 +116,7 @@ class Close(Addresses):
 class Discard(Addresses):
     """Remove one die, named by its index or by its face."""
 
-    die: Count | None = None
+    die: Count | None = None  #: An index into the roll's `dice`.
     face: Face | None = None
     for_: Name | None = None
 

@@ -24,7 +24,10 @@ class Start(Sent):
 @command(46, "set-options", sender="gm", undo=True)
 @frozen(kw_only=True, eq=False, repr=False)
 class SetOptions(Sent):
-    """GM: change the options that are named, or with `rules` the table's default system."""
+    """GM: change the options that are named, or with `rules` the table's default system.
+
+    It is refused while a roll is open or a throw is pending.
+    """
 
     options: OptionChanges | None = None
     rules: RulesId | None = None

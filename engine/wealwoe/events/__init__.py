@@ -1,4 +1,9 @@
-"""Facts, in the game's own words. `by` is who acted, and `for_` the player they stood in for."""
+"""Facts, in the game's own words.
+
+`by` is the seat that acted, `for` (in Python `for_`) the player that the GM stood in for, and
+`roll` a roll's number. A `grade` says where faces came from. In JSON an event has all its fields,
+apart from those added after release 1.0, which are left out at their default.
+"""
 
 from typing import TYPE_CHECKING
 

@@ -26,7 +26,10 @@ class Reason(View):
 
 @frozen(kw_only=True)
 class Refusal(View):
-    """A message was refused, and changed nothing."""
+    """A refused message changes nothing, and gets `{"ok": false, "error": {"code", "message"}}`.
+
+    The `message` says what to do instead. If several codes apply, any one of them can be given.
+    """
 
     ok: Literal[False] = False
     error: Reason

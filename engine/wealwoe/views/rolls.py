@@ -62,10 +62,10 @@ class RollView(Reused):
     modifier: t.Modifier
     label: t.Text
     terms: Terms = field(metadata=FLAT)
-    tags: tuple[str, ...]
-    dice: t.Faces
-    origins: tuple[Origin, ...]
-    bonus_dice: tuple[BonusDie, ...] | None = None
+    tags: tuple[str, ...]  #: Its fields in words, to draw.
+    dice: t.Faces  #: The faces, without any bonus dice.
+    origins: tuple[Origin, ...]  #: One for each of `dice`.
+    bonus_dice: tuple[BonusDie, ...] | None = None  #: Once a bonus is thrown.
     bonus_total: int | None = None
 
 
@@ -75,15 +75,15 @@ class OpenRollView(RollView):
 
     phase: t.Phase
     waiting_on: t.Names
-    waiting: str
+    waiting: str  #: What it waits for, to draw.
     waiting_on_you: str | None
-    discarded: tuple[t.Count, ...]
-    sides: t.Faces
+    discarded: tuple[t.Count, ...]  #: Indexes into `dice`, in the order removed.
+    sides: t.Faces  #: The dice of its first throw.
     adds: tuple[AddedDie, ...]
     passed: t.Names
     inspired: bool
     luck_spent: t.Count
-    modifier_open: bool
+    modifier_open: bool  #: The roller may still give the modifier.
     rerolled: bool
 
 
@@ -94,23 +94,23 @@ class ResultView(RollView):
     `effects` are those that fired. `bought` says that ten dice, and no throw, gave `kept`.
     """
 
-    counted: tuple[t.Count, ...]
-    kept: t.Faces
+    counted: tuple[t.Count, ...]  #: The indexes of the dice that were read.
+    kept: t.Faces  #: The faces read, rising. With a target die, the check die alone.
     total: int | None
     degree: int | None
     outcome: t.Verdict | None
     double: t.Double | None
     shift: int
-    sealed: bool
+    sealed: bool  #: It still has a secret.
     target: t.Face | t.Name | None
     crits: tuple[t.Crit, ...]
     effects: tuple[t.Prose, ...]
     crit_damage: t.Count
     bought: bool
-    good: bool | None
-    verdict: str | None
+    good: bool | None  #: Whether it succeeded.
+    verdict: str | None  #: The outcome, to draw.
     reading_tags: tuple[str, ...]
-    sum: str | None
+    sum: str | None  #: Its arithmetic, to draw.
 
 
 @frozen(kw_only=True)

@@ -116,55 +116,55 @@ class PresentEvening(View):
 @quick_init
 @frozen(kw_only=True)
 class StateView(Reused):
-    """All that a frontend needs to draw the table. Only the GM gets `secrets`.
+    """All that a front end needs to draw the table, with no history. Lists of names are sorted.
 
-    Those are the rolls that have a secret, as they would stand once it was revealed.
-    `undo` is the record that an undo would take back. `strays` are the rolls that have a secret
-    which a cancel or an undo took from play. `objections` are the latest that wait for an answer.
+    It also carries text to draw as it is, so a front end needs no words of its own for any system.
+    That text holds users' words unescaped, and its wording may change.
     """
 
-    protocol: t.Count
-    table: t.TableId | None
+    protocol: t.Count  #: The protocol's version.
+    table: t.TableId | None  #: The table's id.
     rules: t.RulesId
     rules_version: t.Number
-    title: str
-    system: t.SystemId
+    title: str  #: The name of the rules, to draw.
+    system: t.SystemId  #: The default for a roll.
     options: Options
-    key: t.Digest | None
+    key: t.Digest | None  #: The public key that signs receipts.
     gm: t.Name | None
     seats: tuple[SeatView, ...]
     characters: tuple[CharacterView, ...]
-    devices: tuple[DeviceView, ...]
+    devices: tuple[DeviceView, ...]  #: The keys that sign each seat's commands.
     grants: tuple[GrantView, ...]
-    uses_pools: bool
-    weal: int
-    woe: int
-    in_flight: t.Count
-    ten_dice: SideText | None
-    inspiration: tuple[t.Name, ...]
+    uses_pools: bool  #: Whether the pools are worth drawing.
+    weal: int  #: The dice in the party's pool.
+    woe: int  #: The dice in the foes' pool.
+    in_flight: t.Count  #: The pools' dice that are on open rolls.
+    ten_dice: SideText | None  #: The side that holds all ten dice.
+    inspiration: tuple[t.Name, ...]  #: The inspired characters.
     portents: tuple[PortentView, ...]
-    turn: t.Name | None
-    shift: NetShift
+    turn: t.Name | None  #: Whose turn it is.
+    shift: NetShift  #: The party's net shift.
     shifts: tuple[ShiftView, ...]
     lucky_breaks: tuple[SideText, ...]
-    in_effect: tuple[str, ...]
-    proposal: ProposalView | None
+    in_effect: tuple[str, ...]  #: What is in effect, to draw.
+    proposal: ProposalView | None  #: An open vote on spending ten dice.
     clock: ClockView
-    throws: tuple[ThrowRequested, ...]
-    in_the_air: tuple[LooseThrow, ...]
-    open: tuple[OpenRollView, ...]
+    throws: tuple[ThrowRequested, ...]  #: Each throw that waits for a nonce.
+    in_the_air: tuple[LooseThrow, ...]  #: Those of them that belong to no roll.
+    open: tuple[OpenRollView, ...]  #: The open rolls, oldest first.
     contests: tuple[LinkedRollsView, ...]
     groups: tuple[GroupView, ...]
     damage: tuple[DamageView, ...]
     initiative: InitiativeView | None
-    results: tuple[ResultView, ...]
-    last: ResultView | None
-    unrevealed: tuple[t.Number, ...]
-    strays: tuple[t.Number, ...]
-    objections: tuple[ObjectionRaised, ...]
-    undos: t.Count
-    undo: t.Number | None
-    evening: PresentEvening | None
+    results: tuple[ResultView, ...]  #: The latest settled rolls, oldest first.
+    last: ResultView | None  #: The newest of `results`.
+    unrevealed: tuple[t.Number, ...]  #: The settled rolls that have a secret.
+    strays: tuple[t.Number, ...]  #: The rolls whose secret a cancel or an undo took from play.
+    objections: tuple[ObjectionRaised, ...]  #: The latest that wait for an answer.
+    undos: t.Count  #: How many commands can be undone.
+    undo: t.Number | None  #: The record that an undo would take back.
+    evening: PresentEvening | None  #: Null before any `session`.
+    #: For the GM alone: each roll with a secret, as it will stand once revealed.
     secrets: tuple[OpenRollView | ResultView, ...] | None = None
 
 

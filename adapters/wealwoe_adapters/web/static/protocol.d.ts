@@ -30,7 +30,7 @@ export type Fillable = "advantage" | "disadvantage" | "effects" | "evasion" | "f
 export type Outcome = "success" | "failure" | "hit" | "miss" | "critical" | "fumble" | "critical-success" | "critical-failure";
 export type Role = "gm" | "player" | "spectator";
 
-/** A table's options. None leaves one to the rules: off under `2d10-simple`, else on. */
+/** A table's options. `start` sets them, and `set-options` changes those that it names. The first three are on by default, except under `2d10-simple`. The state leaves out `dialect` and those after it while they are off. */
 export interface Options {
   degrees?: boolean | null;
   extra_dice?: boolean | null;
@@ -418,7 +418,7 @@ export interface PortentCommand {
   signature?: Signature | null;
 }
 
-/** GM: drop an open roll. */
+/** GM: drop an open roll. Its dice in flight return to their own pools. */
 export interface CancelCommand {
   do: "cancel";
   by?: string;
@@ -430,7 +430,7 @@ export interface CancelCommand {
   signature?: Signature | null;
 }
 
-/** GM: correct a roll's DC, its modifier or, before the throw, its helpers. */
+/** GM: correct a roll's DC, its modifier or, before the throw, its helpers. A settled roll must be named. */
 export interface AmendCommand {
   do: "amend";
   by?: string;
@@ -515,7 +515,7 @@ export interface EndEncounterCommand {
   signature?: Signature | null;
 }
 
-/** GM: the party rests. */
+/** GM: the party rests. No roll may be open. */
 export interface RestCommand {
   do: "rest";
   by?: string;
@@ -537,7 +537,7 @@ export interface AwardCommand {
   signature?: Signature | null;
 }
 
-/** GM: correct the pools. */
+/** GM: correct the pools, while no dice are in flight. */
 export interface AdjustCommand {
   do: "adjust";
   by?: string;
@@ -549,7 +549,7 @@ export interface AdjustCommand {
   signature?: Signature | null;
 }
 
-/** GM: put the game back to before its latest command, if that is the `record` named. */
+/** GM: put the game back to before its latest command, which stays in the log. */
 export interface UndoCommand {
   do: "undo";
   by?: string;
@@ -561,7 +561,7 @@ export interface UndoCommand {
   signature?: Signature | null;
 }
 
-/** GM: pass one turn, and check for an encounter. */
+/** GM: pass one turn, and check for an encounter. Its `faces` are the d6, if there is one, and then the d20. */
 export interface TickCommand {
   do: "tick";
   by?: string;
@@ -766,7 +766,7 @@ export interface OptionChanges {
   require_witness?: boolean | null;
 }
 
-/** GM: change the options that are named, or with `rules` the table's default system. */
+/** GM: change the options that are named, or with `rules` the table's default system. It is refused while a roll is open or a throw is pending. */
 export interface SetOptionsCommand {
   do: "set-options";
   by?: string;
@@ -836,7 +836,7 @@ export interface SessionCommand {
   signature?: Signature | null;
 }
 
-/** Throw the damage of an attack, or of what a group saved against. The GM's `critical` says whether the dice double, whatever the attack shows. */
+/** Throw the damage of one's attack, or of what a group saved against. The GM's `critical` says whether the dice double, whatever the attack shows. */
 export interface DamageCommand {
   do: "damage";
   by?: string;
@@ -1062,7 +1062,7 @@ export interface AskRoll {
   by?: string | null;
 }
 
-/** The ready-to-send moves that a seat has on open rolls and votes. */
+/** The ready-to-send moves that a seat has on open rolls and votes. The GM's include those of absent players and leave out what needs a reason. The latest damage that is due counts as a move. */
 export interface AskLegal {
   ask: "legal";
   by?: string;
@@ -1151,7 +1151,7 @@ export interface AskAdvice {
   roll?: number | null;
 }
 
-/** The commands that `say` would send for a line. A question or a comment has none. */
+/** The commands that `say` would send for a line, for a client that witnesses its own throws. A question or a comment has none. */
 export interface AskLine {
   ask: "line";
   line: string;
@@ -1171,7 +1171,7 @@ export interface AskSystems {
   by?: string | null;
 }
 
-/** The dice that a command would throw, in the order that its `faces` gives them. */
+/** The dice that a command would throw, in the order that its `faces` gives them. It leaves out any that an explosion or a reroll would add. */
 export interface AskSides {
   ask: "sides";
   command: Command;
@@ -1285,7 +1285,7 @@ export interface FeatureRevoked {
   feature: string;
 }
 
-/** A roll's fields. The table swaps `hidden_dc` for `dc_seal` before anything is recorded. `given` names the fields that are meant though they are at their default, such as a modifier of 0. JSON needs none: there a field is given if it is present. */
+/** A roll's fields. In events, those at their default are left out. */
 export interface Terms {
   system?: SystemName | string | null;
   as?: string | null;
@@ -2210,7 +2210,7 @@ export type Event =
   | ObjectionRaised
   | ObjectionAnswered;
 
-/** A typed line: a seat's commands, or a question that is answered in words. */
+/** A typed line does what it does at the prompt, as the seat `by` and no other. Acting for another seat is `not-allowed`, also for the GM, who has `call` and `for`. Each player says their own `join`. A line that cannot be read is a `bad-command`. The reply's `lines` are for that seat alone, since the GM's show secrets. A line such as `away ann ben` makes several records, or none if the rules refuse one. Their retry keys are `KEY`, `KEY#2` and so on, and a retry is read as the table first stood. */
 export interface Say {
   say: string;
   by?: string | null;
@@ -2384,7 +2384,7 @@ export interface Result {
   sum: string | null;
 }
 
-/** All that a frontend needs to draw the table. Only the GM gets `secrets`. Those are the rolls that have a secret, as they would stand once it was revealed. `undo` is the record that an undo would take back. `strays` are the rolls that have a secret which a cancel or an undo took from play. `objections` are the latest that wait for an answer. */
+/** All that a front end needs to draw the table, with no history. Lists of names are sorted. It also carries text to draw as it is, so a front end needs no words of its own for any system. That text holds users' words unescaped, and its wording may change. */
 export interface State {
   protocol: number;
   table: Hex;
@@ -2557,7 +2557,7 @@ export interface PartyReply {
   left_out: Array<string>;
 }
 
-/** A message was refused, and changed nothing. */
+/** A refused message changes nothing, and gets `{"ok": false, "error": {"code", "message"}}`. The `message` says what to do instead. If several codes apply, any one of them can be given. */
 export interface Refusal {
   ok: false;
   error: Reason;
@@ -2601,7 +2601,7 @@ export interface NewTable {
   options?: Options | null;
 }
 
-/** A token for a seat, which joins if it is new, or with no seat for a spectator. `token_hash` is the SHA-256 of a token that the player made, and then no token comes back. */
+/** A token for a seat, which joins if it is new, or with no seat for a spectator. Where a token must not pass through a shared channel, the player makes one (at least 128 random bits, as ASCII) and shares only its SHA-256, the `token_hash`. No token then comes back. */
 export interface NewToken {
   seat?: string | null;
   token_hash?: Hex | null;
@@ -2618,12 +2618,13 @@ export interface Greeting {
   after?: number | null;
 }
 
-/** A live client's bid to be the one device that answers the throw of record `claim`. */
+/** A bid to be the one device that answers the throw of record `claim`. A host with two nonces for a throw could choose between them, so a seat that is open on several devices claims first, and sends its nonce only if the reply is `ok`. The first device gets the throw and may claim it again; any other gets `conflict`. A seat's only device need not claim. */
 export interface Claim {
   claim: number;
   device: string;
 }
 
+/** `needs_key` says whether this caller needs the key to start a table. No store is touched. */
 export interface Health {
   ok: true;
   protocol: number;
@@ -2967,6 +2968,7 @@ export interface Reason {
   message: string;
 }
 
+/** The first message: whose token this is. */
 export interface Hello {
   type: "hello";
   seat: string | null;
@@ -2990,6 +2992,7 @@ export interface StateUpdate {
   moves: Array<Move>;
 }
 
+/** The seats that are connected, whenever that changes. */
 export interface Presence {
   type: "presence";
   connected: Array<string>;

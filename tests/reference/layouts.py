@@ -1,8 +1,6 @@
-"""Writes docs/log-layouts.md from the code: `python tests/support/layouts.py`."""
+"""The page of stored layouts, from which a reader of logs can be written."""
 
-import inspect
 import json
-from pathlib import Path
 from typing import Literal, get_args, get_origin
 
 from wealwoe import field_types, limits
@@ -10,13 +8,11 @@ from wealwoe.log import json_form
 from wealwoe.log.shapes import fields_of
 from wealwoe.log.tags import COMMANDS, EVENTS
 
-PAGE = Path(__file__).parents[2] / "docs" / "log-layouts.md"
-
 INTRODUCTION = """\
 # Stored layouts
 
-The tag, name and fields of every command and event in format 1. [The log format](log-format.md)
-says how they are encoded. `python tests/support/layouts.py` writes this page from the code.
+The tag, name and stored fields of every command and event. [The log format](../log-format.md)
+says how they are encoded.
 
 Fields are listed in their stored order, each with its index in the array. A command or an event
 has its tag at index 0, and a value has no tag. A field with `= x` is optional: it is stored as
@@ -102,8 +98,7 @@ class _Page:
     def tagged(self, title, key, table):
         yield from (f"## {title}", "", f"| Tag | `{key}` | Fields |", "|---|---|---|")
         for tag, name, cls in table:
-            meaning = inspect.getdoc(cls).splitlines()[0]
-            yield f"| {tag} | `{name}`<br>{meaning} | {self.fields(cls, 1)} |"
+            yield f"| {tag} | `{name}` | {self.fields(cls, 1)} |"
         yield ""
 
     def lines(self):
@@ -118,9 +113,5 @@ class _Page:
             yield f"| {choice} | {', '.join(f'{n} `{name}`' for n, name in enumerate(names))} |"
 
 
-def layouts_page():
-    return "\n".join(_Page().lines()) + "\n"
-
-
-if __name__ == "__main__":
-    PAGE.write_text(layouts_page(), "utf-8", newline="\n")
+def page():
+    return "\n".join(_Page().lines()).strip().split("\n\n")
