@@ -215,6 +215,11 @@ class App:
         return await self._pages.get_response("index.html", request.scope)
 
 
+def rooms_of(app: App) -> Rooms:
+    """For another front end in the app's event loop."""
+    return app._open_rooms()
+
+
 def _openapi(request: Request) -> Response:
     from wealwoe_adapters.server.openapi import document
 

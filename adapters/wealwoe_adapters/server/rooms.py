@@ -3,9 +3,9 @@
 import asyncio
 import secrets
 from collections import OrderedDict
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import TypeVar
 
 from wealwoe.commands import Start
@@ -40,7 +40,7 @@ class Rooms:
         per_minute = limits.new_tables_per_minute
         self.new_tables = Allowances(per_minute / 60, per_minute, "new tables")
         self.scrapes = Allowances(1, 60, "requests for metrics")
-        self._shelf, self._shared = shelf, shared
+        self.shelf, self._shared = shelf, shared
         self._rooms: OrderedDict[bytes, Room] = OrderedDict()
         # Apart, so that neither long reads nor a flood of bad tokens can keep a command waiting.
         self._turns = ThreadPoolExecutor(_TURN_THREADS, "wealwoe-turn")
@@ -71,10 +71,16 @@ class Rooms:
         if table_id is None or not token:
             raise unauthorized()
         store, holder = await self._admit(table_id, hash_of(token))
+        with self.hold(table_id, store) as room:
+            yield room, holder
+
+    @contextmanager
+    def hold(self, table_id: bytes, store: FullStore) -> Iterator[Room]:
+        """As `visit`, for a front end in this process, which knows its own people."""
         room = self._room(table_id, store)
         room.visitors += 1
         try:
-            yield room, holder
+            yield room
         finally:
             room.visitors -= 1
             if room.deleted and self._rooms.get(table_id) is room:
@@ -87,7 +93,7 @@ class Rooms:
     async def check_store(self) -> None:
         """Anyone may ask, so those who ask together share one check."""
         if self._checking is None or self._checking.done():
-            self._checking = self.loop.run_in_executor(self._access, self._shelf.check)
+            self._checking = self.loop.run_in_executor(self._access, self.shelf.check)
         try:
             await asyncio.shield(self._checking)
         except StoreError as error:
@@ -98,7 +104,7 @@ class Rooms:
 
     def delete(self, table: str, room: Room) -> None:
         """For a turn in that room to call, whose end then tells the room's clients."""
-        self._shelf.delete(bytes.fromhex(table))
+        self.shelf.delete(bytes.fromhex(table))
         room.read_tokens()
 
     def written_elsewhere(self, table_id: bytes | None) -> None:
@@ -122,13 +128,13 @@ class Rooms:
     def _create(self, start: Start) -> tuple[bytes, str]:
         Table().send(start)  # a trial in memory, so that a refusal leaves nothing on the shelf
         table_id, token = secrets.token_bytes(16), new_token()
-        store = self._shelf.create(table_id)
+        store = self.shelf.create(table_id)
         try:
             Table(store, table_id=table_id, key=host_key(store)).send(start)
             Tokens(store).add(start.by, hash_of(token))
         except StoreError:
             with suppress(StoreError):  # With no token, nobody could ever use or delete it.
-                self._shelf.delete(table_id)
+                self.shelf.delete(table_id)
             raise
         return table_id, token
 
@@ -138,7 +144,7 @@ class Rooms:
             return room.store, holder
 
         def look_up() -> tuple[FullStore, Holder]:
-            store = room.store if room else self._shelf.store(table_id)
+            store = room.store if room else self.shelf.store(table_id)
             if store is None:
                 raise unauthorized()
             return store, Tokens(store).holder(token_hash)
