@@ -87,7 +87,7 @@ def entries(
                 first = held.get(event.roll)
                 ours = first or event.roll in hidden or (within and type(event) is e.RollSettled)
                 if ours and (roll := state.open_roll(event.roll) or state.result(event.roll)):
-                    held.put(event.roll, record.seq, _played(roll, event, record, state, first))
+                    held.put(event.roll, record.seq, played_of(roll, event, record, state, first))
             elif isinstance(event, e.RollImported) and within:
                 held.put(
                     (record.seq, at), LASTING, Played(roll=from_log(event.imported, record.seq))
@@ -124,13 +124,14 @@ def _formula_dice(
     return dice, signs is not None
 
 
-def _played(
+def played_of(
     roll: OpenRoll | Result,
-    read: e.RollSettled | e.RollReread,
+    read: e.RollSettled | e.RollReread | Result,
     record: Record,
     state: State,
-    first: Entry | None,
+    first: Entry | None = None,
 ) -> Played:
+    """A roll as it is `read`. It keeps the time and place of its `first` reading."""
     terms = roll.terms
     sizes = [(sides, throw.purpose) for throw in roll.throws for sides in throw.sides]
     counted = set(read.counted)

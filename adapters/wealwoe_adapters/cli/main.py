@@ -22,6 +22,7 @@ _MODULES = {
     "rolls": "rolls",
     "audit": "audit",
     "verifier": "verifier",
+    "foundry": "foundry",
     "receipt": "receipt",
     "export": "export",
     "import": "import_",

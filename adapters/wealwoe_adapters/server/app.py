@@ -24,7 +24,7 @@ from wealwoe.systems.registry import INSTALLED
 from wealwoe.views import PROTOCOL
 from wealwoe.views.replies import Done
 from wealwoe.views.systems import systems_reply
-from wealwoe_adapters.server import live, metrics, owlbear, routes
+from wealwoe_adapters.server import foundry, live, metrics, owlbear, routes
 from wealwoe_adapters.server.access import Access
 from wealwoe_adapters.server.bodies import Health
 from wealwoe_adapters.server.limits import Limits
@@ -150,6 +150,7 @@ class App:
             Route("/openapi.json", _openapi),
             Route("/schemas/{name}.json", _schema),
             Route("/", self._index),
+            *foundry.routes(self._access),
             *self._extension,
             Mount("/static", self._pages),
         ]

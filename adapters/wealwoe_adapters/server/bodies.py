@@ -82,6 +82,11 @@ class StoryQuery:
 
 
 @frozen(kw_only=True)
+class FoundryQuery:
+    after: Count = 0
+
+
+@frozen(kw_only=True)
 class StateQuery:
     to: Count | None = None
 
@@ -168,6 +173,26 @@ class StoryReply(Done):
     """Each record's sentences, in order."""
 
     lines: tuple[tuple[str, ...], ...]
+
+
+@frozen(kw_only=True)
+class FoundryChange(View):
+    """A roll's chat `message` as JSON text, or none if the roll is undone or hidden again.
+
+    `settled` is the record that made its result public, if that is one of these.
+    """
+
+    roll: Number
+    message: str | None
+    settled: Number | None
+
+
+@frozen(kw_only=True)
+class FoundryReply(Done):
+    """What changed up to record `seq`, which is at most 200 further on."""
+
+    seq: Count
+    changes: tuple[FoundryChange, ...]
 
 
 @frozen(kw_only=True)

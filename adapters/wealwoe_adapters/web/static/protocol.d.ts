@@ -2675,6 +2675,13 @@ export interface StoryReply {
   lines: Array<Array<string>>;
 }
 
+/** What changed up to record `seq`, which is at most 200 further on. */
+export interface FoundryReply {
+  ok: true;
+  seq: number;
+  changes: Array<FoundryChange>;
+}
+
 export interface ReceiptReply {
   ok: true;
   receipt: string;
@@ -3010,6 +3017,13 @@ export interface ListedToken {
   seat: string | null;
   made: number | null;
   own: boolean;
+}
+
+/** A roll's chat `message` as JSON text, or none if the roll is undone or hidden again. `settled` is the record that made its result public, if that is one of these. */
+export interface FoundryChange {
+  roll: number;
+  message: string | null;
+  settled: number | null;
 }
 
 /** `name` is what `use` takes, and `text` says its fields in words. */
