@@ -1,5 +1,10 @@
-"""The same faces give the same total as in `d20` and rpg-dice-roller, but for the differences that
-docs/notation.md lists. Run with -s for the shares."""
+"""The same faces give the same total as in `d20` and rpg-dice-roller, but for known differences.
+Run with -s for the shares.
+
+Beyond the differences named beside each check: `d20` shows d% as 0 to 90, has floats (0.57*100 is
+56), and takes anything as a comment. rpg-dice-roller keeps two decimals in a total, and rounds -2.5
+to -3.
+"""
 
 import json
 import random
@@ -86,15 +91,15 @@ def differences(text, formula):
         choices = [step for step in term.steps if step.kind in CHOOSING]
         kinds = {step.kind.split("-")[0] for step in term.steps}
         if len(choices) > 1:
-            yield "two keeps"
+            yield "two keeps"  # there each looks at all the dice; here they act in turn
         if any(step.picks[0].number > term.number for step in choices):
-            yield "keeps too many"
+            yield "keeps too many"  # there it wraps round; here it takes them all
         if len(kinds & {"explode", "penetrate", "reroll", "unique"}) > 1:
-            yield "order of throws"
+            yield "order of throws"  # there die by die; here in rounds
     if re.search(r"((?<!d)|sd)% ?([-({]|\d*dF)", text):  # before what may be negative
-        yield "per cent"
+        yield "per cent"  # 9%-2 is 9 per cent minus 2 there, and a remainder here
     if re.search(r"\{[^,}]*\}[kd<>=]", text):
-        yield "group of one"
+        yield "group of one"  # there it tests the total; here it counts each die
     if any(int(n) > group.count(",") for group, n in re.findall(r"\{([^}]*)\}[kd][hl]?(\d)", text)):
         yield "keeps too many"
 

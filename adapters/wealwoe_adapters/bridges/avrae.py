@@ -1,4 +1,9 @@
-"""Avrae's messages, as Discord's JSON or as pasted text, and who rolled in them."""
+"""Avrae's messages, as Discord's JSON or as pasted text, and who rolled in them.
+
+Avrae sends every message itself, so the roller comes from a title, the mention above a `!roll`, the
+creature that was added to combat, or a `name:` before the roll. A mention gives a name only if the
+message lists its `mentions`.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping

@@ -1,4 +1,8 @@
-"""Foundry VTT's chat messages, and the rolls serialised in them."""
+"""Foundry VTT's chat messages, and the rolls serialised in them.
+
+A draw from a table is marked as not thrown, because Foundry throws again until the total is on the
+table. So is a roll that says it was maximised, though most systems leave no such trace.
+"""
 
 import html
 import re

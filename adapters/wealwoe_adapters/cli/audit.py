@@ -59,6 +59,15 @@ def command(
     worth a look, such as an undo.
 
     The exit status is 0 with no finding, 1 with one, and 2 if LOG cannot be read as a log.
+
+    --notes takes a witness's notes, as JSON Lines or indented, or a saved chat with receipts in it,
+    however they are wrapped. It may be UTF-8, UTF-16 or Windows-1252, of up to 100 million
+    characters. A broken receipt or note is an error, but a note that a crash cut short is left out
+    with a warning.
+
+    With --roll, the whole log is still checked, and an undo or cancel of the roll before is shown
+    too, as that may have been a first try. --html replaces only a web page. The page stays small
+    and says what it left out, while the printed audit has everything.
     """
     from wealwoe.auditing.together import audit_files
     from wealwoe_adapters.cli.verdict import tell_audit

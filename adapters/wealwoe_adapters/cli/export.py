@@ -45,6 +45,14 @@ def command(log: Path, form: str | None, output: Path | None, asked: Asked) -> N
     """Write LOG, which may be in either form, in another form.
 
     An evening or a range of dates is an excerpt, which cannot be replayed or audited.
+
+    The CSV has the columns Number, Timestamp, Character, Seat, Label, System, Dice, Modifier,
+    Total, DC and Outcome. With --output it starts with a byte order mark, for Excel. The Markdown
+    is not split into posts. wwlog needs --output, whose file appears whole or not at all.
+
+    A target die is listed as not kept, and a bought double 10 or a portent is marked [not thrown].
+    For Foundry, discarded dice are inactive with no modifier, since a person chose them, and
+    imported rolls with no total or die size are left out and counted.
     """
     form = form or _BY_SUFFIX.get(output.suffix.lower() if output else "", "jsonl")
     if form == "wwlog" and output is None:

@@ -41,6 +41,17 @@ def command(
     """Test every face in FILE for bias, by person and die size.
 
     FILE is a log in either form, or anything that `wealwoe import` reads.
+
+    A log also has the column 'grade' for --where. A file with no die sizes is refused if more than
+    a tenth of its faces are above --sides. --html replaces only an earlier report. The same file
+    always gets the same report, and the exit status is 0 even if a die is flagged.
+
+    --json prints `summary`, `rate`, `notes` and `groups`, flagged ones first. A group has `who`,
+    `sides`, `origin`, `count`, `counts` (of each face, from 1), `mean`, `chi_square`, the corrected
+    `p_sum` and `p_uneven`, the smaller as `p`, and the verdict as `suspect`, `flags` and `words`.
+    `doubled_caught` is the chance of a flag if the top face came up twice too often.
+    `detectable_factor` is how many times too often it must come up to be flagged 80% of the time,
+    or null.
     """
     from wealwoe_adapters.bridges.logs import is_log
     from wealwoe_adapters.bridges.saving import new_file

@@ -10,7 +10,9 @@ def file_options(command: Callable[..., None]) -> Callable[..., None]:
         "--where",
         multiple=True,
         metavar="COLUMN=VALUE",
-        help="Take only these rows. Every kind of file has the columns 'who' and 'label'.",
+        help="Take only these rows, in any letter case. Every kind of file has the columns 'who' "
+        "and 'label'. Repeat it: values for one column are alternatives, and all columns must "
+        "match.",
     )
     column = click.option(
         "--column",

@@ -38,6 +38,20 @@ def command(
     FILE holds Avrae messages (JSON, CSV or pasted text), a Foundry world (its folder, a zip or
     its messages), a Roll20 chat archive, a spreadsheet (CSV, .xlsx or .ods), a tally of one die,
     or anything that `wealwoe export` writes.
+
+    Text may be UTF-8, UTF-16 or Windows-1252. The exit status is 0 if FILE was read, even if rolls
+    fail. Otherwise it is 2, with no rolls printed and no log written. --log refuses a file that
+    exists.
+
+    --json prints `rolls`, `skipped` (each a `place` and `reason`), `notes` (each a `note`, `count`
+    and `first` place) and `counts`. A roll has `who`, `total`, `dice`, `modifier`, `formula`,
+    `label`, `when` (milliseconds since 1970), `time` (as written), `source`, `place`, `faults` and
+    `unchecked`. What the file does not give is null, or `unknown` for who. A total may have a
+    fraction, which a log rounds down.
+
+    A die has `sides`, `kept` and the `face` that came up. It also has a `value` if it counts for
+    something else, and `thrown` false if a rule set it. A Fate die is a d3, a coin a d2, and a d%
+    of tens a d10.
     """
     from wealwoe_adapters.bridges import games, logs, reading, saving
     from wealwoe_adapters.bridges.choices import Choices

@@ -97,6 +97,11 @@ def command() -> None:
     wealwoe odds d20 --modifier 2 --vs 3
     wealwoe odds 4d6kh3
     wealwoe odds compare --plot systems.png
+
+    --json gives each table's rows under its name, or for one roll the reply to the `odds` question.
+    --csv has the columns table, row, column, value, numerator and denominator: a fraction takes two
+    cells, because a spreadsheet reads 3/10 as a date. --plot needs the extra `plot`, and replaces
+    an earlier plot but no other file.
     """
 
 
@@ -138,6 +143,11 @@ def roll(
     """One roll, contest or FORMULA. This is the default.
 
     2d10 and d20 alone name their systems, as at the prompt. For plain dice, write 2d10+0.
+
+    With a FORMULA, --dc is a total to reach. A bonus is seen before any choice is made. To count
+    inspiration's die, add one more from the roller's own pool. In a contest neither roller sees the
+    other's dice; of two halflings, the first plays against the second's best solo play, and the
+    second answers that.
     """
     from attrs import evolve
 
@@ -257,6 +267,7 @@ def pools(share: Fraction, **output: Any) -> None:
 def throw(dice: tuple[str, ...], options: dict[str, Any], as_json: bool) -> None:
     """How to throw an odd die, such as d14, with ordinary dice.
 
+    Any die up to a d1000 has a recipe that makes each face equally likely. Read a d10's 0 as 10.
     With no DIE, every odd die of the target-dice chain.
     """
     from wealwoe_adapters.cli.odds_tables import views

@@ -67,6 +67,15 @@ def command(
 
     If standard input is not a terminal, it is read as a script. The first line that fails ends
     it, with exit status 2; the lines before it stay in the log.
+
+    Letter case and spacing do not matter, and a typo only gets a suggestion. A character's name
+    stands for its seat. Faces alone answer a called throw, a discard or a keep; 00 is a d100's 100.
+    Quote a name of several words when it joins. A # that names no roll starts a comment, except in
+    a note or a reason, and a line that starts with { is a command in JSON. `join a b` makes a
+    record for each seat, and those before a refused one stand.
+
+    Up and Ctrl-R recall earlier lines, which are kept in LOG.history, readable by its owner alone.
+    Ctrl-C drops a line or stops a long question. A script may be UTF-8, UTF-16 or Windows-1252.
     """
     at_prompt = sys.stdin is not None and sys.stdin.isatty()
     if isinstance(log, str):

@@ -28,6 +28,15 @@ def command(log: Path, asked: Asked, html: Path | None, no_page: bool) -> None:
     """Sum up the last evening of LOG, or the one picked: turning points, pools and luck.
 
     The chat post is printed, and the page is written to a file.
+
+    The post fits Discord's 2,000 characters and pings nobody. Turning points are the eight most
+    surprising moments at most.
+
+    Luck compares each seat's successes with the exact odds of its first throws. Added dice, rerolls
+    and luck points are left out, because people spend them on seeing a bad throw. Luck is called
+    unusual only after ten rolls, and if fair dice would give some seat such a run on fewer than one
+    evening in twenty. That chance is exact up to 1,000 rolls, and approximate beyond. The recap
+    counts the rolls that it leaves out, such as undone and hidden ones. It is no audit.
     """
     from wealwoe_adapters.bridges.logs import whole_log
     from wealwoe_adapters.bridges.post import as_post

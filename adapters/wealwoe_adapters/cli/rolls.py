@@ -54,6 +54,11 @@ def command(
     """List the rolls of LOG that fit every option, each as it ended.
 
     Case is ignored. Give --seat, --character or --outcome again to take either.
+
+    `success` and `failure` include hits, misses and criticals. A roll is `redone` if it settled
+    again after an undo. Rolls come in the order called, but one that stays open or secret for about
+    2,000 more comes when it ends. A cancelled or undone roll shows its secret only if that was
+    revealed soon after; `audit` has the rest.
     """
     stretch = asked.pick(log).stretch if asked.one_evening else asked.dates
     wanted = Wanted(

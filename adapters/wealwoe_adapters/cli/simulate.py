@@ -53,6 +53,20 @@ def command(seed: str | None, log: Path | None, as_json: bool, **asked: Any) -> 
     """Play evenings of exploring and fighting through the real engine.
 
     Reports the pools' spread, how often each side reaches ten dice, and success rates.
+
+    A side's habit says when it spends pool dice, inspiration, luck and the double 10.
+    `when-it-matters` spends to move the chance of success by 3/10 or more, if that makes the other
+    side's tenth die no likelier. All but `never` spend ten dice on a shift at the next combat turn,
+    and all discard and keep as well as they can.
+
+    These rates are our own choice. Scenes have 6 to 14 rolls. Two in five are fights, where one
+    roll in five is a save. DCs are 10 to 17 and modifiers 0 to 5 (in Actlite, 6 to 10 and 0 to 2).
+    Each circumstance, or advantage and disadvantage, applies to one roll in five. A quarter of the
+    players' checks have a helper, and one player has a feature. Under 2d10, one is a halfling with
+    a luck point on one roll in ten.
+
+    The pools' standard error comes from how evenings differ, or blocks of 1,000 rolls if nobody
+    rests, and needs five of them. In JSON, each estimate has a `value` and an `error`.
     """
     import secrets
 

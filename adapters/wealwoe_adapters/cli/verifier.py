@@ -20,6 +20,10 @@ def command(folder: Path, pyodide: Path | None) -> None:
 
     Put it on any static web host that the game's host does not control. It sends nothing
     anywhere. FOLDER must be new, empty, or an earlier verifier.
+
+    Your own files in an earlier verifier are kept. The site includes each installed rule system,
+    unless that needs another library or compiled code: its rolls are then unchecked. Once loaded
+    over HTTPS or from localhost, the site also opens offline.
     """
     from wealwoe_adapters.web.verifier.bundle import bundle
     from wealwoe_adapters.web.verifier.runtime import find_pyodide, read_pyodide

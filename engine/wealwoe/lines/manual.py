@@ -31,6 +31,7 @@ _FIELDS = """
 A roll's fields, in any order:
   +3  dc 13  "label"  as ogre  check|attack|save
   rapier                                   a character's saved roll
+  +1d4  -1d4                               bonus dice, whose faces come last
   damage 1d8+4  pass-fail
   weal-woe|2d10|d20|dice-chain|actlite     another system, for this roll
   favorable  unfavorable  on SEAT  helpers SEAT...  feature SEAT NAME
@@ -45,10 +46,39 @@ _CHARACTER = """
   character Wren: luck 3, halfling, evasion, feature Bless, seat ann
   character Wren: drop rapier, no-evasion, feature none, rename Lark
   character Ogre: hidden, club +6 2d8+4    the GM's; `shown` publishes it
-  character Ogre: remove"""
+  character Ogre: remove
+Spent luck points return on a long rest, and a hidden character's are not counted.
+Hiding a character does not take back what the log already shows."""
+_PARTY = """
+Paste cells, or name a file with tabs, commas, semicolons or a Markdown table:
+  name, seat, dex save, rapier, luck, evasion
+  Wren, ann, +5, +7 1d8+4, 3, yes
+Characters may be rows or columns. Only `name` is needed. `seat`, `hidden`, `luck`,
+`halfling`, `evasion` and `features` (with ; between them) are traits. Other columns
+are rolls, and `rapier damage` is the rapier's. Columns such as AC and level are left
+out. An empty cell changes nothing. If a cell cannot be read, or an ability looks like
+a score, nothing is taken. The GM's saved copy includes the hidden characters."""
+_INITIATIVE = """
+  initiative Ogre -1, Goblin x4 +2, Lair at 20, ben +1
+Once there is an order, it rolls for those named, or else for players with no place.
+Initiative is never hidden."""
+_DAMAGE = """
+  damage #7 1d8+4 fire                     other dice than the roll's own
+  damage crit  no-crit  hidden  for ann    from the GM
+With no #N it is for one's last attack, or a later save. After a group of attacks it is
+for each hit in turn. If no roll is waiting for damage, `damage 2d6` is plain dice."""
+_DICE = """
+  ann 1d20+6 dex save = 14    words after a formula are its label; faces need the =
+  dice 1d20+5 adv             the same as 2d20kh1+5
+After `roll`, 2d10 and d20 name systems, as 1d20+4 does before a DC."""
 _OPTIONS = f"\nOptions, each also as no-OPTION:\n  {' '.join(SWITCHES)}\n  chain 4 6 8 10"
 _MORE = dict.fromkeys(("roll", "call", "contest", "odds"), _FIELDS) | {
     "character": _CHARACTER,
+    "party": _PARTY,
+    "initiative": _INITIATIVE,
+    "damage": _DAMAGE,
+    "dice": _DICE,
+    "nonce": "\nAnything but 64 hex digits is hashed with SHA-256 to make the nonce.",
     "start": _OPTIONS,
     "set": _OPTIONS,
 }

@@ -35,6 +35,9 @@ class Witness:
 
     `keep` is handed each new line of notes, and must have stored it when it returns: only then
     is the nonce given out. After a restart, hand those lines back as `notes`.
+
+    Run it on the player's own machine, or it proves nothing. Show it only new records, or those
+    that it has notes for: it would make a new nonce for an old request.
     """
 
     def __init__(

@@ -17,6 +17,9 @@ class RollOdds(View):
     """How a roll can end. `labels` names each key of `outcomes` and `crits`.
 
     With a `cutoff`, no die explodes more often than that in these odds, as `note` says.
+
+    `success` is the chance of degree 1 or more, and null with no DC. In Actlite, `crits` has the
+    chance that some pair succeeds with each crit, and `total_failure` is for the kept pair.
     """
 
     success: Fraction | None
@@ -55,7 +58,13 @@ class PoolsChance(View):
 
 @frozen(kw_only=True)
 class ChoiceView(View):
-    """What a move leads to. `weal` and `woe` are the likeliest `pools`."""
+    """What a move leads to. `weal` and `woe` are the likeliest `pools`.
+
+    `success` is the roller's chance, whoever asks, once the roll has settled with nothing more
+    added or spent. `tenth_die` is the chance that the other side comes to hold all ten dice, and
+    `warning` says so if it can. `best` marks the moves that do most for the asker's side on this
+    roll. Moves on equal dice have the same `label`.
+    """
 
     command: Command
     label: str
