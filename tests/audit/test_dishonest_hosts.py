@@ -41,7 +41,8 @@ def row(title):
 def test_the_docs_have_a_row_for_each():
     page = (Path(__file__).parents[2] / "docs" / "trust.md").read_text("utf-8")
     table = page.partition("## Dishonest hosts")[2].partition("\n## ")[0]
-    assert re.findall(r"^\| ([^|]+?) \|", table, re.MULTILINE)[1:] == ROWS
+    assert set(re.findall(r"^\| ([^|]+?) \|", table, re.MULTILINE)[1:]) == set(ROWS)
+    assert f"in {len(ROWS)} variations" in table
 
 
 @pytest.fixture
@@ -58,16 +59,18 @@ def three_rolls(game):
     return [early, game.receipt()]
 
 
-@row("Changes a face, and nothing else")
+@row("Edits the log so that it breaks the rules")
 def test_a_changed_face(game):
+    """Changes a face, and nothing else."""
     game.do("rogue", "roll", dc=10)
     a, b = event_of(game.records[-1], e.DiceThrown).faces
     forged = changed(game.records, 6, e.DiceThrown, faces=(a % 10 + 1, b))
     assert faults(audit(rehashed(forged))) == [(6, "wrong-events")]
 
 
-@row("Changes a typed or host face, and all that follows from it")
+@row("Rewrites or cuts the log within the rules")
 def test_a_face_changed_with_care(game):
+    """Changes a typed or host face, and all that follows from it."""
     game.do("rogue", "roll", dc=10, faces=[9, 8])
     receipt = game.receipt()
     game.rewind(5)
@@ -76,8 +79,9 @@ def test_a_face_changed_with_care(game):
     assert faults(game.audit(receipts=[receipt])) == [(1, "rewritten")]
 
 
-@row("Changes a witnessed face, and all that follows from it")
+@row("Falsifies a witnessed throw")
 def test_a_witnessed_face(game):
+    """Changes a witnessed face, and all that follows from it."""
     record = game.witnessed("rogue", "roll", dc=10)
     other = Hosted("2d10", extra_dice=False, inspiration=False)
     other.do("rogue", "roll", dc=10, faces=[10, 9])
@@ -93,8 +97,9 @@ def test_a_witnessed_face(game):
         game.witness.see(forged[-1])
 
 
-@row("Shows another secret than it committed to")
+@row("Falsifies a witnessed throw")
 def test_another_secret(game):
+    """Shows another secret than it committed to."""
     game.witnessed("rogue", "roll")
     forged = changed(game.records, 7, e.ThrowWitnessed, secret=b"\7" * 32)
     assert faults(audit(rehashed(forged))) == [(7, "against-rules")]
@@ -111,10 +116,11 @@ def stopping_early(patched):
     )
 
 
-@row("Stops a formula's dice from exploding, or changes the formula")
+@row("Falsifies a witnessed throw")
 @pytest.mark.parametrize("hidden", [False, True])
 @pytest.mark.parametrize("cheat", ["stops", "changes"])
 def test_a_formula_not_thrown_to_its_end(game, monkeypatch, hidden, cheat):
+    """Stops a formula's dice from exploding, or changes the formula."""
     game.do("gm", "dice", formula="40d2!", witness="rogue", hidden=hidden)
     nonce = game.witness.see(game.records[-1])
     with monkeypatch.context() as dishonest:
@@ -131,16 +137,18 @@ def test_a_formula_not_thrown_to_its_end(game, monkeypatch, hidden, cheat):
     assert faults(game.audit()) == [(game.seq, "against-rules" if hidden else "wrong-events")]
 
 
-@row("Picks its own dice before it writes them down")
+@row("Picks unwitnessed dice")
 def test_loaded_dice_cannot_be_seen(game):
+    """Picks its own dice before it writes them down."""
     game.do("rogue", "roll", faces=[10, 9])
     forged = changed(changed(game.records, 6, Roll, faces=None), 6, e.DiceThrown, grade="host")
     found = audit(rehashed(forged))
     assert (found.ok, found.throws["host"], found.throws["witnessed"]) == (True, 1, 0)
 
 
-@row("Moves the DC after the throw, with `amend`")
+@row("Corrects or repeats a throw that it has seen")
 def test_an_amended_dc(game):
+    """Moves the DC after the throw, with `amend`."""
     game.do("rogue", "roll", dc=10, faces=[5, 6])
     game.do("gm", "amend", roll=1, dc=12, reason="it is raining")
     found = game.audit()
@@ -151,8 +159,9 @@ def test_an_amended_dc(game):
     )
 
 
-@row("Moves an open DC by rewriting the call")
+@row("Rewrites or cuts the log within the rules")
 def test_a_rewritten_dc(game):
+    """Moves an open DC by rewriting the call."""
     game.do("gm", "call", seat="rogue", dc=10)
     game.witnessed("rogue", "throw")
     honest, receipt = game.records, game.receipt()
@@ -171,8 +180,9 @@ def reading_at(dc, record):
     return {"degree": other.table.state.last.degree, "outcome": other.table.state.last.outcome}
 
 
-@row("Reveals another DC or other faces than it sealed")
+@row("Lies about a secret")
 def test_a_moved_secret(game):
+    """Reveals another DC or other faces than it sealed."""
     game.do("gm", "roll", hidden=True, hidden_dc=10, faces=[5, 6])
     game.do("gm", "reveal")
     assert game.audit().ok
@@ -182,8 +192,9 @@ def test_a_moved_secret(game):
         assert "not what was sealed" in found.findings[0].message
 
 
-@row("Seals other faces than a hidden, witnessed throw gave")
+@row("Lies about a secret")
 def test_a_false_seal(game):
+    """Seals other faces than a hidden, witnessed throw gave."""
     game.witnessed("gm", "roll", hidden=True)
     game.do("gm", "reveal")
     salt = event_of(game.records[7], e.DiceRevealed).salt
@@ -197,10 +208,11 @@ def test_a_false_seal(game):
         game.witness.see(forged[-1])
 
 
-@row("Gives a false verdict")
+@row("Lies about a secret")
 @pytest.mark.parametrize("secret", [{"hidden_dc": 12}, {"hidden": True, "dc": 12}])
 @pytest.mark.parametrize("undone", [False, True])
 def test_a_false_verdict(game, monkeypatch, secret, undone):
+    """Gives a false verdict."""
     game.do("gm", "roll", kind="attack", faces=[6, 7], **secret)
     with monkeypatch.context() as dishonest:
         miss = e.VerdictGiven(roll=1, outcome="miss", good=False)
@@ -217,8 +229,9 @@ def test_a_false_verdict(game, monkeypatch, secret, undone):
     assert "verdict of a miss" in finding.message and "it was a hit" in finding.message
 
 
-@row("Breaks the rules on the hidden clock")
+@row("Lies about a secret")
 def test_a_hidden_check_that_is_misread(game, monkeypatch):
+    """Breaks the rules on the hidden clock."""
     with monkeypatch.context() as dishonest:
         dishonest.setattr(clock, "meets", lambda *_, **__: True)
         game.do("gm", "tick", hidden=True, faces=[3])
@@ -227,8 +240,9 @@ def test_a_hidden_check_that_is_misread(game, monkeypatch):
     assert faults(game.audit()) == [(7, "false-clock")]
 
 
-@row("Reveals another move on the clock than it sealed")
+@row("Lies about a secret")
 def test_another_hidden_move(game):
+    """Reveals another move on the clock than it sealed."""
     game.do("gm", "timer", name="patrol", turns=3, hidden=True)
     game.do("gm", "reveal", clock=True)
     secret = evolve(event_of(game.records[-1], e.ClockRevealed).secret, timers=(("patrol", 1),))
@@ -236,8 +250,9 @@ def test_another_hidden_move(game):
     assert faults(audit(rehashed(forged))) == [(7, "against-rules")]
 
 
-@row("Never reveals a secret, or says that it is lost")
+@row("Never reveals a secret")
 def test_a_secret_kept_for_ever(game):
+    """Never reveals a secret, or says that it is lost."""
     game.do("gm", "call", seat="rogue", hidden_dc=10)
     game.do("rogue", "throw")
     assert notices(game.audit()) == [(6, "unrevealed")]
@@ -246,17 +261,19 @@ def test_a_secret_kept_for_ever(game):
     assert (game.audit().ok, notices(game.audit())) == (True, [(8, "secret-lost")])
 
 
-@row("Drops, reorders or inserts a record that others depend on, and re-hashes")
+@row("Edits the log so that it breaks the rules")
 @pytest.mark.parametrize("order", [(0, 2), (0, 2, 1), (0, 0, 1, 2)], ids=str)
 def test_records_out_of_place(game, order):
+    """Drops, reorders or inserts a record that others depend on, and re-hashes."""
     three_rolls(game)
     forged = game.records[:5] + [game.records[5 + n] for n in order]
     assert faults(audit(rehashed(forged))) == [(7, "wrong-events")]
 
 
-@row("Drops, reorders or inserts a record so that the game stays legal")
+@row("Rewrites or cuts the log within the rules")
 @pytest.mark.parametrize("texts", ["b", "ba", "axb"])
 def test_records_out_of_place_in_a_legal_game(game, texts):
+    """Drops, reorders or inserts a record so that the game stays legal."""
     receipts = [game.receipt()]
     for text in "abcd":
         game.do("rogue", "note", text=text)
@@ -272,8 +289,9 @@ def test_records_out_of_place_in_a_legal_game(game, texts):
     )
 
 
-@row("Cuts the tail")
+@row("Rewrites or cuts the log within the rules")
 def test_a_cut_tail(game):
+    """Cuts the tail."""
     receipts = three_rolls(game)
     game.witnessed("rogue", "roll")
     cut = rehashed(game.records[:6])
@@ -291,8 +309,9 @@ def test_a_cut_tail(game):
     assert (faults(found), found.findings[0].records) == ([(7, "cut")], (7, 9))
 
 
-@row("Rewrites or cuts only what came after the last receipt and note")
+@row("Rewrites or cuts the log within the rules")
 def test_a_change_after_the_last_receipt_cannot_be_seen(game):
+    """Rewrites or cuts only what came after the last receipt and note."""
     early, _ = three_rolls(game)
     game.rewind(6)
     game.do("fighter", "roll", faces=[10, 9])
@@ -300,8 +319,9 @@ def test_a_change_after_the_last_receipt_cannot_be_seen(game):
     assert (found.ok, found.pinned, found.records) == (True, 6, 7)
 
 
-@row("Swaps the witness's nonce")
+@row("Swaps, invents or reuses a nonce")
 def test_a_swapped_nonce(game):
+    """Swaps the witness's nonce."""
     game.do("rogue", "roll", witness="rogue")
     sent = game.witness.see(game.records[-1])
     record = game.table.send(evolve(sent, nonce=b"\7" * 32))
@@ -311,8 +331,9 @@ def test_a_swapped_nonce(game):
     assert faults(game.audit(notes=game.witness.notes)) == [(7, "other-nonce")]
 
 
-@row("Invents a nonce, and never asks the witness")
+@row("Swaps, invents or reuses a nonce")
 def test_an_invented_nonce(game):
+    """Invents a nonce, and never asks the witness."""
     game.witnessed("rogue", "roll")
     game.do("gm", "roll", witness="rogue")
     record = game.table.send(Nonce(by="rogue", nonce=b"\7" * 32))
@@ -322,8 +343,9 @@ def test_an_invented_nonce(game):
     assert (found.confirmed, notices(found)) == ({6}, [(9, "unnoted-nonce")])
 
 
-@row("Commits anew once it knows the nonce")
+@row("Falsifies a witnessed throw")
 def test_a_commitment_made_after_the_nonce(game):
+    """Commits anew once it knows the nonce."""
     game.do("rogue", "roll", witness="rogue")
     sent = game.witness.see(game.records[-1])
     game.rewind(5)
@@ -334,16 +356,18 @@ def test_a_commitment_made_after_the_nonce(game):
     assert (faults(found), found.confirmed) == ([(1, "rewritten")], frozenset())
 
 
-@row("Uses a nonce that it already knows")
+@row("Swaps, invents or reuses a nonce")
 def test_a_nonce_used_twice(game):
+    """Uses a nonce that it already knows."""
     known = game.witnessed("rogue", "roll").command.nonce
     game.do("rogue", "roll", witness="rogue")
     game.table.send(Nonce(by="rogue", nonce=known))
     assert notices(game.audit()) == [(9, "reused-nonce")]
 
 
-@row("Is its own witness, from a second seat")
+@row("Witnesses itself from a second seat")
 def test_a_witness_in_league_with_the_host_cannot_be_seen(game):
+    """Is its own witness, from a second seat."""
     game.do("crony", "join")
     game.do("gm", "roll", witness="crony")
     game.do("crony", "nonce", nonce="07" * 32)
@@ -351,8 +375,9 @@ def test_a_witness_in_league_with_the_host_cannot_be_seen(game):
     assert (found.ok, notices(found), found.confirmed) == (True, [], frozenset())
 
 
-@row("Abandons a throw whose dice it has seen, and throws again")
+@row("Corrects or repeats a throw that it has seen")
 def test_a_second_throw_after_an_abandonment(game):
+    """Abandons a throw whose dice it has seen, and throws again."""
     game.do("rogue", "roll", witness="rogue")
     game.witness.see(game.records[-1])
     game.do("gm", "abandon", reason="no answer")
@@ -362,8 +387,9 @@ def test_a_second_throw_after_an_abandonment(game):
     assert (found.ok, found.throws["witnessed"], found.throws["seeded"]) == (True, 0, 1)
 
 
-@row("Holds a nonce back, and plays on what it has seen")
+@row("Holds a nonce back and plays on")
 def test_a_move_made_with_the_dice_in_sight():
+    """Holds a nonce back, and plays on what it has seen."""
     game = Hosted()
     game.do("gm", "adjust", weal=0, reason="carried over")
     game.do("gm", "turn", of="ogre")
@@ -376,9 +402,10 @@ def test_a_move_made_with_the_dice_in_sight():
     assert (found.ok, notices(found)) == (True, [(6, "adjust"), (10, "while-pending")])
 
 
-@row("Undoes or cancels a throw, and throws again")
+@row("Corrects or repeats a throw that it has seen")
 @pytest.mark.parametrize("way", ["undo", "cancel"])
 def test_a_second_throw_after_an_undo(way):
+    """Undoes or cancels a throw, and throws again."""
     game = Hosted()
     game.do("gm", "call", seat="rogue", dc=10, favorable=True)
     first = event_of(game.witnessed("rogue", "throw"), e.DiceThrown)
@@ -389,8 +416,9 @@ def test_a_second_throw_after_an_undo(way):
     assert found.notices[-1].message.endswith("Dice already seen: {}, {}.".format(*first.faces))
 
 
-@row("Swaps its key, to disown a receipt")
+@row("Changes its key")
 def test_a_swapped_key(game):
+    """Swaps its key, to disown a receipt."""
     receipt = three_rolls(game)[-1]
     forged = changed(game.records, 5, DeclareKey, key=b"\7" * 32)
     forged = rehashed(changed(forged, 5, e.KeyDeclared, key=b"\7" * 32))
@@ -398,8 +426,9 @@ def test_a_swapped_key(game):
     assert faults(audit(forged, receipts=[receipt])) == [(8, "other-key")]
 
 
-@row("Declares a new key in the open")
+@row("Changes its key")
 def test_a_new_key_leaves_old_receipts_good(game):
+    """Declares a new key in the open."""
     receipts = three_rolls(game)
     game.store.put_secret(b"key", b"\7" * 32)
     game.do("gm", "declare-key", key=host_key(game.store).hex())
@@ -407,16 +436,18 @@ def test_a_new_key_leaves_old_receipts_good(game):
     assert (found.ok, found.pinned, notices(found)) == (True, 9, [(9, "key-changed")])
 
 
-@row("Writes the whole game anew, as another table")
+@row("Rewrites or cuts the log within the rules")
 def test_another_table(game):
+    """Writes the whole game anew, as another table."""
     receipt = three_rolls(game)[-1]
     forged = rehashed(changed(game.records, 1, e.TableStarted, table=b"\7" * 16))
     assert audit(forged).ok
     assert faults(audit(forged, receipts=[receipt])) == [(1, "other-table")]
 
 
-@row("Keeps two histories, and shows each player one")
+@row("Shows players different games")
 def test_two_histories(game):
+    """Keeps two histories, and shows each player one."""
     shared, first = three_rolls(game)
     game.rewind(7)
     game.do("ranger", "roll", faces=[10, 9])
@@ -426,8 +457,9 @@ def test_two_histories(game):
     assert faults(found) == [(7, "rewritten"), (8, "two-histories")]
 
 
-@row("Shows two players different games")
+@row("Shows players different games")
 def test_two_evidence_files_that_fork(game):
+    """Shows two players different games."""
     game.do("ranger", "roll", faces=[1, 2])
     first = game.evidence()
     game.rewind(5)
@@ -438,8 +470,9 @@ def test_two_evidence_files_that_fork(game):
     assert (found.ok, notices(found)) == (True, [(6, "copies-differ")])
 
 
-@row("Rewrites a roll, and serves a report that passes it")
+@row("Rewrites or cuts the log within the rules")
 def test_the_hosts_own_report(game):
+    """Rewrites a roll, and serves a report that passes it."""
     game.do("rogue", "roll", dc=10, faces=[9, 8])
     game.witness.keep_receipt(game.receipt())
     game.rewind(5)
@@ -449,32 +482,36 @@ def test_the_hosts_own_report(game):
     assert faults(together(game.evidence())) == [(1, "rewritten"), (6, "two-histories")]
 
 
-@row("Invents every nonce of a player, who then has no notes")
+@row("Swaps, invents or reuses a nonce")
 def test_a_witness_who_was_never_asked(game):
+    """Invents every nonce of a player, who then has no notes."""
     game.do("gm", "roll", witness="rogue")
     game.table.send(Nonce(by="rogue", nonce=b"\7" * 32))
     assert notices(together(game.evidence())) == [(7, "unnoted-nonce")]
 
 
-@row("Puts an invented nonce down to another device")
+@row("Swaps, invents or reuses a nonce")
 def test_a_device_that_never_was(game):
+    """Puts an invented nonce down to another device."""
     game.do("gm", "roll", witness="rogue")
     game.table.send(Nonce(by="rogue", nonce=b"\7" * 32, id=f"web.{'7' * 12}.1"))
     found = together(game.evidence())
     assert (found.confirmed, notices(found)) == (frozenset(), [(7, "notes-elsewhere")])
 
 
-@row("Leaves out the witness")
+@row("Picks unwitnessed dice")
 def test_a_throw_with_no_witness(game):
+    """Leaves out the witness."""
     game.do("gm", "roll")
     game.do("gm", "set-options", options={"require_witness": True})
     game.do("gm", "roll")
     assert notices(game.audit()) == [(8, "unwitnessed")]
 
 
-@row("Turns `require_witness` off for one throw")
+@row("Picks unwitnessed dice")
 @pytest.mark.parametrize("way", ["set-options", "undo"])
 def test_a_witness_waived(game, way):
+    """Turns `require_witness` off for one throw."""
     game.do("gm", "set-options", options={"require_witness": True})
     game.do(
         "gm", way, **{"reason": "no"} if way == "undo" else {"options": {"require_witness": False}}
@@ -483,8 +520,9 @@ def test_a_witness_waived(game, way):
     assert (7, "witness-waived") in notices(game.audit())
 
 
-@row("Takes an objection out of the log")
+@row("Rewrites or cuts the log within the rules")
 def test_an_objection_removed(game):
+    """Takes an objection out of the log."""
     game.do("rogue", "roll")
     game.do("rogue", "object", roll=1, text="That was not my roll.")
     game.witness.keep_receipt(game.receipt())
@@ -501,8 +539,9 @@ def phone(game, monkeypatch):
     return Device("rogue", 1)
 
 
-@row("Sends a command in a player's name")
+@row("Acts in a player's name")
 def test_an_unsigned_command(game, phone):
+    """Sends a command in a player's name."""
     game.do("rogue", "roll")
     phone.send(game.table, Roll(by="rogue"))
     game.do("rogue", "roll")
@@ -511,8 +550,9 @@ def test_an_unsigned_command(game, phone):
     assert (found.ok, notices(found)) == (True, [(8, "unsigned")])
 
 
-@row("Makes a second link for a player, and signs with a key of its own")
+@row("Acts in a player's name")
 def test_a_key_of_the_hosts(game, phone):
+    """Makes a second link for a player, and signs with a key of its own."""
     phone.send(game.table, Roll(by="rogue"))
     game.do("gm", "link", seat="rogue")
     Device("rogue", 2).send(game.table, Roll(by="rogue"))
@@ -521,31 +561,35 @@ def test_a_key_of_the_hosts(game, phone):
     assert found.sender(8) == "unvouched"
 
 
-@row("Signs for a seat before its player has")
+@row("Acts in a player's name")
 def test_a_first_key_of_the_hosts(game, phone):
+    """Signs for a seat before its player has."""
     Device("rogue", 2).send(game.table, Roll(by="rogue"))
     phone.send(game.table, Roll(by="rogue"))
     assert game.table.state.device("rogue", phone.key).standing == "new"
     assert notices(game.audit(verify=verify)) == [(7, "new-device")]
 
 
-@row("Changes a signed command, or gives its signature to another")
+@row("Alters, repeats or delays a signed command")
 @pytest.mark.parametrize("change", [{"modifier": -5}, {"by": "fighter"}, {"id": "another"}])
 def test_a_changed_command(game, phone, change):
+    """Changes a signed command, or gives its signature to another."""
     game.table.send(evolve(phone.sign(game.table, Roll(by="rogue")), **change))
     found = game.audit(verify=verify)
     assert (faults(found), found.sender(6)) == ([(6, "false-signature")], "host")
 
 
-@row("Plays a signed command twice")
+@row("Alters, repeats or delays a signed command")
 def test_a_signed_command_twice(game, phone):
+    """Plays a signed command twice."""
     record = phone.send(game.table, Roll(by="rogue"))
     forged = rehashed([*game.records, record])
     assert faults(audit(forged, verify=verify)) == [(7, "repeated-key")]
 
 
-@row("Holds a signed command back, for another roll or moment")
+@row("Alters, repeats or delays a signed command")
 def test_a_command_held_back(game, phone):
+    """Holds a signed command back, for another roll or moment."""
     game.do("gm", "call", seat="rogue", dc=5)
     held = phone.sign(game.table, Throw(by="rogue"))
     game.do("gm", "cancel", reason="a harder one")
@@ -557,8 +601,9 @@ def test_a_command_held_back(game, phone):
     assert faults(game.audit(verify=verify)) == [(9, "false-signature")]
 
 
-@row("Withholds what was signed, and records other terms")
+@row("Acts in a player's name")
 def test_a_text_withheld(game, phone):
+    """Withholds what was signed, and records other terms."""
     signed = phone.sign(game.table, Roll(by="rogue", modifier=5))
     game.table.send(signatures.as_recorded(evolve(signed, modifier=-5), signed))
     found = game.audit(verify=verify)
