@@ -96,12 +96,13 @@ def as_foundry(
         if played.roll.total is None or any(die.sides is None for die in played.roll.dice):
             left_out(played)
             continue
-        yield f"{opening}\n{json.dumps(kind | _message(played))}"
+        yield f"{opening}\n{json.dumps(kind | foundry_message(played))}"
         opening = ","
     yield "[]\n" if opening == "[" else "\n]\n"
 
 
-def _message(played: Played) -> dict[str, Any]:
+def foundry_message(played: Played) -> dict[str, Any]:
+    """The data of a ChatMessage in version 12 and later."""
     roll = played.roll
     facts = {"roll": played.number, "seat": played.seat, "dc": played.dc, "outcome": played.outcome}
     return {
