@@ -1,23 +1,25 @@
 import json
-import re
 import shlex
 import subprocess
-from pathlib import Path
+from urllib.parse import urlencode
 
 import pytest
 
-from owlbear.stand_in import StandIn
+from owlbear.popover import ask, seated, use_link
+from owlbear.stand_in import SANDBOX, StandIn
 from support.browser import chromium, watch_errors
 from support.node import JS, npm_package
-from support.server import PATIENCE, serving
-
-MANUAL = Path(__file__).parents[2] / "docs" / "owlbear.md"
+from support.page import press
+from support.server import PATIENCE, serving, wait_for
+from wealwoe_adapters.server import create_app
 
 
 @pytest.fixture(scope="session")
 def bundling():
-    """The manual's own line."""
-    return re.search(r"^npx esbuild .*", MANUAL.read_text("utf-8"), re.MULTILINE)[0]
+    """The line that the server itself advises."""
+    with pytest.raises(ValueError, match="npx esbuild") as refusal:
+        create_app("memory:", owlbear_sdk="no-such-sdk.js")
+    return str(refusal.value).splitlines()[-1].strip()
 
 
 @pytest.fixture(scope="session")
@@ -56,8 +58,8 @@ def owlbear():
 
 
 @pytest.fixture(scope="module")
-def server(owlbear, sdk):
-    with serving(origins=[owlbear.url], owlbear_sdk=sdk) as running:
+def server(owlbear):
+    with serving(origins=[owlbear.url]) as running:
         yield running
 
 
@@ -77,7 +79,7 @@ def enter(browser, owlbear, server, room):
     def note_bearer(request):
         tokens.update(request.headers.get("authorization", "").split()[1:])
 
-    def come_in(name, role="PLAYER", server=server, script=None):
+    def come_in(name, role="PLAYER", server=server, script=None, **frames):
         page = browser.new_context(viewport={"width": 460, "height": 760}).new_page()
         page.errors = watch_errors(page)
         page.on("request", note_bearer)
@@ -85,8 +87,9 @@ def enter(browser, owlbear, server, room):
             page.add_init_script(script)
         pages.append(page)
         user = room.add_user(name, role)
-        page.goto(f"{owlbear.url}/?room={room.id}&user={user}&server={server.url}")
-        popover = page.frame_locator("iframe").locator("main")
+        query = {"room": room.id, "user": user, "server": server.url, "sandbox": SANDBOX, **frames}
+        page.goto(f"{owlbear.url}/?{urlencode(query)}")
+        popover = page.frame_locator("[name=popover]").locator("main")
         popover.user = user
         return popover
 
@@ -98,3 +101,26 @@ def enter(browser, owlbear, server, room):
     assert [token for token in tokens if token in passed] == []
     errors = [error for page in pages for error in page.errors]
     assert [error for error in errors if not error.startswith("Failed to load resource")] == []
+
+
+@pytest.fixture
+def table(server):
+    return server.table("fighter")
+
+
+@pytest.fixture
+def gm(enter, table, room):
+    popover = enter("Host", "GM")
+    use_link(popover, table.link("gm"))
+    assert seated(popover) == [table.id, "gm"]
+    wait_for(lambda: room.metadata)
+    return popover
+
+
+@pytest.fixture
+def rogue(enter, gm, table):
+    popover = enter("First")
+    ask(popover, "rogue")
+    press(gm, "Grant")
+    assert seated(popover) == [table.id, "rogue"]
+    return popover

@@ -1,75 +1,18 @@
-"""The popover in Chromium, with the real SDK, inside a stand-in for Owlbear Rodeo."""
+"""The popover in Chromium, in a sandboxed frame of a stand-in for Owlbear Rodeo."""
 
 import json
 from hashlib import sha256
 
 import pytest
 
+from owlbear.popover import act, ask, broadcast, holders, requests, seated, use_link
 from support.browser import scrolls_sideways, violations
 from support.page import accepted, card, events, fill, form, press, state
 from support.server import serving, wait_for
 
-pytestmark = [pytest.mark.browser, pytest.mark.node]
+pytestmark = [pytest.mark.browser, pytest.mark.node, pytest.mark.slow]
 
 TABLE = "wealwoe/table"
-NO_STORAGE = """
-Object.defineProperty(window, "localStorage", { get() { throw new DOMException("Denied"); } });
-"""
-
-
-def seated(popover):
-    """The table and the seat on show, once there are some."""
-    popover.get_by_role("tablist").wait_for()
-    return popover.locator("wealwoe-table").evaluate("({client}) => [client.table, client.seat]")
-
-
-def use_link(popover, link):
-    popover.get_by_label("link").first.fill(link)
-    press(popover, "Use the link")
-
-
-def ask(popover, seat):
-    popover.get_by_label("Your name at the table").fill(seat)
-    press(popover, "Ask for a seat")
-
-
-def requests(gm):
-    return gm.get_by_role("region", name="Requests").get_by_role("listitem")
-
-
-def act(popover, call, **data):
-    popover.page.evaluate("([call, data]) => act(call, data)", [call, data])
-
-
-def broadcast(popover, data):
-    act(popover, "OBR_BROADCAST_SEND_MESSAGE", channel="wealwoe/seats", data=data)
-
-
-def holders(table):
-    return [token["seat"] for token in table.get("gm", "tokens").json()["tokens"]]
-
-
-@pytest.fixture
-def table(server):
-    return server.table("fighter")
-
-
-@pytest.fixture
-def gm(enter, table, room):
-    popover = enter("Host", "GM")
-    use_link(popover, table.link("gm"))
-    assert seated(popover) == [table.id, "gm"]
-    wait_for(lambda: room.metadata)
-    return popover
-
-
-@pytest.fixture
-def rogue(enter, gm, table):
-    popover = enter("First")
-    ask(popover, "rogue")
-    press(gm, "Grant")
-    assert seated(popover) == [table.id, "rogue"]
-    return popover
 
 
 def test_from_an_empty_room_to_a_roll(enter, room, expect):
@@ -94,7 +37,7 @@ def test_from_an_empty_room_to_a_roll(enter, room, expect):
     press(roll, "Roll")
     verdict = card(player, 1).locator(".verdict")
     expect(card(gm, 1).locator(".verdict")).to_have_text(verdict.text_content())
-    assert not scrolls_sideways(player.page.frames[1])
+    assert not scrolls_sideways(player.page.frame("popover"))
 
     for popover, seat in ((gm, "GM"), (player, "rogue")):
         popover.page.reload()
@@ -110,14 +53,14 @@ def test_from_an_empty_room_to_a_roll(enter, room, expect):
 def test_axe_finds_nothing_in_the_popover(enter, expect):
     gm, player = enter("Host", "GM"), enter("First")
     gm.get_by_label("Rules").wait_for()
-    found = violations(gm.page.frames[1])
+    found = violations(gm.page.frame("popover"))
     press(gm, "Open a new table")
     player.get_by_label("Your name at the table").wait_for()
-    found += violations(player.page.frames[1])
+    found += violations(player.page.frame("popover"))
     ask(player, "gm")
     expect(requests(gm)).to_have_count(1)
     gm.page.emulate_media(color_scheme="dark")
-    assert found + violations(gm.page.frames[1]) == []
+    assert found + violations(gm.page.frame("popover")) == []
 
 
 def test_only_a_gms_link_to_this_server_ties_a_room(enter, room, table, server, expect):
@@ -148,10 +91,12 @@ def test_a_request_waits_for_a_gm_who_is_away(enter, gm, table, room, expect):
     assert len({said["hash"] for said in room.said("ask")}) == 1
 
 
-def test_an_answer_is_repeated_to_a_player_who_missed_it(enter, gm, table, expect):
+def test_an_answer_is_repeated_to_a_player_who_missed_it(enter, gm, table, room, expect):
     player = enter("First")
     ask(player, "rogue")
-    player.page.frames[1].goto("about:blank")
+    wait_for(lambda: room.said("heard"))
+    for frame in player.page.frames[1:]:
+        frame.goto("about:blank")
     press(gm, "Grant")
     expect(requests(gm)).to_have_count(0)
     gm.page.reload()
@@ -283,30 +228,38 @@ def test_owlbears_gm_role_alone_opens_no_table(rogue, table, expect):
     assert seated(rogue) == [table.id, "rogue"]
 
 
-def test_a_closed_popover_shows_a_badge_on_your_move(rogue, table, room):
-    rogue.page.locator("iframe").evaluate("frame => frame.hidden = true")
+def test_a_hidden_popover_shows_a_badge_on_your_move(rogue, table, room):
+    rogue.page.locator("[name=popover]").evaluate("frame => frame.hidden = true")
     accepted(table, "gm", do="call", seat="rogue", dc=12)
     wait_for(lambda: room.badges.get(rogue.user) == "!")
 
 
-def test_a_key_and_a_browser_that_keeps_nothing(enter, owlbear, sdk, room, expect):
-    with serving(origins=[owlbear.url], owlbear_sdk=sdk, key="open-sesame") as server:
-        gm = enter("Host", "GM", server, NO_STORAGE)
+def test_a_server_with_a_key(enter, owlbear, expect):
+    with serving(origins=[owlbear.url], key="open-sesame") as server:
+        gm = enter("Host", "GM", server)
         gm.get_by_label("The server's key").fill("guess-at-it")
         press(gm, "Open a new table")
         expect(gm.get_by_role("alert")).to_contain_text("That is not the server's key.")
         gm.get_by_label("The server's key").fill("open-sesame")
         press(gm, "Open a new table")
         assert seated(gm)[1] == "GM"
-        expect(gm).to_contain_text("a reload loses your seat")
         gm.page.close()
 
 
-def test_without_the_sdk_the_popover_says_how_to_supply_it(enter, owlbear, bundling, expect):
-    with serving(origins=[owlbear.url]) as server:
-        popover = enter("Host", "GM", server)
-        expect(popover).to_contain_text("The Owlbear Rodeo SDK is missing")
-        expect(popover).to_contain_text(bundling)
+def test_a_watcher_takes_a_seat_later(enter, gm, table, expect):
+    player = enter("First")
+    press(player, "Ask to watch")
+    press(gm, "Grant")
+    assert seated(player) == [table.id, None]
+    for answer in ("Decline", "Grant"):
+        assert seated(player) == [table.id, None]
+        player.get_by_text("You are watching. Take a seat").click()
+        ask(player, "rogue")
+        press(gm, answer)
+        expect(player).not_to_contain_text("Waiting for the GM")
+    assert seated(player) == [table.id, "rogue"]
+    expect(player).not_to_contain_text("You are watching")
+    expect(player).not_to_contain_text("declined")
 
 
 def test_outside_owlbear_it_gives_the_manifests_address(browser, server, expect):

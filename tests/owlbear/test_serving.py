@@ -21,12 +21,13 @@ def test_the_manifest_leads_to_files_that_are_served(base):
         manifest = reply.json()
         assert reply.headers["access-control-allow-origin"] == "*"
         assert (manifest["name"], manifest["manifest_version"]) == ("wealwoe", 1)
-        paths = manifest["icon"], manifest["action"]["icon"], manifest["action"]["popover"]
+        action = manifest["action"]
+        paths = manifest["icon"], action["icon"], action["popover"], manifest["background_url"]
         kinds = [server.http.get(path).headers["content-type"].split(";")[0] for path in paths]
-        assert kinds == ["image/svg+xml", "image/svg+xml", "text/html"]
+        assert kinds == ["image/svg+xml", "image/svg+xml", "text/html", "text/html"]
 
 
-def test_owlbear_may_frame_the_popover_and_nothing_more():
+def test_owlbear_may_frame_the_extension_and_nothing_more():
     with serving() as server:
 
         def framers(path):
@@ -34,6 +35,7 @@ def test_owlbear_may_frame_the_popover_and_nothing_more():
             return policy.partition("frame-ancestors")[2].split()
 
         assert OWLBEAR in framers("/owlbear/?obrref=x")
+        assert OWLBEAR in framers("/owlbear/background.html?obrref=x")
         assert framers("/") == framers("/static/index.html") == ["'self'"]
         assert server.table().request("gm", "GET", "me", {"origin": OWLBEAR}).status_code == 403
 

@@ -41,7 +41,7 @@ def test_a_generated_file_is_current(name):
         ("connection.js", "TOKEN_REFUSED", live.BAD_TOKEN),
         ("connection.js", "ORIGIN_REFUSED", live.BAD_ORIGIN),
         ("connection.js", "PAST_THE_END", live.PAST_THE_END),
-        ("owlbear/side.js", "LONGEST_NAME", limits.NAME),
+        ("admission.js", "LONGEST_NAME", limits.NAME),
         ("table/bowls.js", "DICE", POOL_DICE),
     ],
 )

@@ -1,4 +1,4 @@
-"""The Owlbear Rodeo extension: its manifest, its popover, and the SDK that the host supplies."""
+"""The Owlbear Rodeo extension: its manifest, its pages, and any SDK that the host supplies."""
 
 import os
 import re
@@ -16,23 +16,22 @@ from wealwoe_adapters.text import marked_encoding
 _BUNDLE = "npx esbuild @owlbear-rodeo/sdk --bundle --format=esm --minify --outfile=owlbear-sdk.js"
 _SDK_BYTES = 5_000_000
 _DEFAULT_EXPORT = re.compile(r"\bexport\s*(?:default\b|\{[^{}]*\bas default\b[^{}]*\})")
-# Owlbear greets a frame once, as it loads. So the popover imports the SDK statically, and that
-# import must succeed even when there is none.
-_NO_SDK = "export default null;\n"
 
 
 def routes(access: Access, sdk: str | os.PathLike[str] | None) -> list[BaseRoute]:
-    """These go before `/static`. Only the popover may be framed by Owlbear."""
-    module = _NO_SDK if sdk is None else _read_sdk(Path(sdk))
+    """These go before `/static`. Only the extension's pages may be framed by Owlbear."""
+    own: list[BaseRoute] = [
+        Route("/owlbear/manifest.json", _manifest),
+        Mount("/owlbear", Pages(access, "owlbear", OWLBEAR)),
+    ]
+    if sdk is None:
+        return own
+    module = _read_sdk(Path(sdk))
 
     async def send_sdk(request: Request) -> Response:
         return Response(module, media_type="text/javascript")
 
-    return [
-        Route("/owlbear/manifest.json", _manifest),
-        Route("/static/owlbear/sdk.js", send_sdk),
-        Mount("/owlbear", Pages(access, "owlbear", OWLBEAR)),
-    ]
+    return [Route("/static/owlbear/sdk.js", send_sdk), *own]
 
 
 async def _manifest(request: Request) -> Response:
@@ -44,6 +43,7 @@ async def _manifest(request: Request) -> Response:
         "manifest_version": 1,
         "description": "One table of dice for your group, with every throw on the record.",
         "icon": f"{base}/static/icon.svg",
+        "background_url": f"{base}/owlbear/background.html",
         "action": {
             "title": "wealwoe",
             "icon": f"{base}/owlbear/action.svg",
@@ -58,8 +58,8 @@ async def _manifest(request: Request) -> Response:
 def _read_sdk(path: Path) -> str:
     def unusable(cause: str) -> ValueError:
         return ValueError(
-            f"{path} cannot be used as the Owlbear Rodeo SDK: {cause}. To make the file, run\n"
-            f"  npm install @owlbear-rodeo/sdk@3 esbuild\n  {_BUNDLE}"
+            f"{path} cannot be used as the Owlbear Rodeo SDK: {cause}. The extension works without "
+            f"one. To make the file, run\n  npm install @owlbear-rodeo/sdk@3 esbuild\n  {_BUNDLE}"
         )
 
     try:

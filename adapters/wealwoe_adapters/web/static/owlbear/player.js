@@ -1,58 +1,21 @@
-// A player's side: make a token, ask the GM for a seat with its hash, and sit where the GM says.
+// A player's side of the popover: asking for a seat, and what they are waiting for.
 
-import { randomHex } from "../notebook.js";
+import { LONGEST_NAME, wish } from "../admission.js";
 import { h } from "../table/dom.js";
 import { button, fold, submit, text } from "../table/forms.js";
-import { sha256Hex } from "../verify.js";
-import { isHex } from "./room.js";
-import { LONGEST_NAME, panel, Side, whose } from "./side.js";
+import { panel, Side } from "./side.js";
 
-/** @import { Said } from "./room.js" */
-/** @import { Player } from "./sdk.js" */
+/** @import { Applicant } from "../admission.js" */
 
+/** @extends {Side<Applicant>} */
 export class PlayerSide extends Side {
-  waiting = 0;
-
-  start() {
-    this.repeat();
-  }
-
-  /** A broadcast is not kept for a GM who is away or reloading. */
-  repeat() {
-    const { asking } = this.pocket.kept;
-    if (asking) this.room.say({ say: "ask", seat: asking.seat, hash: sha256Hex(asking.token) });
-  }
-
-  /**
-   * @param {Said} said
-   * @param {Player} sender
-   */
-  hear(said, sender) {
-    const { asking } = this.pocket.kept;
-    if (!asking || sender.role !== "GM") return;
-    if (said.say === "who-asks") return this.repeat();
-    if (!("to" in said) || said.to !== this.room.me || said.hash !== sha256Hex(asking.token)) return;
-    if (said.say === "spoiled") {
-      this.#ask(asking.seat);
-    } else if (said.say === "declined") {
-      this.pocket.keep({ asking: undefined });
-      this.trouble = `The GM declined your request ${wish(asking.seat)}.`;
-      this.room.notify(this.trouble);
-    } else if (said.say === "granted" && isHex(said.table, 16)) {
-      // Only the GM's word counts: anyone who heard the hash can register it at a table of their own.
-      void this.attempt(async () => {
-        await whose(said.table, asking.token);
-        this.pocket.sit({ table: said.table, token: asking.token });
-        this.room.notify("The GM has let you in.");
-      });
-    }
-  }
-
   above() {
     const { asking, table, tokens } = this.pocket.kept;
     const named = this.room.table;
-    if (asking) return this.#waitingPanel(asking.seat);
-    if (this.seated && (!named || named === table)) return null;
+    if (asking) return this.#waitingPanel(asking);
+    if (this.seated && (!named || named === table)) {
+      return this.client()?.role === "spectator" && fold("You are watching. Take a seat", this.#askForm(false), this.#byLink());
+    }
     if (!named) return panel("No table yet", h("p", {}, "The GM has not tied this room to a table."), this.#byLink());
     const back =
       named !== table && tokens[named] && button("Go back to your seat there", () => this.attempt(() => this.pocket.keep({ table: named })));
@@ -69,21 +32,17 @@ export class PlayerSide extends Side {
     return null;
   }
 
-  /** @param {string | null} seat */
-  #ask(seat) {
-    this.pocket.keep({ asking: { seat, token: randomHex(24) } });
-    this.repeat();
-  }
-
-  #askForm() {
-    const ask = (/** @type {{ seat?: string }} */ { seat }) => {
-      if (!seat) throw new Error("Give the name that you want at the table.");
-      this.#ask(seat);
-    };
+  #askForm(orWatch = true) {
+    const value = this.room.me.name.slice(0, LONGEST_NAME);
     return this.form(
-      ask,
-      text("Your name at the table", "seat", { required: true, maxlength: LONGEST_NAME, value: this.room.name.slice(0, LONGEST_NAME) }),
-      h("div.row", {}, submit("Ask for a seat", { class: "primary" }), button("Ask to watch", () => this.attempt(() => this.#ask(null)))),
+      ({ seat = "" }) => this.half.ask(seat),
+      text("Your name at the table", "seat", { required: true, maxlength: LONGEST_NAME, value }),
+      h(
+        "div.row",
+        {},
+        submit("Ask for a seat", { class: "primary" }),
+        orWatch && button("Ask to watch", () => this.attempt(() => this.half.ask(null))),
+      ),
     );
   }
 
@@ -91,23 +50,16 @@ export class PlayerSide extends Side {
     return fold("I have a link", this.linkForm("Your link", (seat) => this.pocket.sit(seat)));
   }
 
-  /** @param {string | null} seat */
-  #waitingPanel(seat) {
-    const withdraw = () => {
-      this.pocket.keep({ asking: undefined });
-      this.room.say({ say: "withdraw" });
-    };
-    const gmIsHere = this.room.others.some(({ role }) => role === "GM");
+  /** @param {{ seat: string | null, heard?: boolean }} asking */
+  #waitingPanel({ seat, heard }) {
+    let why = "The GM is here, but their extension has not answered. If this stays, ask them to reload Owlbear Rodeo.";
+    if (heard) why = "The GM has been told, and answers in their wealwoe window.";
+    if (!this.room.others.some(({ isGm }) => isGm)) why = "The GM is not in the room, and will get your request on coming in.";
     return panel(
       "Waiting for the GM",
       h("p", { role: "status" }, `You have asked ${wish(seat)}.`),
-      !gmIsHere && h("p.muted", {}, "The GM is not in the room, and will get your request on coming in."),
-      h("div.row", {}, button("Withdraw", () => this.attempt(withdraw))),
+      h("p.muted", {}, why),
+      h("div.row", {}, button("Withdraw", () => this.attempt(() => this.half.withdraw()))),
     );
   }
-}
-
-/** @param {string | null} seat */
-function wish(seat) {
-  return seat === null ? "to watch" : `for the seat “${seat}”`;
 }

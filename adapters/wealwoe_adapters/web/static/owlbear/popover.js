@@ -1,25 +1,25 @@
 // The extension's popover: the live table, and around it whatever it takes to get a seat there.
 
+import { Usher } from "../admission.js";
 import { h, patch } from "../table/dom.js";
+import { saveWatchers } from "../table/files.js";
 import { button } from "../table/forms.js";
-import { awaited } from "../table/status.js";
 import "../wealwoe-table.js";
 import { GmSide } from "./gm.js";
 import { PlayerSide } from "./player.js";
 import { Room } from "./room.js";
+import { secondChance, submitByHand } from "./sandbox.js";
+// Owlbear greets a frame once, as it loads, so this import must not wait.
 import OBR from "./sdk.js";
-import { panel, reason, SERVER } from "./side.js";
+import { panel, reason, serversPage } from "./side.js";
+import { SERVER, Visit } from "./visit.js";
 
 /** @import { Child } from "../table/dom.js" */
 /** @import { WealwoeTable } from "../wealwoe-table.js" */
-/** @import { Sdk } from "./sdk.js" */
 
-const ASK_EVERY_MS = 5000;
-const SUPPLY_THE_SDK = `npm install @owlbear-rodeo/sdk@3 esbuild
-
-npx esbuild @owlbear-rodeo/sdk --bundle --format=esm --minify --outfile=owlbear-sdk.js
-
-wealwoe serve --owlbear-sdk owlbear-sdk.js`;
+const FORGETFUL =
+  "This browser keeps nothing for this frame, so a reload loses your seat, and closing this window may. " +
+  "Copy “Your own link”, under Seats.";
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 const client = () => /** @type {WealwoeTable | null} */ (main.querySelector("wealwoe-table"))?.client;
@@ -32,77 +32,67 @@ function tell(heading, ...children) {
   patch(main, [h("div.around.stack", {}, panel(heading, ...children))]);
 }
 
-/** @param {Sdk} obr */
-async function run(obr) {
-  const room = new Room(obr);
+async function run() {
+  const room = new Room(OBR);
   await room.enter();
-  const choose = () => new (room.isGm ? GmSide : PlayerSide)(room, client, redraw);
-  let side = choose();
-  let due = false;
-
-  // Not on an animation frame: a closed popover gets none, and its badge must still change.
-  function redraw() {
-    if (due) return;
-    due = true;
-    queueMicrotask(() => {
-      due = false;
-      draw(side);
-    });
+  /** @type {GmSide | PlayerSide | undefined} */
+  let side;
+  /** @type {File | undefined} */
+  let lastFile;
+  const visit = new Visit(room, () => {
+    const { half } = visit;
+    if (side?.half !== half) side = half instanceof Usher ? new GmSide(visit, half, client) : new PlayerSide(visit, half, client);
+    const shown = side;
+    draw(shown, lastFile && secondChance(lastFile, (work) => shown.attempt(work), () => saved(undefined)));
+    return client();
+  });
+  /** @param {File | undefined} file */
+  function saved(file) {
+    lastFile = file;
+    visit.changed();
   }
-
-  room.onchange = () => {
-    if (room.isGm !== side instanceof GmSide) (side = choose()).start();
-    redraw();
-  };
-  room.onmessage = (said, sender) => {
-    side.hear(said, sender);
-    redraw();
-  };
-  main.addEventListener("wealwoe-change", redraw);
-  addEventListener("storage", redraw);
-  setInterval(() => side.repeat(), ASK_EVERY_MS);
-  side.start();
-  redraw();
+  visit.ontrouble = (error) => side?.fail(error);
+  saveWatchers.add(saved);
+  main.addEventListener("wealwoe-change", visit.changed);
+  addEventListener("click", submitByHand);
 }
 
-/** @param {GmSide | PlayerSide} side */
-function draw(side) {
-  const { seat, durable } = side.pocket;
-  const forgetful = "This browser keeps nothing for this frame, so a reload loses your seat. Copy “Your own link”, under Seats.";
+/**
+ * @param {GmSide | PlayerSide} side
+ * @param {Child} foot
+ */
+function draw(side, foot) {
+  const { seat, durable, kept } = side.pocket;
+  const trouble = side.trouble || kept.declined;
   patch(main, [
     h(
       "div.around.stack",
       {},
-      side.trouble && h("p.panel.bad", { role: "alert" }, `⚠ ${side.trouble}`),
-      seat && !durable && h("p.panel.muted", {}, forgetful),
+      trouble && h("p.panel.bad", { role: "alert" }, `⚠ ${trouble}`),
+      seat && !durable && h("p.panel.muted", {}, FORGETFUL),
       side.above(),
     ),
     seat && h("wealwoe-table", seat),
     h("div.around", {}, side.below()),
+    foot,
   ]);
-  const shown = client();
-  const myMove = shown?.state && shown.seat && awaited(shown.state).has(shown.seat);
-  side.room.badge(side.waiting ? `${side.waiting}` : myMove ? "!" : "");
 }
 
-if (!OBR) {
-  tell(
-    "The Owlbear Rodeo SDK is missing",
-    h("p", {}, "wealwoe does not include it. Whoever runs this server can make the file once, with Node, and start the server with it:"),
-    h("pre", {}, SUPPLY_THE_SDK),
-    h("p", {}, "Until then, you can play on ", h("a", { href: SERVER.href, target: "_blank" }, "the server's page"), "."),
-  );
-} else if (!OBR.isAvailable) {
+if (!OBR.isAvailable) {
   tell(
     "This page belongs inside Owlbear Rodeo",
     h("p", {}, "Add a custom extension there with this link, and turn it on for your room:"),
     h("pre", {}, new URL("owlbear/manifest.json", SERVER).href),
   );
+} else if (origin === "null") {
+  tell(
+    "This frame cannot reach the table",
+    h("p", {}, "Its sandbox lacks allow-same-origin. You can play on ", serversPage(), `, at ${SERVER.href}`),
+  );
 } else {
-  const obr = OBR;
   tell("Waiting for Owlbear Rodeo…");
-  obr.onReady(() =>
-    run(obr).catch((error) =>
+  OBR.onReady(() =>
+    run().catch((error) =>
       tell("Owlbear Rodeo did not answer", h("p.muted", {}, reason(error)), button("Try again", () => location.reload())),
     ),
   );

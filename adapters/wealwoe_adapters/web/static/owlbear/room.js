@@ -1,34 +1,21 @@
 // The Owlbear room. Everyone in it can read and write what passes through here, so no token does.
 
-/** @import { Player, Sdk } from "./sdk.js" */
+import { isHex } from "../admission.js";
 
-/**
- * A player sends `ask` and `withdraw`, and a GM the rest. A null `seat` is a spectator's.
- * @typedef {{ say: "ask", seat: string | null, hash: string }} Ask
- * @typedef {{ say: "granted" | "declined" | "spoiled", to: string, hash: string, table: string }} Answer
- * @typedef {Ask | Answer | { say: "withdraw" } | { say: "who-asks" }} Said
- */
+/** @import { Person, Said } from "../admission.js" */
+/** @import { Sdk } from "./sdk.js" */
+/** @typedef {Person & { connectionId: string }} Present */
 
 const TABLE = "wealwoe/table";
 const CHANNEL = "wealwoe/seats";
 
-/**
- * @param {unknown} value
- * @param {number} bytes
- */
-export function isHex(value, bytes) {
-  return typeof value === "string" && value.length === bytes * 2 && /^[0-9a-f]+$/.test(value);
-}
-
 export class Room {
   /** The table that the metadata names. Any player can rewrite it. @type {string | null} */
   table = null;
-  /** Everyone else who is here. @type {Player[]} */
+  /** Everyone else who is here. @type {Present[]} */
   others = [];
-  isGm = false;
-  name = "";
   onchange = () => {};
-  /** @type {(said: Said, sender: Player) => void} */
+  /** @type {(said: Said, sender: Person) => void} */
   onmessage = () => {};
 
   #obr;
@@ -38,7 +25,8 @@ export class Room {
   constructor(obr) {
     this.#obr = obr;
     this.id = obr.room.id;
-    this.me = obr.player.id;
+    /** @type {Present} */
+    this.me = { id: obr.player.id, name: "", isGm: false, connectionId: "" };
   }
 
   async enter() {
@@ -48,21 +36,27 @@ export class Room {
       Object.assign(this, fields);
       this.onchange();
     };
+    /** @param {Partial<Present>} fields */
+    const became = (fields) => changed({ me: { ...this.me, ...fields } });
     /** @param {Record<string, unknown>} metadata */
-    const tied = (metadata) => changed({ table: isHex(metadata[TABLE], 16) ? `${metadata[TABLE]}` : null });
+    const tied = ({ [TABLE]: table }) => changed({ table: isHex(table, 16) ? table : null });
+    /** @param {Awaited<ReturnType<typeof party.getPlayers>>} players */
+    const met = (players) =>
+      changed({ others: players.map(({ id, name, role, connectionId }) => ({ id, name, isGm: role === "GM", connectionId })) });
     room.onMetadataChange(tied);
-    party.onChange((others) => changed({ others }));
-    player.onChange(({ role, name }) => changed({ isGm: role === "GM", name }));
+    party.onChange(met);
+    player.onChange(({ role, name }) => became({ isGm: role === "GM", name }));
     broadcast.onMessage(CHANNEL, ({ data, connectionId }) => {
       // Who sent it is Owlbear's word, never the message's own.
-      const sender = this.others.find((other) => other.connectionId === connectionId);
-      if (sender && data && typeof data === "object") this.onmessage(/** @type {Said} */ (data), sender);
+      const sender = [this.me, ...this.others].find((one) => one.connectionId === connectionId);
+      if (sender) this.onmessage(/** @type {Said} */ (data), sender);
     });
     await Promise.all([
       room.getMetadata().then(tied),
-      party.getPlayers().then((others) => changed({ others })),
-      player.getRole().then((role) => changed({ isGm: role === "GM" })),
-      player.getName().then((name) => changed({ name })),
+      party.getPlayers().then(met),
+      player.getRole().then((role) => became({ isGm: role === "GM" })),
+      player.getName().then((name) => became({ name })),
+      player.getConnectionId().then((connectionId) => became({ connectionId })),
     ]);
   }
 
@@ -71,14 +65,21 @@ export class Room {
     return this.#obr.room.setMetadata({ [TABLE]: table });
   }
 
-  /** One that is lost is made up for: a player asks until answered. @param {Said} said */
+  /**
+   * To this browser's other frame too. One that is lost is made up for: a player asks until answered.
+   * @param {Said} said
+   */
   say(said) {
-    this.#obr.broadcast.sendMessage(CHANNEL, said).catch(() => {});
+    this.#obr.broadcast.sendMessage(CHANNEL, said, { destination: "ALL" }).catch(() => {});
   }
 
-  /** Seen even while the popover is closed. @param {string} text */
-  notify(text) {
-    this.#obr.notification.show(text, "INFO").catch(() => {});
+  /**
+   * Seen even while the popover is closed.
+   * @param {string} text
+   * @param {"INFO" | "ERROR"} [kind]
+   */
+  notify(text, kind = "INFO") {
+    this.#obr.notification.show(text, kind).catch(() => {});
   }
 
   /** @param {string} text on the extension's button */

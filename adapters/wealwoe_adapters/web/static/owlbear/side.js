@@ -1,17 +1,14 @@
 // What the GM's side of the popover and a player's have in common.
 
-import { request, RequestFailed } from "../http.js";
+import { followLink } from "../admission.js";
 import { h } from "../table/dom.js";
 import { read, submit, text } from "../table/forms.js";
-import { Pocket } from "./pocket.js";
+import { SERVER } from "./visit.js";
 
 /** @import { TableClient } from "../client.js" */
 /** @import { Child } from "../table/dom.js" */
 /** @import { Role } from "../types.js" */
-/** @import { Room } from "./room.js" */
-
-export const SERVER = new URL("../..", import.meta.url);
-export const LONGEST_NAME = 100;
+/** @import { Visit } from "./visit.js" */
 
 /**
  * @param {string} heading
@@ -21,29 +18,26 @@ export function panel(heading, ...children) {
   return h("section.panel.stack", { "aria-label": heading }, h("h2", {}, heading), ...children);
 }
 
-/**
- * @param {string} table
- * @param {string} token
- * @returns {Promise<{ seat: string | null, role: Role }>}
- */
-export async function whose(table, token) {
-  return (await request(new URL(`tables/${table}/me`, SERVER), { token })).json();
+export function serversPage() {
+  return h("a", { href: SERVER.href, target: "_blank" }, "the server's page");
 }
 
+/** @template Half */
 export class Side {
   trouble = "";
   #busy = false;
 
   /**
-   * @param {Room} room
+   * @param {Visit} visit
+   * @param {Half} half the visit's
    * @param {() => TableClient | undefined} client the table on show
-   * @param {() => void} redraw
    */
-  constructor(room, client, redraw) {
+  constructor({ room, pocket, changed }, half, client) {
     this.room = room;
+    this.pocket = pocket;
+    this.redraw = changed;
+    this.half = half;
     this.client = client;
-    this.redraw = redraw;
-    this.pocket = new Pocket(`${room.id} ${room.isGm ? "gm" : "player"}`);
   }
 
   get seated() {
@@ -58,11 +52,16 @@ export class Side {
     try {
       await work();
     } catch (error) {
-      this.trouble = reason(error);
-      scrollTo(0, 0);
+      this.fail(error);
     }
     this.#busy = false;
     this.redraw();
+  }
+
+  /** @param {unknown} error */
+  fail(error) {
+    this.trouble = reason(error);
+    scrollTo(0, 0);
   }
 
   /**
@@ -82,20 +81,7 @@ export class Side {
    * @param {(seat: { table: string, token: string, role: Role }) => unknown} use
    */
   linkForm(label, use) {
-    const follow = async (/** @type {Record<string, string>} */ { link = "" }) => {
-      const [, base, table, token] = link.match(/(https?:\/\/[^\s#]+)#table=([0-9a-f]{32})&token=([\w-]+)/) ?? [];
-      if (!token) throw new Error("That is not a seat's link, which ends in #table=…&token=…. Paste all of it.");
-      const { host, hostname } = new URL(base);
-      // Another server's token is not sent here. A host may well know this one as localhost.
-      if (host !== SERVER.host && !["localhost", "127.0.0.1", "[::1]"].includes(hostname)) {
-        throw new Error(`That link is for ${host}, and this extension's server is ${SERVER.host}.`);
-      }
-      const { role } = await whose(table, token).catch((error) => {
-        const unknown = error instanceof RequestFailed && [401, 404].includes(error.status);
-        throw unknown ? new Error("That link does not open a table here: it was revoked, or is not whole.") : error;
-      });
-      await use({ table, token, role });
-    };
+    const follow = async (/** @type {Record<string, string>} */ { link = "" }) => use(await followLink(SERVER, link));
     return this.form(follow, text(label, "link", { required: true, type: "password" }), submit("Use the link"));
   }
 }

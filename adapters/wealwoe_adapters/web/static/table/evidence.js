@@ -1,8 +1,8 @@
 // Saving the evidence file, and how to check it where the host has no say.
 
 import { h } from "./dom.js";
+import { save } from "./files.js";
 import { button } from "./forms.js";
-import { save } from "./proof.js";
 import { saveNotes } from "./storage.js";
 
 /** @import { Viewer } from "./viewer.js" */

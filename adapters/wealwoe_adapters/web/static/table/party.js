@@ -2,8 +2,8 @@
 
 import { CHOICES } from "../vocabulary.js";
 import { h } from "./dom.js";
+import { save } from "./files.js";
 import { button, check, fold, form, named, number, select, submit, text } from "./forms.js";
-import { save } from "./proof.js";
 import { listed } from "./words.js";
 
 /** @import { Viewer } from "./viewer.js" */

@@ -2,12 +2,11 @@
 
 import { signingWords } from "./devices.js";
 import { h } from "./dom.js";
+import { save } from "./files.js";
 import { button, check } from "./forms.js";
 import { counted } from "./words.js";
 
 /** @import { Viewer } from "./viewer.js" */
-
-const DOWNLOAD_MS = 60_000;
 
 /** @param {Viewer} viewer */
 export function proofPanel(viewer) {
@@ -96,16 +95,6 @@ export function downloads(viewer) {
  */
 export function download(viewer, route, name) {
   return viewer.attempt(route, async () => save(name, await (await viewer.client.fetch(route)).blob()));
-}
-
-/**
- * @param {string} name
- * @param {Blob} content
- */
-export function save(name, content) {
-  const href = URL.createObjectURL(content);
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
 }
 
 /** @param {Viewer} viewer */

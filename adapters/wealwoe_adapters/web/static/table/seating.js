@@ -3,10 +3,11 @@
 import { linkTo } from "../http.js";
 import { CHOICES } from "../vocabulary.js";
 import { h } from "./dom.js";
+import { save } from "./files.js";
 import { button, fold, form, select, submit, text } from "./forms.js";
 import { linkRow } from "./links.js";
 import { otherSeats, ownSeat } from "./people.js";
-import { save } from "./proof.js";
+import { plain, twinOf } from "./words.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { Viewer } from "./viewer.js" */
@@ -36,23 +37,6 @@ export function seatsPanel(viewer) {
         !viewer.isGm && !mine.away && button("Step away", () => viewer.send({ do: "away" })),
       ),
   ];
-}
-
-/**
- * A name without its case, accents, spaces and unseen characters.
- * @param {string} name
- */
-export function plain(name) {
-  return name.normalize("NFKD").toLowerCase().replace(/[\s\p{M}\p{C}\p{Default_Ignorable_Code_Point}]/gu, "");
-}
-
-/**
- * The seat that has this name, or else one that could be mistaken for it.
- * @param {string} name
- * @param {string[]} seats
- */
-export function twinOf(name, seats) {
-  return seats.includes(name) ? name : seats.find((seat) => plain(seat) === plain(name));
 }
 
 /**

@@ -2,8 +2,8 @@
 
 import { Notebook, notedTables } from "../notebook.js";
 import { h } from "./dom.js";
+import { save } from "./files.js";
 import { button } from "./forms.js";
-import { save } from "./proof.js";
 import { counted } from "./words.js";
 
 /** @import { Viewer } from "./viewer.js" */

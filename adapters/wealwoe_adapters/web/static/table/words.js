@@ -65,3 +65,20 @@ export function inPageWords(refusal, labels) {
     .replace(/`([^`]+)`/g, "“$1”")
     .replace(/\b(?:a|(the|'s)) nonce\b/g, (_, whose) => `${whose ?? "a witness's"} answer`);
 }
+
+/**
+ * A name without its case, accents, spaces and unseen characters.
+ * @param {string} name
+ */
+export function plain(name) {
+  return name.normalize("NFKD").toLowerCase().replace(/[\s\p{M}\p{C}\p{Default_Ignorable_Code_Point}]/gu, "");
+}
+
+/**
+ * The seat that has this name, or else one that could be mistaken for it.
+ * @param {string} name
+ * @param {string[]} seats
+ */
+export function twinOf(name, seats) {
+  return seats.includes(name) ? name : seats.find((seat) => plain(seat) === plain(name));
+}

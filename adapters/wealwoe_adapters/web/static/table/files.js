@@ -1,0 +1,26 @@
+// Handing the player a file.
+
+const DOWNLOAD_MS = 60_000;
+
+/** Told of each file, for a page that has another way to give it. @type {Set<(file: File) => void>} */
+export const saveWatchers = new Set();
+
+/**
+ * @param {string} name
+ * @param {Blob} content
+ */
+export function save(name, content) {
+  const file = new File([content], name, { type: content.type });
+  offer(file, window);
+  for (const watcher of saveWatchers) watcher(file);
+}
+
+/**
+ * @param {File} file
+ * @param {typeof window} from
+ */
+export function offer(file, { URL, document }) {
+  const href = URL.createObjectURL(file);
+  Object.assign(document.createElement("a"), { href, download: file.name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
+}
