@@ -1,6 +1,7 @@
 """The pages that are made from the code's own tables: typed lines, the audit's codes, limits."""
 
 import inspect
+from importlib import import_module
 
 import attrs
 
@@ -10,6 +11,7 @@ from wealwoe import limits as engine_limits
 from wealwoe.auditing import headings
 from wealwoe.lines import manual
 from wealwoe.lines.verbs import TOPICS
+from wealwoe.state import POOL_DICE
 from wealwoe.views.story import RollReply
 from wealwoe_adapters.server import Limits
 
@@ -53,17 +55,48 @@ def audit(objects):
     yield f"`audit --roll N --json` and the question `roll` give a {objects.link(RollReply)}."
 
 
+def noted_limits(package, modules):
+    """Each constant of these modules that has a `#:` comment."""
+    found = [import_module(f"{package}.{name}") for name in modules.split()]
+    rows = (
+        (notes(module)[name], f"{value:,}")
+        for module in found
+        for name, value in vars(module).items()
+        if name.isupper() and name in notes(module)
+    )
+    return table(("What", "At most"), rows)
+
+
 def limits():
     yield "# Limits"
-    yield "The most that a table takes, and what one server process allows."
+    yield "The most that a table, a question or a file may hold, and what a server allows."
     yield "## A table"
     yield from blocks(engine_limits.__doc__)
-    rows = (
-        (notes(engine_limits)[name], f"{value:,}")
-        for name, value in vars(engine_limits).items()
-        if name.isupper() and name in notes(engine_limits)
+    yield noted_limits("wealwoe", "limits")
+    yield "## A formula"
+    yield noted_limits("wealwoe.notation", "grammar modifiers")
+    yield "## Odds"
+    yield (
+        f"A larger question is refused, as is one with more than {POOL_DICE} added dice. "
+        "Those near a limit take seconds."
     )
-    yield table(("What", "At most"), rows)
+    yield noted_limits(
+        "wealwoe",
+        "systems.two_d10 systems.actlite systems.dice_chain notation.chances notation.weights "
+        "odds.chances",
+    )
+    yield "## Imported files"
+    yield (
+        "A file past a limit is refused, and a roll past one is skipped. Text is streamed, while "
+        "workbooks and LevelDB folders are held in memory."
+    )
+    yield noted_limits(
+        "wealwoe_adapters",
+        "bridges.documents bridges.roll20 bridges.archives bridges.sheets.grid bridges.sheets.rows "
+        "bridges.sheets.workbooks bridges.found fairness.judging",
+    )
+    yield "## The dispute report"
+    yield noted_limits("wealwoe_adapters.reports", "remarks steps dice game chart")
     yield "## A server"
     yield from blocks(Limits.__doc__)
     rows = (

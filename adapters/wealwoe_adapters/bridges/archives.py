@@ -9,8 +9,7 @@ from typing import IO
 
 from wealwoe_adapters.bridges.found import Unreadable
 
-MOST_BYTES = 500_000_000
-"""Unpacked, in the parts that are read."""
+MOST_BYTES = 500_000_000  #: Bytes of a Foundry world's chat, unpacked
 
 
 def seekable(file: IO[bytes]) -> IO[bytes]:

@@ -7,10 +7,8 @@ from typing import Any
 
 from wealwoe_adapters.bridges.found import Skipped, Unreadable
 
-MOST_LINE = 1_000_000
-"""Characters in a line of text or of a spreadsheet."""
-MOST_JSON = 64_000_000
-"""Characters in one JSON value, which has to be held whole."""
+MOST_LINE = 1_000_000  #: Characters in a line of text or of a spreadsheet
+MOST_JSON = 64_000_000  #: Characters in one JSON value, unless it has one message a line
 
 _SPACE = re.compile(r"[\s\ufeff]*")
 _JSON_AT_ONCE = re.compile(r'(?=\s*+(?:\{\s*+(?:"|$)|\[\s*+(?:[{\]]|"\{|$)))')

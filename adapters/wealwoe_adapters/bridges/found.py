@@ -9,10 +9,8 @@ UNKNOWN = "unknown"
 
 NO_ROLL = "Messages that hold no roll are passed over."
 
-MOST_DICE = 1000
-"""In one roll. It is also Avrae's limit."""
-LARGEST = 10**14
-"""Every export can write a total up to this, and a constant beside it, in 15 digits."""
+MOST_DICE = 1000  #: Dice in one roll, which is also Avrae's limit
+LARGEST = 10**14  #: A roll's total: every export can write it, and a constant, in 15 digits
 
 
 class Unreadable(WealwoeError):

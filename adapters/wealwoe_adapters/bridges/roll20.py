@@ -25,8 +25,7 @@ from wealwoe_adapters.bridges.found import (
 from wealwoe_adapters.bridges.roll20_dice import Shown
 
 SOURCE = "roll20"
-MOST_MESSAGE = 32_000_000
-"""Characters from the end of one message to the end of the next. A saved page's scripts count."""
+MOST_MESSAGE = 32_000_000  #: Characters from one Roll20 message to the next, scripts included
 
 Element = etree._Element
 

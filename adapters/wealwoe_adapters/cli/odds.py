@@ -177,7 +177,7 @@ def roll(
 def compare(
     formulas: tuple[str, ...], modifier: int, dialect: Dialect | None, **output: Any
 ) -> None:
-    """d20, 2d10 and 3d6 side by side, or your own formulas."""
+    """d20, 2d10 and 3d6 side by side, or up to 20 formulas."""
     from wealwoe_adapters.cli.odds_tables import views
     from wealwoe_adapters.cli.odds_tables.output import show
 
@@ -232,7 +232,8 @@ def encounters(modifiers: tuple[int, ...], options: dict[str, Any], **output: An
 def route(hexes: list[tuple[Terrain, bool]], options: dict[str, Any], **output: Any) -> None:
     """The chance of an encounter along a route.
 
-    A HEX is plains, forest or mountains, then +road if it has one, then :N for several.
+    A HEX is plains, forest or mountains, then +road if it has one, then :N for several. A route
+    has 200 hexes at most.
 
     \b
     wealwoe odds route plains+road:2 forest mountains

@@ -12,8 +12,8 @@ from wealwoe_adapters.fairness import statistics
 Origin = Literal["engine", "typed", "imported"]
 """A person's own dice and the engine's are different dice, and are never counted together."""
 
-MOST_SIDES = 1000
-MOST_GROUPS = 2000
+MOST_SIDES = 1000  #: Sides of a die that `fairness` tests
+MOST_GROUPS = 2000  #: Groups of throws that `fairness` tests in one file
 
 
 class Untestable(WealwoeError):

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 from wealwoe.state import EVEN_POOL, POOL_DICE, State
 from wealwoe_adapters.reports.page import aside, section, tag
 
-COLUMNS = 400
+COLUMNS = 400  #: Columns of the pools' chart; in a longer game each is an average
 _PIN = 3.5  # percent of the width
 
 

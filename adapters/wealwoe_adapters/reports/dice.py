@@ -8,7 +8,7 @@ from wealwoe.field_types import Pool
 from wealwoe.state import OpenRoll, Result, pool_of
 from wealwoe_adapters.reports.page import tag
 
-MOST_DICE = 40
+MOST_DICE = 40  #: Dice drawn together
 
 
 class Tile(NamedTuple):

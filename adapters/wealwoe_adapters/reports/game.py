@@ -17,7 +17,7 @@ from wealwoe_adapters.reports import remarks, trust
 from wealwoe_adapters.reports.chart import PoolChart
 from wealwoe_adapters.reports.page import aside, page, section, tag, when
 
-MOST_ROLLS = 200
+MOST_ROLLS = 200  #: Latest results listed
 _TOLD_OF_AN_UNDO = 3
 _SENTENCE = 300
 

@@ -12,8 +12,8 @@ from wealwoe_adapters.reports.dice import Tile, tray
 from wealwoe_adapters.reports.page import Content, aside, section, tag, when
 
 # Each kind has its own allowance, so that a flood of one cannot push another off the page.
-MOST_OF_A_KIND = 500
-MOST_TEXT_OF_A_KIND = 200_000
+MOST_OF_A_KIND = 500  #: Notices or findings of one kind
+MOST_TEXT_OF_A_KIND = 200_000  #: Characters in those
 
 _NAMED = re.compile(f"`({'|'.join(NAME_OF.values())})`")
 

@@ -21,7 +21,7 @@ from wealwoe.state import OpenRoll, State
 from wealwoe_adapters.reports.dice import lying, tray
 from wealwoe_adapters.reports.page import aside, section, tag
 
-MOST_STEPS = 120
+MOST_STEPS = 120  #: Steps of one roll, half from each end
 
 _MOVES: dict[type, str] = {
     c.Add: "Add a die",

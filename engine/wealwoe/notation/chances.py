@@ -29,9 +29,9 @@ from wealwoe.notation.tree import (
 )
 from wealwoe.notation.weights import Weights, Work
 
-MOST_DICE = 100
-MOST_TOTALS = 2000
-MOST_FACES_SORTED = 600
+MOST_DICE = 100  #: A formula's dice
+MOST_TOTALS = 2000  #: A formula's possible totals
+MOST_FACES_SORTED = 600  #: A formula's dice times sides, over the groups that keep or drop
 RARE = 1_000_000
 """Explosions are followed until only one die in so many would go on."""
 

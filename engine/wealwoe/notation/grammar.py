@@ -31,7 +31,7 @@ from wealwoe.notation.tree import (
     terms_in,
 )
 
-MOST_DEPTH = 40
+MOST_DEPTH = 40  #: Depth of brackets
 
 _GAP = re.compile(r"(?:\s|\[[^\]]*\]|/\*.*?\*/)*", re.DOTALL)
 _NUMBER = re.compile(r"[0-9]*\.[0-9]+|[0-9]+(?:\.(?![.\w]))?")

@@ -19,7 +19,7 @@ MODIFIER = re.compile(
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 
-MOST_MODIFIERS = 20  # beside those that keep or drop the highest or lowest
+MOST_MODIFIERS = 20  #: Modifiers on a term, beside those that keep or drop the highest or lowest
 
 _KINDS: dict[str, Kind] = {
     "k": "keep",

@@ -12,7 +12,7 @@ L = TypeVar("L", bound=Hashable)
 
 Weights = dict[Value, int]
 
-MOST_STEPS = 600_000
+MOST_STEPS = 600_000  #: Steps of arithmetic for a formula; `10d10!kh5` has too many
 _MOST_BITS = 12_000  # Python prints no number of more than 4,300 digits
 
 

@@ -33,8 +33,8 @@ from wealwoe.systems.system import succeeds
 from wealwoe.systems.table_system import TableSystem
 from wealwoe.terms import Options, Reading, Terms
 
-MOST_BONUS_TOTALS = 60
-MOST_BONUS_TOTALS_IF_LARGE = 8
+MOST_BONUS_TOTALS = 60  #: A bonus's possible totals
+MOST_BONUS_TOTALS_IF_LARGE = 8  #: The same, on a roll past half of another limit
 
 _terms_of = copier(Terms)
 

@@ -18,7 +18,7 @@ from wealwoe.systems.table_system import Limit, TableSystem
 from wealwoe.terms import Options, Reading, Terms
 
 D6 = 6
-MOST_LEVELS = 12
+MOST_LEVELS = 12  #: Actlite: net advantage or disadvantage
 
 
 def crits_of(pair: Faces, options: Options, *, success: bool) -> tuple[Crit, ...]:

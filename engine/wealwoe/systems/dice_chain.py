@@ -11,7 +11,7 @@ from wealwoe.systems.table_system import Limit, TableSystem, resized
 from wealwoe.terms import Options, Reading, Terms
 
 BASE_DIE = 6
-MOST_THROWS = 250_000
+MOST_THROWS = 250_000  #: Target dice: the two dice's sides, multiplied
 # (the highest DC, its target die); any higher DC takes the last die.
 TARGET_DICE = (
     (6, 3), (8, 4), (9, 5), (10, 6), (11, 7), (12, 8), (14, 10),

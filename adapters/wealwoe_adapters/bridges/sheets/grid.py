@@ -11,7 +11,7 @@ from wealwoe_adapters.bridges.found import Unreadable, excerpt
 from wealwoe_adapters.bridges.sheets import cells, headings
 from wealwoe_adapters.bridges.where import fold
 
-MOST_TITLE_ROWS = 50
+MOST_TITLE_ROWS = 50  #: Filled rows among which a sheet's header must stand
 SUMS_UP = "a row that sums up the others"
 
 Row = tuple[str, list[str] | str]

@@ -28,9 +28,8 @@ from wealwoe_adapters.bridges.sheets.grid import SUMS_UP, Header, Row, is_filler
 from wealwoe_adapters.bridges.sheets.shape import Shape, Source
 from wealwoe_adapters.bridges.where import LEFT_OUT, fold
 
-MOST_COUNT = 1_000_000
-"""Throws that a table of faces and counts may stand for."""
-MOST_COLUMNS = 20_000
+MOST_COUNT = 1_000_000  #: Throws that a table of faces and counts may stand for
+MOST_COLUMNS = 20_000  #: Columns of a sheet
 SAMPLE = 2000
 """Rows from which the shape is told."""
 TENS = "Percentile dice that show only 00 to 90 are read as a d10, with 00 as its 10."

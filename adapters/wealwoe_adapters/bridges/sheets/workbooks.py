@@ -17,9 +17,8 @@ from wealwoe_adapters.bridges.sheets.columns import TwoReadings
 from wealwoe_adapters.bridges.sheets.rows import NoFaces, Sheet
 from wealwoe_adapters.extras import require
 
-MOST_BYTES = 100_000_000
-MOST_CELLS = 5_000_000
-"""In the rectangle around a sheet's cells, which is held whole."""
+MOST_BYTES = 100_000_000  #: Bytes of a workbook, unpacked
+MOST_CELLS = 5_000_000  #: Cells in the rectangle around a sheet's filled ones
 
 _CELL = re.compile(rb"<(?:\w+:)?c\s[^>]*?\br=[\"']([A-Z]{1,3})(\d{1,9})[\"'][^>]*(?<!/)>")
 _REPEATS = re.compile(
