@@ -64,7 +64,7 @@ def test_a_player_is_told_when_the_gms_extension_is_silent(enter, gm, expect):
         frame.goto("about:blank")
     player = enter("First")
     ask(player, "rogue")
-    expect(player).to_contain_text("their extension has not answered")
+    expect(player).to_contain_text("their browser has not answered")
 
 
 def test_dice_still_land_and_the_witness_keeps_its_note(gm, rogue, table, room, expect):

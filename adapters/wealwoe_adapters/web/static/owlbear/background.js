@@ -2,9 +2,9 @@
 // It tells the GM of requests, and holds the seat's connection, so that the seat still witnesses throws.
 
 import { TableClient } from "../client.js";
-import { Room } from "./room.js";
+import { Visit } from "../tabletop/visit.js";
+import { Room, SERVER } from "./room.js";
 import OBR from "./sdk.js";
-import { SERVER, Visit } from "./visit.js";
 
 /** @import { Alarm } from "../types.js" */
 

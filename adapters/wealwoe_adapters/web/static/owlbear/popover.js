@@ -4,22 +4,18 @@ import { Usher } from "../admission.js";
 import { h, patch } from "../table/dom.js";
 import { saveWatchers } from "../table/files.js";
 import { button } from "../table/forms.js";
+import { GmSide } from "../tabletop/gm.js";
+import { PlayerSide } from "../tabletop/player.js";
+import { panel, reason, serversPage } from "../tabletop/side.js";
+import { Visit } from "../tabletop/visit.js";
 import "../wealwoe-table.js";
-import { GmSide } from "./gm.js";
-import { PlayerSide } from "./player.js";
-import { Room } from "./room.js";
+import { OWLBEAR, Room, SERVER } from "./room.js";
 import { secondChance, submitByHand } from "./sandbox.js";
 // Owlbear greets a frame once, as it loads, so this import must not wait.
 import OBR from "./sdk.js";
-import { panel, reason, serversPage } from "./side.js";
-import { SERVER, Visit } from "./visit.js";
 
 /** @import { Child } from "../table/dom.js" */
 /** @import { WealwoeTable } from "../wealwoe-table.js" */
-
-const FORGETFUL =
-  "This browser keeps nothing for this frame, so a reload loses your seat, and closing this window may. " +
-  "Copy “Your own link”, under Seats.";
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 const client = () => /** @type {WealwoeTable | null} */ (main.querySelector("wealwoe-table"))?.client;
@@ -42,8 +38,7 @@ async function run() {
   const visit = new Visit(room, () => {
     const { half } = visit;
     if (side?.half !== half) side = half instanceof Usher ? new GmSide(visit, half, client) : new PlayerSide(visit, half, client);
-    const shown = side;
-    draw(shown, lastFile && secondChance(lastFile, (work) => shown.attempt(work), () => saved(undefined)));
+    patch(main, [side.sketch(), lastFile && secondChance(lastFile, (work) => side?.attempt(work), () => saved(undefined))]);
     return client();
   });
   /** @param {File | undefined} file */
@@ -57,27 +52,6 @@ async function run() {
   addEventListener("click", submitByHand);
 }
 
-/**
- * @param {GmSide | PlayerSide} side
- * @param {Child} foot
- */
-function draw(side, foot) {
-  const { seat, durable, kept } = side.pocket;
-  const trouble = side.trouble || kept.declined;
-  patch(main, [
-    h(
-      "div.around.stack",
-      {},
-      trouble && h("p.panel.bad", { role: "alert" }, `⚠ ${trouble}`),
-      seat && !durable && h("p.panel.muted", {}, FORGETFUL),
-      side.above(),
-    ),
-    seat && h("wealwoe-table", seat),
-    h("div.around", {}, side.below()),
-    foot,
-  ]);
-}
-
 if (!OBR.isAvailable) {
   tell(
     "This page belongs inside Owlbear Rodeo",
@@ -87,13 +61,13 @@ if (!OBR.isAvailable) {
 } else if (origin === "null") {
   tell(
     "This frame cannot reach the table",
-    h("p", {}, "Its sandbox lacks allow-same-origin. You can play on ", serversPage(), `, at ${SERVER.href}`),
+    h("p", {}, "Its sandbox lacks allow-same-origin. You can play on ", serversPage(SERVER), `, at ${SERVER.href}`),
   );
 } else {
   tell("Waiting for Owlbear Rodeo…");
   OBR.onReady(() =>
     run().catch((error) =>
-      tell("Owlbear Rodeo did not answer", h("p.muted", {}, reason(error)), button("Try again", () => location.reload())),
+      tell("Owlbear Rodeo did not answer", h("p.muted", {}, reason(error, OWLBEAR)), button("Try again", () => location.reload())),
     ),
   );
 }

@@ -6,10 +6,15 @@ import { isHex } from "../admission.js";
 /** @import { Sdk } from "./sdk.js" */
 /** @typedef {Person & { connectionId: string }} Present */
 
+export const SERVER = new URL("../..", import.meta.url);
+export const OWLBEAR = "Owlbear Rodeo";
 const TABLE = "wealwoe/table";
 const CHANNEL = "wealwoe/seats";
 
 export class Room {
+  server = SERVER;
+  product = OWLBEAR;
+  anyoneTies = true;
   /** The table that the metadata names. Any player can rewrite it. @type {string | null} */
   table = null;
   /** Everyone else who is here. @type {Present[]} */
@@ -24,9 +29,12 @@ export class Room {
   /** @param {Sdk} obr */
   constructor(obr) {
     this.#obr = obr;
-    this.id = obr.room.id;
     /** @type {Present} */
     this.me = { id: obr.player.id, name: "", isGm: false, connectionId: "" };
+  }
+
+  get pocketKey() {
+    return `wealwoe-owlbear ${SERVER.pathname} ${this.#obr.room.id} ${this.me.isGm ? "gm" : "player"}`;
   }
 
   async enter() {

@@ -1,5 +1,5 @@
-// One person's stay in a room: what goes on whether or not anything is drawn. The popover and the
-// background page each have one, and they share a pocket, so either can see a request through.
+// One person's stay in a tabletop's room: what goes on whether or not anything is drawn. Several
+// frames may each have one. They share a pocket, so any of them can see a request through.
 
 import { Applicant, ASK_EVERY_MS, Usher } from "../admission.js";
 import { Pocket } from "../pocket.js";
@@ -7,9 +7,24 @@ import { awaited } from "../table/status.js";
 
 /** @import { Person, Said } from "../admission.js" */
 /** @import { TableClient } from "../client.js" */
-/** @import { Room } from "./room.js" */
 
-export const SERVER = new URL("../..", import.meta.url);
+/**
+ * What a tabletop provides.
+ * @typedef {object} Room
+ * @property {URL} server
+ * @property {string} product the tabletop's name
+ * @property {string} pocketKey another for each role, so that the tabletop's GM role alone opens no table
+ * @property {boolean} anyoneTies whether a player can change which table the room names
+ * @property {string | null} table the one that it names
+ * @property {Person} me
+ * @property {Person[]} others
+ * @property {() => void} onchange
+ * @property {(said: Said, sender: Person) => void} onmessage
+ * @property {(table: string) => Promise<unknown>} tie
+ * @property {(said: Said) => void} say to everyone
+ * @property {(text: string) => void} notify
+ * @property {(text: string) => void} badge
+ */
 
 export class Visit {
   /** @type {(sentence: string) => void} */
@@ -61,11 +76,10 @@ export class Visit {
     });
   };
 
-  /** Each role has its own pocket, so that Owlbear's GM role alone opens no table. */
   #takeRole() {
-    const { id, me } = this.room;
-    const pocket = new Pocket(`wealwoe-owlbear ${SERVER.pathname} ${id} ${me.isGm ? "gm" : "player"}`);
-    const setup = { server: SERVER, pocket, me: me.id, say: (/** @type {Said} */ said) => this.room.say(said) };
+    const { server, pocketKey, me } = this.room;
+    const pocket = new Pocket(pocketKey);
+    const setup = { server, pocket, me: me.id, say: (/** @type {Said} */ said) => this.room.say(said) };
     const half = me.isGm ? new Usher(setup) : new Applicant(setup);
     if (half instanceof Usher) half.start();
     else half.repeat();
@@ -80,7 +94,7 @@ export class Visit {
     const { half } = this;
     const news = await half.hear(said, sender);
     if (!news) return;
-    // Both frames hear of a request, but only the first to hear an answer ends the wait.
+    // Every frame hears of a request, but only the first to hear an answer ends the wait.
     if (half instanceof Usher) this.onrequest(news);
     else this.room.notify(news);
   }

@@ -1,18 +1,17 @@
-// The GM's side of the popover: tie the room to a table, and answer those who ask for a seat.
+// The GM's side: tie the room to a table, and answer those who ask for a seat.
 
 import { Opening } from "../opening.js";
 import { h } from "../table/dom.js";
 import { button, fold } from "../table/forms.js";
 import { counted } from "../table/words.js";
 import { panel, serversPage, Side } from "./side.js";
-import { SERVER } from "./visit.js";
 
 /** @import { Request, Usher } from "../admission.js" */
 /** @import { State } from "../types.js" */
 
 /** @extends {Side<Usher>} */
 export class GmSide extends Side {
-  #opening = new Opening(SERVER, this.redraw);
+  #opening = new Opening(this.room.server, this.redraw);
 
   above() {
     const requests = this.half.requests(this.room.others);
@@ -33,7 +32,7 @@ export class GmSide extends Side {
       this.room.table !== table &&
         panel(
           "The room no longer names your table",
-          h("p", {}, "Another GM or a player has changed it. You are still at your own table, and the seats that you grant are there."),
+          h("p", {}, `Another GM ${this.room.anyoneTies ? "or a player " : ""}has changed it. `, "You are still at your own table, and the seats that you grant are there."),
           h("div.row", {}, button("Put it back", () => this.attempt(() => this.room.tie(table)), { class: "primary" })),
         ),
       state &&
@@ -49,7 +48,7 @@ export class GmSide extends Side {
 
   /** @param {{ table: string, token: string }} seat */
   async #tie(seat) {
-    // The token first: if Owlbear refuses, the new table is not lost.
+    // The token first: if the tabletop refuses, the new table is not lost.
     this.pocket.sit(seat);
     await this.room.tie(seat.table);
   }
@@ -61,7 +60,7 @@ export class GmSide extends Side {
       .map(([table, token]) => button(`Back to table ${table.slice(0, 8)}`, () => this.attempt(() => this.#tie({ table, token })), { key: table }));
     return [
       this.form(async (fields) => this.#tie(await this.#opening.open(fields)), this.#opening.fields("Open a new table")),
-      h("p.muted", {}, "Or use a table that you have opened on ", serversPage(), "."),
+      h("p.muted", {}, "Or use a table that you have opened on ", serversPage(this.room.server), "."),
       this.linkForm("The GM's link", async ({ table, token, role }) => {
         if (role !== "gm") throw new Error(`That is a ${role}'s link. Yours is under Seats, as “Your own link”.`);
         await this.#tie({ table, token });

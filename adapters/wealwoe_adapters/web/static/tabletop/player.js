@@ -1,4 +1,4 @@
-// A player's side of the popover: asking for a seat, and what they are waiting for.
+// A player's side: asking for a seat, and what they are waiting for.
 
 import { LONGEST_NAME, wish } from "../admission.js";
 import { h } from "../table/dom.js";
@@ -22,14 +22,10 @@ export class PlayerSide extends Side {
     if (!this.seated) return panel("Take a seat", back, this.#askForm(), this.#byLink());
     return panel(
       "The room names another table",
-      h("p", {}, "You are still at the one below. Any player can change what the room names, so check with the GM."),
+      h("p", {}, "You are still at the one below.", this.room.anyoneTies && " Any player can change what the room names, so check with the GM."),
       back,
       fold("Ask for a new seat", this.#askForm()),
     );
-  }
-
-  below() {
-    return null;
   }
 
   #askForm(orWatch = true) {
@@ -52,7 +48,7 @@ export class PlayerSide extends Side {
 
   /** @param {{ seat: string | null, heard?: boolean }} asking */
   #waitingPanel({ seat, heard }) {
-    let why = "The GM is here, but their extension has not answered. If this stays, ask them to reload Owlbear Rodeo.";
+    let why = `The GM is here, but their browser has not answered. If this stays, ask them to reload ${this.room.product}.`;
     if (heard) why = "The GM has been told, and answers in their wealwoe window.";
     if (!this.room.others.some(({ isGm }) => isGm)) why = "The GM is not in the room, and will get your request on coming in.";
     return panel(

@@ -1,14 +1,17 @@
-// What the GM's side of the popover and a player's have in common.
+// What the GM's side of a tabletop's window and a player's have in common.
 
 import { followLink } from "../admission.js";
 import { h } from "../table/dom.js";
 import { read, submit, text } from "../table/forms.js";
-import { SERVER } from "./visit.js";
 
 /** @import { TableClient } from "../client.js" */
 /** @import { Child } from "../table/dom.js" */
 /** @import { Role } from "../types.js" */
 /** @import { Visit } from "./visit.js" */
+
+const FORGETFUL =
+  "This browser keeps nothing for this frame, so a reload loses your seat, and closing this window may. " +
+  "Copy “Your own link”, under Seats.";
 
 /**
  * @param {string} heading
@@ -18,8 +21,9 @@ export function panel(heading, ...children) {
   return h("section.panel.stack", { "aria-label": heading }, h("h2", {}, heading), ...children);
 }
 
-export function serversPage() {
-  return h("a", { href: SERVER.href, target: "_blank" }, "the server's page");
+/** @param {URL} server */
+export function serversPage(server) {
+  return h("a", { href: server.href, target: "_blank" }, "the server's page");
 }
 
 /** @template Half */
@@ -44,6 +48,36 @@ export class Side {
     return Boolean(this.pocket.seat) && this.client()?.status !== "refused";
   }
 
+  /**
+   * @param {Record<string, unknown>} [attributes] the table element's, beside its seat
+   * @returns {Child[]}
+   */
+  sketch(attributes) {
+    const { seat, durable, kept } = this.pocket;
+    const trouble = this.trouble || kept.declined;
+    return [
+      h(
+        "div.around.stack",
+        {},
+        trouble && h("p.panel.bad", { role: "alert" }, `⚠ ${trouble}`),
+        seat && !durable && h("p.panel.muted", {}, FORGETFUL),
+        this.above(),
+      ),
+      seat && h("wealwoe-table", { ...attributes, ...seat }),
+      h("div.around", {}, this.below()),
+    ];
+  }
+
+  /** @returns {Child} */
+  above() {
+    return null;
+  }
+
+  /** @returns {Child} */
+  below() {
+    return null;
+  }
+
   /** One thing at a time, so that a double click opens one table. @param {() => unknown} work */
   async attempt(work) {
     if (this.#busy) return;
@@ -60,7 +94,7 @@ export class Side {
 
   /** @param {unknown} error */
   fail(error) {
-    this.trouble = reason(error);
+    this.trouble = reason(error, this.room.product);
     scrollTo(0, 0);
   }
 
@@ -81,12 +115,16 @@ export class Side {
    * @param {(seat: { table: string, token: string, role: Role }) => unknown} use
    */
   linkForm(label, use) {
-    const follow = async (/** @type {Record<string, string>} */ { link = "" }) => use(await followLink(SERVER, link));
+    const follow = async (/** @type {Record<string, string>} */ { link = "" }) => use(await followLink(this.room.server, link));
     return this.form(follow, text(label, "link", { required: true, type: "password" }), submit("Use the link"));
   }
 }
 
-/** The SDK rejects with whatever Owlbear sent, which need not be an Error. @param {any} error */
-export function reason(error) {
-  return `${error?.message ?? error?.error?.message ?? "Owlbear Rodeo refused that."}`;
+/**
+ * A tabletop may reject with something that is no Error.
+ * @param {any} error
+ * @param {string} product
+ */
+export function reason(error, product) {
+  return `${error?.message ?? error?.error?.message ?? `${product} refused that.`}`;
 }
