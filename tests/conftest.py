@@ -3,6 +3,9 @@ from pathlib import Path
 
 import pytest
 
+# With a real token, a test that ran `wealwoe discord` would reach Discord.
+os.environ.pop("WEALWOE_DISCORD_TOKEN", None)
+
 
 def pytest_addoption(parser):
     parser.addoption("--slow", action="store_true", help="Run the tests marked `slow` too.")

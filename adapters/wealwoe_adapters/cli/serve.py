@@ -118,7 +118,9 @@ def command(
             public_url=public_url or None,
         )
         if gm_link is not None:
-            click.echo(f"{access.public or _url(host, port, tls_cert)}{_gm_seat(store, gm_link)}")
+            click.echo(
+                f"{access.public or direct_url(host, port, tls_cert)}{_gm_seat(store, gm_link)}"
+            )
             return
         allowed, trusted = parse_limits(limits), parse_proxies(proxies)
         tls = running.load_tls(tls_cert, tls_key) if tls_cert else None
@@ -127,12 +129,12 @@ def command(
         app = App(store, access, allowed, owlbear_sdk)
     except ValueError as error:
         raise click.UsageError(str(error)) from None
-    direct = _url(host, listener.getsockname()[1], tls_cert)
+    direct = direct_url(host, listener.getsockname()[1], tls_cert)
     url = access.public or direct
     click.echo(f"Serving at {direct}")
     if access.public:
         click.echo(f"Players reach it at {url}")
-    click.echo(_where_kept(store))
+    click.echo(where_kept(store))
     if made_key:
         click.echo(f"To start tables, open this secret link: {url}#key={made_key}")
     else:
@@ -166,12 +168,12 @@ def _gm_seat(url: str, table: str) -> str:
     return f"#table={table_id.hex()}&token={token}"
 
 
-def _url(host: str, port: int, certificate: str | None) -> str:
+def direct_url(host: str, port: int, certificate: str | None) -> str:
     name = socket.gethostname() if host in _EVERY_ADDRESS else host
     return f"{'https' if certificate else 'http'}://{f'[{name}]' if ':' in name else name}:{port}/"
 
 
-def _where_kept(store: str) -> str:
+def where_kept(store: str) -> str:
     from wealwoe_adapters.stores.places import place_of
 
     kind, where = place_of(store)
