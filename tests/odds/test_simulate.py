@@ -3,6 +3,7 @@
 import json
 import statistics
 from collections import Counter
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -153,3 +154,12 @@ def test_a_plan_names_rules_that_it_does_not_know():
 def test_a_plan_may_name_a_system_that_is_handed_in():
     plan = Plan(rolls=20, rules="2d6-stat", systems=[TwoD6Stat])
     assert simulate(Table(seed=1, systems=plan.systems), plan, Random(1)).rolls == 20
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("habit", ["never", "when-it-matters"])
+def test_the_docs_give_the_figures_of_a_run(habit):
+    got = report(f"--rolls 12000 --seed 1 --party {habit} --gm {habit}")
+    party, foes = (got["sides"][side]["success"]["value"] for side in ("party", "foes"))
+    row = f"| {habit} | {habit} | {got['mean_weal']['value']:.2f} | {party:.1%} | {foes:.1%} |"
+    assert row in (Path(__file__).parents[2] / "docs" / "odds.md").read_text("utf-8")

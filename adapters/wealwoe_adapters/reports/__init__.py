@@ -31,6 +31,7 @@ def dispute_report(
     `audit` saves auditing the same log again, and has already weighed any receipts and notes.
     `log_name` is the file that the page tells its reader to audit. Give `by_host` where the host
     serves the page: it then says that it is the host's word, and shows no tick.
+    Send this module's `CONTENT_SECURITY_POLICY` with it, as that header.
     Raises `Refused` if a sound log has no such roll.
     """
     if audit is not None and (receipts or notes):

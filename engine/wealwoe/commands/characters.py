@@ -17,6 +17,11 @@ class Character(Sent):
 
     It is found by its `number`, or else by its `name`. The table swaps a `hidden` one's fields for
     `seal` before anything is recorded.
+
+    Its player or the GM sends it, and only the GM can give it another `seat`. Inspiration and a
+    place in the order follow a `rename`, which is refused while the character has a roll open. A
+    roll is made by the character named in `as`, else by a player's only one, else by the only one
+    of the seat's that has the roll. Traits that a roll's system has no use for are left out.
     """
 
     name: Name | None = None

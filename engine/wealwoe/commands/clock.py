@@ -120,6 +120,9 @@ class Encounter(_Checks):
 @command(49, "session", sender="gm", undo=True)
 @frozen(kw_only=True, eq=False, repr=False)
 class Session(Sent):
-    """GM: start an evening. The game goes on as it stood."""
+    """GM: start an evening. The game goes on as it stood.
+
+    The records before the first one are evening 1, or evening 0 if they called no roll.
+    """
 
     name: Name | None = None

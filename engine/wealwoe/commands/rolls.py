@@ -37,7 +37,11 @@ class Call(Declares):
 @quick_init
 @frozen(kw_only=True, repr=False)
 class Roll(Declares):
-    """Call and throw one's own roll at once. The GM's `count` throws it for several foes."""
+    """Call and throw one's own roll at once. The GM's `count` throws it for several foes.
+
+    A `count` cannot go with dice whose number is not known beforehand, such as `1d4!`. A witness
+    answers for each roll of a group in turn, so that each has its own proof.
+    """
 
     faces: Faces | None = None
     witness: Name | None = None
@@ -47,7 +51,10 @@ class Roll(Declares):
 @command(8, "throw", sender="any", undo=True)
 @frozen(kw_only=True, eq=False, repr=False)
 class Throw(ThrowsOnRoll):
-    """Throw a called roll. If the call left its modifier open, give that or a roll to `use`."""
+    """Throw a called roll. If the call left its modifier open, give that or a roll to `use`.
+
+    That is no amendment. A call that gives a modifier of 0 has not left it open.
+    """
 
     for_: Name | None = None
     modifier: Modifier | None = field(default=None, metadata={"since": 2})

@@ -93,7 +93,10 @@ class Leave(Sent):
 @command(56, "rename", sender="any", undo=False)
 @frozen(kw_only=True, eq=False, repr=False)
 class Rename(Sent):
-    """Set one's display name, or as the GM any seat's. With no `name` it has none."""
+    """Set one's display name, or as the GM any seat's. With no `name` it has none.
+
+    It cannot be another seat's name in any case or spacing. The log goes on using the seat's own.
+    """
 
     name: Name | None = None
     seat: Name | None = None

@@ -31,7 +31,10 @@ class Abandon(Throws):
 @command(42, "reveal", sender="gm", undo=True)
 @frozen(kw_only=True, eq=False, repr=False)
 class Reveal(Sent):
-    """GM: publish one roll's hidden dice and DC, or all rolls', or all the hidden `clock`."""
+    """GM: publish one roll's hidden dice and DC, or all rolls', or all the hidden `clock`.
+
+    All rolls include the last 1,000 that were cancelled or undone.
+    """
 
     roll: Number | None = None
     clock: bool = field(default=False, metadata={"since": 2})

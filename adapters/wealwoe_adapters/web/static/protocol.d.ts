@@ -157,7 +157,7 @@ export interface CallCommand {
   given?: Array<Fillable>;
 }
 
-/** Call and throw one's own roll at once. The GM's `count` throws it for several foes. */
+/** Call and throw one's own roll at once. The GM's `count` throws it for several foes. A `count` cannot go with dice whose number is not known beforehand, such as `1d4!`. A witness answers for each roll of a group in turn, so that each has its own proof. */
 export interface RollCommand {
   do: "roll";
   by?: string;
@@ -199,7 +199,7 @@ export interface RollCommand {
   given?: Array<Fillable>;
 }
 
-/** Throw a called roll. If the call left its modifier open, give that or a roll to `use`. */
+/** Throw a called roll. If the call left its modifier open, give that or a roll to `use`. That is no amendment. A call that gives a modifier of 0 has not left it open. */
 export interface ThrowCommand {
   do: "throw";
   by?: string;
@@ -679,7 +679,7 @@ export interface AbandonCommand {
   signature?: Signature | null;
 }
 
-/** GM: publish one roll's hidden dice and DC, or all rolls', or all the hidden `clock`. */
+/** GM: publish one roll's hidden dice and DC, or all rolls', or all the hidden `clock`. All rolls include the last 1,000 that were cancelled or undone. */
 export interface RevealCommand {
   do: "reveal";
   by?: string;
@@ -792,7 +792,7 @@ export interface SavedRoll {
   effects?: { [key in Crit]?: string };
 }
 
-/** Make a character, or change the fields and rolls that are named. A roll of None is dropped. It is found by its `number`, or else by its `name`. The table swaps a `hidden` one's fields for `seal` before anything is recorded. */
+/** Make a character, or change the fields and rolls that are named. A roll of None is dropped. It is found by its `number`, or else by its `name`. The table swaps a `hidden` one's fields for `seal` before anything is recorded. Its player or the GM sends it, and only the GM can give it another `seat`. Inspiration and a place in the order follow a `rename`, which is refused while the character has a roll open. A roll is made by the character named in `as`, else by a player's only one, else by the only one of the seat's that has the roll. Traits that a roll's system has no use for are left out. */
 export interface CharacterCommand {
   do: "character";
   by?: string;
@@ -825,7 +825,7 @@ export interface WithdrawCommand {
   signature?: Signature | null;
 }
 
-/** GM: start an evening. The game goes on as it stood. */
+/** GM: start an evening. The game goes on as it stood. The records before the first one are evening 1, or evening 0 if they called no roll. */
 export interface SessionCommand {
   do: "session";
   by?: string;
@@ -921,7 +921,7 @@ export interface LeaveCommand {
   signature?: Signature | null;
 }
 
-/** Set one's display name, or as the GM any seat's. With no `name` it has none. */
+/** Set one's display name, or as the GM any seat's. With no `name` it has none. It cannot be another seat's name in any case or spacing. The log goes on using the seat's own. */
 export interface RenameCommand {
   do: "rename";
   by?: string;
@@ -2889,7 +2889,7 @@ export interface OddsView {
   against?: RollOdds;
 }
 
-/** What a move leads to. `weal` and `woe` are the likeliest `pools`. */
+/** What a move leads to. `weal` and `woe` are the likeliest `pools`. `success` is the roller's chance, whoever asks, once the roll has settled with nothing more added or spent. `tenth_die` is the chance that the other side comes to hold all ten dice, and `warning` says so if it can. `best` marks the moves that do most for the asker's side on this roll. Moves on equal dice have the same `label`. */
 export interface ChoiceView {
   command: Command;
   label: string;
@@ -3052,7 +3052,7 @@ export interface PlaceView {
   roll: number;
 }
 
-/** How a roll can end. `labels` names each key of `outcomes` and `crits`. With a `cutoff`, no die explodes more often than that in these odds, as `note` says. */
+/** How a roll can end. `labels` names each key of `outcomes` and `crits`. With a `cutoff`, no die explodes more often than that in these odds, as `note` says. `success` is the chance of degree 1 or more, and null with no DC. In Actlite, `crits` has the chance that some pair succeeds with each crit, and `total_failure` is for the kept pair. */
 export interface RollOdds {
   success: Fraction | null;
   degrees: Record<string, Fraction>;
