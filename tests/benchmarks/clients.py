@@ -51,7 +51,7 @@ def nonce(witness, throw, chance):
 
 
 def signed(command, table, seen, head, chance):
-    """With a retry key and a signature, as docs/log-format.md has it."""
+    """With a retry key and a signature, as docs/trust.md has it."""
     by, key, salt = command["by"], f"web.{chance.randbytes(16).hex()}", chance.randbytes(16)
     text = json.dumps({k: v for k, v in command.items() if k != "by"}, separators=(",", ":"))
     digest = sha256(b"ww1/text\0" + salt + text.encode()).digest()

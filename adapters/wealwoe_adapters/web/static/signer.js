@@ -1,4 +1,4 @@
-// This browser's key at a table, and its signatures on commands. docs/log-format.md has the bytes.
+// This browser's key at a table, and its signatures on commands. docs/trust.md has the bytes.
 
 import { randomHex } from "./notebook.js";
 
