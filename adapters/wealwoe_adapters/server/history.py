@@ -7,12 +7,20 @@ from wealwoe.errors import DamagedLog
 from wealwoe.log.records import Record
 from wealwoe.log.replay import follow
 from wealwoe.log.store import read_records
+from wealwoe.narration import narrate_record
 from wealwoe.state import State
+from wealwoe.views import view_of
+from wealwoe_adapters.server.bodies import PastState, StoryQuery, StoryReply
+from wealwoe_adapters.server.replies import Denied
 from wealwoe_adapters.stores import FullStore, state_at
 from wealwoe_adapters.stores.snapshots import INTERVAL
 
 _MARKS = 64
 _FIRST_STRIDE = 128
+
+
+def log_name(state: State, form: str) -> str:
+    return f"table-{state.table.hex()[:8]}.{form}"
 
 
 class History:
@@ -46,6 +54,21 @@ class History:
         if state.seq < to:
             raise DamagedLog(state.seq + 1, "the store no longer has it")
         self._latest = state
+
+    def state(self, to: int | None, last: int) -> PastState:
+        """The state after record `to`, in a log of `last` records."""
+        to = last if to is None else to
+        if to > last:
+            raise Denied("not-found", f"There is no record {to}: this log has {last}.")
+        if to == 0:
+            return PastState(seq=0, state=view_of(State()), lines=())
+        ((before, record, state),) = self.steps(to - 1, to)
+        return PastState(seq=to, state=view_of(state), lines=tuple(narrate_record(record, before)))
+
+    def story(self, asked: StoryQuery, last: int) -> StoryReply:
+        to = min(asked.after + asked.limit, last)
+        steps = self.steps(asked.after, to) if asked.after < to else ()
+        return StoryReply(lines=tuple(tuple(narrate_record(r, before)) for before, r, _ in steps))
 
     def forget_if_unused(self) -> None:
         """Since the last call. Every page reads the past as it opens, and few do so again."""

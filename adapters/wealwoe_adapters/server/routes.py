@@ -1,8 +1,8 @@
 """The HTTP routes of tables. `ENDPOINTS` feeds both the router and the OpenAPI document."""
 
 import asyncio
-import re
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from attrs import asdict
@@ -10,7 +10,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, Response, StreamingResponse
 
 from wealwoe import limits
-from wealwoe.commands import Join, Link, Start
+from wealwoe.commands import Join, Link
 from wealwoe.errors import Refused
 from wealwoe.host.spelling import spelling
 from wealwoe.log import json_form
@@ -19,22 +19,21 @@ from wealwoe.log.json_lines import record_to_line
 from wealwoe.log.records import GENESIS, open_records
 from wealwoe.log.shapes import Malformed
 from wealwoe.log.store import Store
-from wealwoe.narration import narrate_record
 from wealwoe.protocol import parse_message
 from wealwoe.state import State
 from wealwoe.table import Table
-from wealwoe.views import View, to_text, view_of
+from wealwoe.views import View, to_text
 from wealwoe.views.replies import Done
 from wealwoe_adapters.extras import require
 from wealwoe_adapters.server import bodies, messages, slow
+from wealwoe_adapters.server.given import read_query, read_start
+from wealwoe_adapters.server.history import log_name
 from wealwoe_adapters.server.replies import Denied, dumps, status_of
 from wealwoe_adapters.server.room import Room
 from wealwoe_adapters.server.rooms import Rooms
 from wealwoe_adapters.server.tokens import Holder, hash_of, new_token, require_room
 
 T = TypeVar("T")
-
-_WHOLE = re.compile(r"-?[0-9]{1,30}")
 
 
 class Visit(NamedTuple):
@@ -79,8 +78,7 @@ async def serve(rooms: Rooms, endpoint: Endpoint, request: Request) -> Response:
     async with rooms.visit(request.path_params["table"], bearer(request)) as (room, holder):
         rooms.requests.spend(holder.id, endpoint.cost)
         await rooms.sizes.admit(holder.id)
-        given = {k: int(v) if _WHOLE.fullmatch(v) else v for k, v in request.query_params.items()}
-        query: Any = json_form.from_json(given, endpoint.query, "The query")
+        query: Any = read_query(request.query_params.items(), endpoint.query)
         response = await endpoint.handler(Visit(rooms, room, holder, request, query))
         if not isinstance(response, StreamingResponse):
             rooms.sizes.charge(holder.id, len(response.body))
@@ -89,13 +87,9 @@ async def serve(rooms: Rooms, endpoint: Endpoint, request: Request) -> Response:
 
 async def create_table(rooms: Rooms, request: Request) -> Response:
     """Open a table, and get its GM's token."""
-    given = _object(await _body(rooms, request))
-    options = given.get("options")
-    if options is None or isinstance(options, dict):
-        given["options"] = {"typed_dice": False, **(options or {})}
-    new = json_form.from_json(given, bodies.NewTable, "A new table")
-    table, token = await rooms.create(Start(by=new.gm, rules=new.rules, options=new.options))
-    return respond(bodies.TableMade(table=table, seat=new.gm, token=token), 201)
+    start = read_start(_object(await _body(rooms, request)))
+    table, token = await rooms.create(start)
+    return respond(bodies.TableMade(table=table, seat=start.by, token=token), 201)
 
 
 async def delete_table(visit: Visit) -> Response:
@@ -182,31 +176,13 @@ async def read_records(visit: Visit) -> Response:
 
 async def read_state(visit: Visit) -> Response:
     """The public state after record `to`, or now, with that record's sentences."""
-    last = (await _state(visit)).seq
-    to = last if visit.query.to is None else visit.query.to
-    if to > last:
-        raise Denied("not-found", f"There is no record {to}: this log has {last}.")
-
-    def read() -> bodies.PastState:
-        if to == 0:
-            return bodies.PastState(seq=0, state=view_of(State()), lines=())
-        ((before, record, state),) = visit.room.history.steps(to - 1, to)
-        lines = tuple(narrate_record(record, before))
-        return bodies.PastState(seq=to, state=view_of(state), lines=lines)
-
+    read = partial(visit.room.history.state, visit.query.to, (await _state(visit)).seq)
     return respond(await visit.rooms.read(visit.room, visit.holder, read))
 
 
 async def read_story(visit: Visit) -> Response:
     """The sentences of the records that follow record `after`."""
-    after = visit.query.after
-    to = min(after + visit.query.limit, (await _state(visit)).seq)
-
-    def read() -> bodies.StoryReply:
-        steps = visit.room.history.steps(after, to) if after < to else ()
-        lines = tuple(tuple(narrate_record(record, before)) for before, record, _ in steps)
-        return bodies.StoryReply(lines=lines)
-
+    read = partial(visit.room.history.story, visit.query, (await _state(visit)).seq)
     return respond(await visit.rooms.read(visit.room, visit.holder, read))
 
 
@@ -223,7 +199,7 @@ async def download_log(visit: Visit) -> Response:
     return StreamingResponse(
         stream(),
         media_type="application/jsonl" if form == "jsonl" else "application/octet-stream",
-        headers={"content-disposition": f'attachment; filename="{_log_name(state, form)}"'},
+        headers={"content-disposition": f'attachment; filename="{log_name(state, form)}"'},
     )
 
 
@@ -242,7 +218,7 @@ async def get_report(visit: Visit) -> Response:
         state.seq,
         slow.report,
         visit.query.roll,
-        _log_name(state, "wwlog"),
+        log_name(state, "wwlog"),
     )
     return HTMLResponse(page, headers={"content-security-policy": policy})
 
@@ -250,7 +226,7 @@ async def get_report(visit: Visit) -> Response:
 async def get_recap(visit: Visit) -> Response:
     """The recap of an evening, or of the time between two moments, as a page or a chat post."""
     state = await _state(visit)
-    name = _log_name(state, "wwlog")
+    name = log_name(state, "wwlog")
     text, policy = await messages.on_whole_log(
         visit.rooms, visit.room, visit.holder, state.seq, slow.recap, asdict(visit.query), name
     )
@@ -279,10 +255,6 @@ ENDPOINTS = (
 
 async def _state(visit: Visit) -> State:
     return await messages.current_state(visit.room, visit.holder)
-
-
-def _log_name(state: State, form: str) -> str:
-    return f"table-{state.table.hex()[:8]}.{form}"
 
 
 async def _as_gm(

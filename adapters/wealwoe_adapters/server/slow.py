@@ -28,7 +28,8 @@ def recap(log: Path, query: Json, name: str) -> tuple[str, str]:
     from wealwoe_adapters.reports import CONTENT_SECURITY_POLICY
     from wealwoe_adapters.reports.recap import RecapPage
 
-    dates, zone = Stretch(since=query["since"], until=query["until"]), zone_named(query["zone"])
+    dates = Stretch(since=query["since"], until=query["until"])
+    zone = zone_named(query["zone"]) if query["zone"] else None
     evening = None if query["evening"] is None else str(query["evening"])
     picked = Asked(evening, dates, zone).or_last().pick(log)
     page = RecapPage(read_log(log), picked.stretch, picked.evenings, zone)

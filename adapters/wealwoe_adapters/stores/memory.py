@@ -15,7 +15,7 @@ from wealwoe_adapters.stores.interface import (
 )
 
 
-class _SharedMemoryStore(MemoryStore):
+class SharedMemoryStore(MemoryStore):
     def __init__(self, table_id: bytes) -> None:
         super().__init__()
         self._id, self._deleted = table_id, False
@@ -66,11 +66,11 @@ class _SharedMemoryStore(MemoryStore):
 
 class MemoryShelf(Shelf):
     def __init__(self) -> None:
-        self._stores: dict[bytes, _SharedMemoryStore] = {}
+        self._stores: dict[bytes, SharedMemoryStore] = {}
 
     def create(self, table_id: bytes) -> FullStore:
         require_table_id(table_id)
-        store = _SharedMemoryStore(table_id)
+        store = SharedMemoryStore(table_id)
         if self._stores.setdefault(table_id, store) is not store:
             raise taken(table_id)
         return store

@@ -11,7 +11,7 @@ import { askedBy, Witness } from "./witness.js";
 
 export { createTable, linkTo, RequestFailed } from "./http.js";
 
-/** @import { Alarm, Command, LogRecord, Move, Question, ReplyTo, Role, Shelf, State, Status, Told } from "./types.js" */
+/** @import { Alarm, ClientEvents, Command, Emitter, LogRecord, Move, Question, ReplyTo, Role, Shelf, State, Status, Told } from "./types.js" */
 /** @typedef {import("./http.js").Transport} Transport */
 
 const STORY_KEPT = 2000;
@@ -22,11 +22,13 @@ const NONCE_RETRY_MS = 2000;
 const SIGN_AGAIN_MS = 10_000;
 const LONGEST_SIGNED = 250_000; // bytes; a command that fits a message only without its signature goes so
 
+const Target = /** @type {new () => Emitter<ClientEvents>} */ (EventTarget);
+
 /**
  * Fires `record` (its `detail` is `{record, lines, old}`) once for each record, in order; `alarm`
  * when something from the host does not check out; and `change` when any public field has changed.
  */
-export class TableClient extends EventTarget {
+export class TableClient extends Target {
   /** @type {Status} */
   status = "connecting";
   /** Why the client is not live, in a sentence. */
@@ -85,6 +87,8 @@ export class TableClient extends EventTarget {
     super();
     this.server = baseOf(server);
     this.table = table;
+    /** Whether the table is kept in this browser, with no server. */
+    this.local = Boolean(transport?.local);
     this.notebook = new Notebook(table, storage);
     this.#token = token;
     this.#history = history;
@@ -223,6 +227,7 @@ export class TableClient extends EventTarget {
   /** @param {CryptoKeyPair | null} [given] */
   async #findKeys(given) {
     try {
+      if (this.local) throw new Error("this table is kept in this browser");
       if (given === null) throw new Error("this client was given no key");
       const pair = given ?? (await keysFor(this.table));
       this.#keys = { pair, key: await publicKey(pair) };
@@ -409,7 +414,7 @@ export class TableClient extends EventTarget {
   }
 
   #wantReceipt() {
-    if (this.#timers.has("receipt")) return;
+    if (this.local || this.#timers.has("receipt")) return;
     // Soon after a lull, so that a lone roll is pinned before it can be rewritten.
     const wait = Math.max(RECEIPT_SOON_MS, this.#receiptAskedAt + RECEIPT_EVERY_MS - performance.now());
     this.#timers.set("receipt", wait, () => {

@@ -14,13 +14,16 @@ import { Timers } from "./timers.js";
 
 const MESSAGE_BYTES = 256 * 1024;
 const TOO_BIG = 1009;
-const TOKEN_REFUSED = 4401;
+export const TOKEN_REFUSED = 4401;
 const ORIGIN_REFUSED = 4403;
 const PAST_THE_END = 4409;
 const LONGEST_PAUSE_MS = 10_000;
 const HEARTBEAT_MS = 25_000;
 const ANSWER_MS = 10_000;
 const NETWORK_EVENTS = ["offline", "online"];
+
+/** What stands in where the platform has no WebSocket. @type {{ WebSocket?: new (url: string) => Socket }} */
+export const fallback = {};
 
 export class Connection {
   /** @type {Status} */
@@ -36,7 +39,8 @@ export class Connection {
   #heard = false;
   #url;
   #listener;
-  #transport;
+  /** @type {(url: string) => Socket} */
+  #open;
   /** The browser knows of a change of network long before a socket does. */
   #networkChanged = () => {
     this.#failures = 0;
@@ -49,12 +53,13 @@ export class Connection {
    * @param {Transport} [transport]
    */
   constructor(url, listener, transport) {
-    if (!transport?.socket && !globalThis.WebSocket) {
+    const usual = () => globalThis.WebSocket ?? fallback.WebSocket;
+    if (!transport?.socket && !usual()) {
       throw new TypeError("There is no WebSocket here. Give the client a `transport` that has a `socket`.");
     }
     this.#url = url.href.replace(/^http/, "ws");
     this.#listener = listener;
-    this.#transport = transport;
+    this.#open = (address) => transport?.socket?.(address) ?? new (usual())(address);
     for (const name of NETWORK_EVENTS) globalThis.addEventListener?.(name, this.#networkChanged);
     void this.#connect();
   }
@@ -114,8 +119,7 @@ export class Connection {
     // A change of network may have begun another attempt meanwhile.
     if (this.ended || this.#socket) return;
     this.#timers.clear("connect");
-    /** @type {Socket} */
-    const socket = this.#transport?.socket?.(this.#url) ?? new WebSocket(this.#url);
+    const socket = this.#open(this.#url);
     this.#socket = socket;
     socket.onopen = () => socket.send(greeting);
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
@@ -163,7 +167,7 @@ export class Connection {
   #closed({ code, reason }) {
     if (code === PAST_THE_END) this.#listener.pastTheEnd();
     if (code === TOO_BIG) this.#dropLongest();
-    if (code === TOKEN_REFUSED && /deleted|have left/.test(reason)) this.end("refused", reason);
+    if (code === TOKEN_REFUSED && /deleted|closed|have left/.test(reason)) this.end("refused", reason);
     else if (code === TOKEN_REFUSED) this.#refused();
     else if (code === ORIGIN_REFUSED || code === PAST_THE_END) this.end("refused", reason);
     else this.lost(reason || undefined);

@@ -1,6 +1,6 @@
 // The server's HTTP routes.
 
-/** @import { Options, RulesName } from "./types.js" */
+/** @import { NewTable } from "./types.js" */
 /**
  * What a client needs of a WebSocket. It sets the handlers as soon as it has the socket.
  * @typedef {object} Socket
@@ -16,6 +16,7 @@
  * @typedef {object} Transport
  * @property {(url: string) => Socket} [socket] in place of `new WebSocket`
  * @property {(url: URL, init: RequestInit) => Promise<Response>} [fetch]
+ * @property {boolean} [local] the table is kept in this browser, so it has no links, and nothing is signed
  */
 
 /** A request that the server refused, or that did not reach it (`status` 0). */
@@ -69,7 +70,7 @@ export async function request(url, { token, method = "GET", body, transport }) {
 /**
  * Open a table, and get its GM's token.
  * @param {string | URL} server
- * @param {{ gm: string, rules?: RulesName, options?: Options }} table
+ * @param {NewTable} table
  * @param {string} [key] the server's key for creating tables, if it has one
  * @returns {Promise<{ table: string, seat: string, token: string }>}
  */

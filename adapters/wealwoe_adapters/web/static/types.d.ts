@@ -39,5 +39,31 @@ export interface Alarm {
   message: string;
 }
 
+/** What a client fires. `old` marks a record from before the client began. */
+export interface ClientEvents {
+  record: CustomEvent<Told & { old: boolean }>;
+  alarm: CustomEvent<Alarm>;
+  change: globalThis.Event;
+}
+
+/** What the element fires: its client's events. */
+export type ElementEvents = { [Name in keyof ClientEvents as `wealwoe-${Name}`]: ClientEvents[Name] };
+
+/** An `EventTarget` whose listeners know their events. */
+export interface Emitter<Events> extends EventTarget {
+  addEventListener<Name extends keyof Events>(
+    name: Name,
+    listener: (event: Events[Name]) => unknown,
+    options?: boolean | AddEventListenerOptions,
+  ): void;
+  addEventListener(...given: Parameters<EventTarget["addEventListener"]>): void;
+  removeEventListener<Name extends keyof Events>(
+    name: Name,
+    listener: (event: Events[Name]) => unknown,
+    options?: boolean | EventListenerOptions,
+  ): void;
+  removeEventListener(...given: Parameters<EventTarget["removeEventListener"]>): void;
+}
+
 /** The part of `localStorage` that notes need. */
 export type Shelf = Pick<Storage, "getItem" | "setItem" | "removeItem" | "key" | "length">;

@@ -9,12 +9,18 @@ import { steady } from "./table/steady.js";
 import { leaveReplay, RECORDS_SHOWN } from "./table/story.js";
 
 const STYLES = ["controls.css", "light.css", "table.css", "play.css"];
+/** Each sheet's text, which the npm package's build puts here. @type {Record<string, string> | undefined} */
+const INLINE = undefined;
+// Apart from its uses, or a bundler would take them for files to copy.
+const HERE = import.meta.url;
+// A page that is rendered on a server imports this where there are no elements.
+const Base = /** @type {typeof HTMLElement} */ (globalThis.HTMLElement ?? Object);
 const SETUP = ["server", "table", "token"];
 /** When the light theme applies, by the attribute `theme`. @type {Record<string, string>} */
 const LIGHT = { light: "all", dark: "not all" };
 
 /** Fires `wealwoe-record`, `wealwoe-alarm` and `wealwoe-change`, as its client fires their namesakes. */
-export class WealwoeTable extends HTMLElement {
+export class WealwoeTable extends Base {
   static observedAttributes = [...SETUP, "theme"];
 
   /** Its client's transport. Set it before the element has a table and a token. @type {import("./client.js").Transport | undefined} */
@@ -68,7 +74,7 @@ export class WealwoeTable extends HTMLElement {
     let client;
     try {
       client = new TableClient({
-        server: server || new URL("..", import.meta.url),
+        server: server || new URL("..", HERE),
         table,
         token,
         history: RECORDS_SHOWN,
@@ -79,8 +85,7 @@ export class WealwoeTable extends HTMLElement {
       return;
     }
     const viewer = (this.#viewer = new Viewer(client, () => this.#drawSoon(queueMicrotask)));
-    client.addEventListener("record", (event) => {
-      const { record } = /** @type {CustomEvent} */ (event).detail;
+    client.addEventListener("record", ({ detail: { record } }) => {
       leaveReplay(viewer, record);
       followDispute(viewer, record);
     });
@@ -118,17 +123,33 @@ export class WealwoeTable extends HTMLElement {
     const link = (/** @type {string} */ name) =>
       h("link", {
         rel: "stylesheet",
-        href: new URL(name, import.meta.url).href,
+        href: new URL(name, HERE).href,
         media: name === "light.css" && light,
         onload: styled,
         onerror: styled,
       });
+    const links = INLINE ? this.#adopt(INLINE, light) : STYLES.map(link);
     const table = h("div.table", { key: this.#setup, part: "table", tabindex: -1 }, body);
-    steady(this.#root, this.#viewer, () =>
-      patch(this.#root, [STYLES.map(link), this.#styled >= STYLES.length && table]),
-    );
+    steady(this.#root, this.#viewer, () => patch(this.#root, [links, this.#styled >= links.length && table]));
     this.#root.querySelector(/** @type {"dialog"} */ ("dialog:not([open])"))?.showModal();
+  }
+
+  /**
+   * Styles that need no link.
+   * @param {Record<string, string>} texts
+   * @param {string} light
+   */
+  #adopt(texts, light) {
+    const sheets = this.#root.adoptedStyleSheets;
+    for (const name of STYLES.slice(sheets.length)) {
+      const sheet = new CSSStyleSheet();
+      sheet.replaceSync(texts[name]);
+      sheets.push(sheet);
+    }
+    const { media } = sheets[STYLES.indexOf("light.css")];
+    if (media.mediaText !== light) media.mediaText = light;
+    return [];
   }
 }
 
-if (!customElements.get("wealwoe-table")) customElements.define("wealwoe-table", WealwoeTable);
+if (globalThis.customElements && !customElements.get("wealwoe-table")) customElements.define("wealwoe-table", WealwoeTable);

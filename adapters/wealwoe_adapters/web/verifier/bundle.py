@@ -1,8 +1,8 @@
-"""The Python that the site runs, as one zip of the installed sources."""
+"""The Python that a browser runs, as one zip of the installed sources."""
 
 import io
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from importlib.machinery import EXTENSION_SUFFIXES
 from importlib.metadata import Distribution, distribution, entry_points
 from importlib.util import find_spec
@@ -30,18 +30,19 @@ class Bundle:
     left_out: tuple[str, ...]
 
 
-def bundle() -> Bundle:
-    files = dict(_sources("wealwoe"))
+def bundle(more: Mapping[str, bytes] | None = None) -> Bundle:
+    """`more` are further files, by their names in the zip."""
+    files = dict(sources_of("wealwoe")) | dict(more or {})
     for name in ("case.py", "quick_msgpack.py"):
         files[name] = Path(__file__).with_name(name).read_bytes()
     licences = {}
     for name, modules in _LIBRARIES.items():
         licences[name] = _licence(distribution(name))
         for module in modules:
-            files.update(_sources(module))
+            files.update(sources_of(module))
     systems, left_out = {}, []
     for point in entry_points(group=_SYSTEMS):
-        sources = dict(_sources(point.module.partition(".")[0]))
+        sources = dict(sources_of(point.module.partition(".")[0]))
         if sources and point.dist:
             files.update(sources)
             systems[point.name] = point.value
@@ -65,7 +66,7 @@ def bundle() -> Bundle:
     )
 
 
-def _sources(module: str) -> Iterator[tuple[str, bytes]]:
+def sources_of(module: str) -> Iterator[tuple[str, bytes]]:
     """A package's files, less what is compiled or hidden. Finding them runs none."""
     spec = find_spec(module)
     if spec is None:

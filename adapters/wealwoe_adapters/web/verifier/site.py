@@ -63,10 +63,13 @@ def _assets(pyodide: dict[str, bytes], python: Bundle) -> dict[str, bytes]:
         if path.suffix in (".js", ".css", ".svg") and path != _HERE / "offline.js"
     ]
     assets = {path.relative_to(_HERE.parent).as_posix(): path.read_bytes() for path in own}
-    for name, content in pyodide.items():
-        # Many web hosts do not know that .mjs is JavaScript.
-        assets[f"pyodide/{name.replace('.mjs', '.js')}"] = content
-    version = json.loads(assets.pop("pyodide/package.json"))["version"]
-    assets["licences.txt"] = (_PYODIDE.format(version=version) + python.licences + "\n").encode()
-    assets["engine.zip"] = python.zipped
-    return assets
+    return assets | python_files(pyodide, python)
+
+
+def python_files(pyodide: dict[str, bytes], python: Bundle) -> dict[str, bytes]:
+    """What python.js loads, by the names that it uses, and the licences of it all."""
+    # Many web hosts do not know that .mjs is JavaScript.
+    files = {f"pyodide/{name.replace('.mjs', '.js')}": data for name, data in pyodide.items()}
+    version = json.loads(files.pop("pyodide/package.json"))["version"]
+    files["licences.txt"] = (_PYODIDE.format(version=version) + python.licences + "\n").encode()
+    return files | {"engine.zip": python.zipped}

@@ -1,22 +1,9 @@
 // Runs case.py under Pyodide, off the page's thread.
 
+import { startPython } from "./python.js";
+
 const SITE = new URL("..", import.meta.url);
-/** What is fetched before Python starts, with its type, which not every web host knows. */
-const PARTS = {
-  "pyodide/pyodide.asm.wasm": "application/wasm",
-  "pyodide/python_stdlib.zip": "application/zip",
-  "pyodide/pyodide-lock.json": "application/json",
-  "engine.zip": "application/zip",
-};
-const ABOUT_BYTES = 11_600_000;
 const BATCH = 256;
-const SETUP = `
-import gc, sys
-gc.set_threshold(100_000)  # an audit makes many objects, and no cycles
-sys.path.insert(0, "/engine")
-import quick_msgpack, wealwoe.log.records
-wealwoe.log.records.msgpack = quick_msgpack
-`;
 /** An honest signature: "ww" by the key whose seed is 32 zero bytes. */
 const KNOWN = [
   "3b6a27bcceb6a42d62a3a8d02a6f0d73653215771de243a63ac048a18b59da29",
@@ -28,32 +15,7 @@ const KNOWN = [
 const progress = (text, share) => postMessage({ progress: { text, share } });
 
 async function start() {
-  let loaded = 0;
-  const download = async (/** @type {string} */ name) => {
-    const response = await fetch(new URL(name, SITE));
-    if (!response.ok || !response.body) throw new Error(`${name}: ${response.status}`);
-    const counter = new TransformStream({
-      transform(chunk, next) {
-        progress("Loading the rules…", Math.min(1, (loaded += chunk.length) / ABOUT_BYTES));
-        next.enqueue(chunk);
-      },
-    });
-    return /** @type {const} */ ([name, await new Response(response.body.pipeThrough(counter)).blob()]);
-  };
-  const parts = new Map(await Promise.all(Object.keys(PARTS).map(download)));
-  // From here on there is nothing left to ask the network for.
-  self.fetch = async (address) => {
-    const name = /** @type {keyof PARTS} */ (`${address}`.slice(SITE.href.length));
-    if (!parts.has(name)) throw new TypeError("The verifier fetches nothing.");
-    return new Response(parts.get(name), { headers: { "content-type": PARTS[name] } });
-  };
-  progress("Starting…");
-  const indexURL = new URL("pyodide/", SITE).href;
-  const { loadPyodide } = await import(`${indexURL}pyodide.js`);
-  const pyodide = await loadPyodide({ indexURL });
-  pyodide.unpackArchive(await parts.get("engine.zip")?.arrayBuffer(), "zip", { extractDir: "/engine" });
-  parts.clear();
-  pyodide.runPython(SETUP);
+  const pyodide = await startPython((name) => new URL(name, SITE), progress);
   // A browser that cannot check must not be taken to have found a forgery.
   const [able] = await verify([KNOWN]);
   const checker = async (/** @type {string} */ signed) => JSON.stringify(await verify(JSON.parse(signed)));

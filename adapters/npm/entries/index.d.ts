@@ -1,0 +1,4 @@
+/// <reference lib="dom" />
+
+export * from "./static/client.js";
+export type * from "./static/types.js";

@@ -1,0 +1,1 @@
+"""A table with no server: the engine in a worker, and the game in IndexedDB."""
