@@ -84,7 +84,7 @@ class Host:
                 self._sockets.pop(port, None)
                 self._publish()
 
-    def _sit(self, given: object) -> bodies.TokenMade:
+    def _sit(self, given: Json) -> bodies.TokenMade:
         seat = from_json(given, bodies.NewToken, "A seat").seat
         if seat is not None:
             seat = spelling(self._table.state, seat)
@@ -164,7 +164,7 @@ class Host:
         return {"status": status_of(reply), "type": "application/json", "hex": body}
 
     def _route(
-        self, method: str, route: str, query: str, token: str, body: object = None
+        self, method: str, route: str, query: str, token: str, body: Json | None = None
     ) -> View | Json | tuple[str, bytes]:
         holder, state, given = self._holder(token), self._table.state, parse_qsl(query)
         match method, route:

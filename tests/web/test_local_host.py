@@ -1,0 +1,119 @@
+"""What a table with no server runs in its worker, here under CPython."""
+
+import json
+
+import pytest
+
+from wealwoe import audit, entries_from_bytes
+from wealwoe_adapters.web.local.host import Host
+
+
+class Tab:
+    """Takes turns as worker.js does. Tabs of one browser share the `journal`."""
+
+    def __init__(self, journal):
+        self.journal, self.known, self.frames = journal, len(journal), {}
+        self.host = Host(json.dumps(journal))
+        self.do(0, open={"gm": "GM", "rules": "d20"})
+
+    def do(self, port, **job):
+        news = json.dumps(self.journal[self.known :])
+        outcome = json.loads(self.host.turn(news, json.dumps([port, job])))
+        self.journal += filter(None, [outcome["entry"]])
+        self.known = len(self.journal)
+        for to, frame in outcome["out"]:
+            self.frames.setdefault(to, []).append(frame)
+        return self.frames.get(port, [None])[-1]
+
+    def send(self, port, **message):
+        return self.do(port, text=json.dumps(message))
+
+    def sit(self, port, seat, **greeting):
+        self.send(port, token=self.do(0, sit=seat)["token"], **greeting)
+        return self
+
+    def fetch(self, path, method="GET", token="seat:GM", **more):
+        route, _, query = path.partition("?")
+        got = self.do(0, method=method, route=route, query=query, token=token, **more)
+        return got["status"], bytes.fromhex(got["hex"])
+
+    def told(self, port, kind):
+        return [frame for frame in self.frames[port] if frame.get("type") == kind]
+
+
+@pytest.fixture
+def tab():
+    return Tab([]).sit(1, "GM").sit(2, "Ann").sit(3, None)
+
+
+def test_each_seat_is_told_every_record_and_only_its_own_secrets(tab):
+    assert tab.send(1, do="call", seat="Ann", hidden_dc=987, ref=7)["ref"] == 7
+    assert [frame["type"] for frame in tab.frames[1][-3:]] == ["record", "state", "reply"]
+    assert [told["record"]["seq"] for told in tab.told(1, "record")] == [2, 3]
+    assert [tab.told(port, "hello")[0]["role"] for port in (1, 2, 3)] == [
+        "gm",
+        "player",
+        "spectator",
+    ]
+    assert ['"dc": 987' in json.dumps(tab.frames[port]) for port in (1, 2, 3)] == [
+        True,
+        False,
+        False,
+    ]
+
+
+def test_no_seat_speaks_for_another(tab):
+    assert tab.send(2, do="note", text="x", by="GM")["error"]["code"] == "not-allowed"
+    assert tab.send(3, do="note", text="x")["error"]["code"] == "not-allowed"
+    assert tab.fetch("tokens", "POST", "seat:Ann", body={"seat": "Ben"})[0] == 403
+    assert tab.fetch("log", token="seat:Ben")[0] == 401
+
+
+def test_presence_follows_the_sockets_and_a_seat_that_leaves_is_cut_off(tab):
+    assert tab.told(3, "presence")[-1]["connected"] == ["Ann", "GM"]
+    tab.send(1, do="leave", seat="Ann")
+    assert "left" in tab.frames[2][-1]
+    assert "left" in tab.send(4, token="seat:Ann")
+    tab.do(1, close=True)
+    assert tab.told(3, "presence")[-1]["connected"] == []
+
+
+def test_a_new_tab_has_the_records_the_secrets_and_the_retry_keys(tab):
+    hidden = {"do": "dice", "formula": "1d20", "hidden": True, "id": "once"}
+    first = tab.send(1, **hidden)
+    other = Tab(tab.journal).sit(1, "GM", after=0)
+    assert [told["record"]["seq"] for told in other.told(1, "record")] == [1, 2, 3]
+    assert other.send(1, **hidden)["hash"] == first["hash"]
+    revealed = other.send(1, do="reveal")
+    tab.do(0)
+    assert tab.told(2, "record")[-1]["record"]["hash"] == revealed["hash"]
+    assert audit(entries_from_bytes(tab.fetch("log")[1])).ok
+    assert len(tab.fetch("log?format=jsonl")[1].splitlines()) == 4
+
+
+def test_only_one_device_may_claim_a_throw(tab):
+    seq = tab.send(1, do="dice", formula="1d6", witness="Ann")["seq"]
+    assert tab.send(2, claim=seq, device="a")["ok"]
+    other = Tab(tab.journal).sit(1, "Ann")
+    assert other.send(1, claim=seq, device="b")["error"]["code"] == "conflict"
+
+
+def test_slow_questions_are_answered(tab):
+    assert tab.send(2, ask="odds", dc=11)["odds"]["expected_total"] == "21/2"
+    assert tab.send(2, ask="records", after=0, limit=0)["records"] == []
+    assert tab.send(2, ask="evenings")["ok"]
+
+
+@pytest.mark.parametrize(
+    ("path", "status"),
+    [("state?to=1", 200), ("state?to=9", 404), ("story?after=x", 400), ("receipt", 404)],
+)
+def test_routes_answer_as_the_servers_do(tab, path, status):
+    assert tab.fetch(path)[0] == status
+
+
+def test_a_refused_opening_or_seat_keeps_nothing():
+    outcome = json.loads(Host("[]").turn("[]", '[1, {"open": {"gm": ""}}]'))
+    assert outcome["entry"] is None and outcome["out"][0][1]["error"]["code"] == "bad-command"
+    tab = Tab([])
+    assert not tab.do(0, sit="")["ok"] and len(tab.journal) == 1
