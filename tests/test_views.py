@@ -127,7 +127,7 @@ def test_a_results_view_is_kept_for_as_long_as_the_result():
     assert state_view(game.table.state)["results"][0] == json.loads(to_text(first))
     del game
     gc.collect()
-    assert not any(view is first for _, view, _ in keeping._made.values())
+    assert not any(made.view is first for made in keeping._made.values())
 
 
 class Coin(System):

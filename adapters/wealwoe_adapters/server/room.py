@@ -8,7 +8,7 @@ each at its own pace: nothing is queued for a client, and nothing waits for one.
 import asyncio
 from collections import Counter, deque
 from collections.abc import Callable, Coroutine
-from concurrent.futures import Executor
+from concurrent.futures import Executor, Future
 from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
@@ -116,10 +116,13 @@ class Room:
         seats = {follower.holder.seat for follower in present}
         loop = asyncio.get_running_loop()
         known = appends and not self._shared and token_hash in self.tokens.last_read
-        work = loop.run_in_executor(self._threads, self._work, job, token_hash, seats, known)
+        ended = loop.create_future()
+        work = self._threads.submit(self._work, job, token_hash, seats, known)
         # The thread goes on even if this request is dropped, so the turn ends with the thread.
-        work.add_done_callback(partial(self._end_turn, present))
-        outcome, _ = await asyncio.shield(work)
+        end = partial(self._end_turn, present, ended, work)
+        work.add_done_callback(lambda _: loop.call_soon_threadsafe(end))
+        await ended
+        outcome, _ = work.result()
         if isinstance(outcome, Exception):
             raise outcome
         return outcome
@@ -220,9 +223,16 @@ class Room:
         return News(table.state, texts, scene)
 
     def _end_turn(
-        self, present: list[Follower], work: "asyncio.Future[tuple[Any, News | None]]"
+        self,
+        present: list[Follower],
+        ended: asyncio.Future[None],
+        work: Future[tuple[Any, News | None]],
     ) -> None:
         self._lock.release()
+        if work.cancelled():
+            ended.cancel()
+        elif not ended.done():
+            ended.set_result(None)  # before the clients wake, so a reply goes out with its state
         if work.cancelled() or work.exception():
             return
         for follower in present:

@@ -17,6 +17,8 @@ require("websockets", extra="server")
 
 import uvicorn  # noqa: E402
 
+from wealwoe_adapters.server.batching import BatchingProtocol  # noqa: E402
+
 _BACKLOG = 2048
 _HTTP_CONNECTIONS = 2000  # beside the WebSockets
 _LAST_REQUESTS_SECONDS = 5
@@ -76,6 +78,7 @@ def server_for(
             server_header=False,
             proxy_headers=False,  # uvicorn would believe anything on this machine
             ssl_context_factory=(lambda *_: tls) if tls else None,
+            ws=BatchingProtocol,
             ws_max_size=limits.MESSAGE_BYTES,
             # Compression would be done again for each client, and costs memory for each.
             ws_per_message_deflate=False,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from operator import attrgetter
 
 from wealwoe import commands as c
 from wealwoe.errors import Refused
@@ -16,6 +17,8 @@ from wealwoe.state import OpenRoll, Result, State
 from wealwoe.systems.system import Indexes, pick
 from wealwoe.systems.weal_woe import grounds
 from wealwoe.trust import proofs
+
+_DAMAGE = attrgetter("terms.damage")
 
 
 class Rehearsal:
@@ -68,7 +71,7 @@ def _candidates(state: State, by: str) -> Iterator[c.Command]:
         yield c.Vote(by=by, agree=False)
     for roll in state.open:
         yield from _on_roll(state, roll, by)
-    if any(result.terms.damage for result in state.results) and (hit := latest_for(state, by)):
+    if any(map(_DAMAGE, state.results)) and (hit := latest_for(state, by)):
         yield c.Damage(by=by, roll=hit)
     if by == state.gm:
         for pending in state.throws:
@@ -80,10 +83,12 @@ def _on_roll(state: State, roll: OpenRoll, by: str) -> Iterator[c.Command]:
     awaited = state.seat(roll.waiting_on[0]) if roll.waiting_on else None
     for_ = awaited.name if awaited and awaited.away and by == state.gm else None
     if roll.phase == "called":
-        yield c.Throw(by=by, roll=number, for_=for_)
-        yield c.Aid(by=by, roll=number)
+        if roll.seat in (by, for_):
+            yield c.Throw(by=by, roll=number, for_=for_)
         if by in roll.terms.helpers:
             yield c.Withdraw(by=by, roll=number)
+        elif by not in (roll.seat, state.gm):
+            yield c.Aid(by=by, roll=number)
         for pair in sorted({tuple(sorted(p.pair)) for p in state.portents if p.by == by}):
             yield c.Portent(by=by, roll=number, pair=pair)
     elif roll.phase == "adding":
@@ -93,7 +98,8 @@ def _on_roll(state: State, roll: OpenRoll, by: str) -> Iterator[c.Command]:
             yield c.Inspire(by=by, roll=number)
         if by in roll.waiting_on:
             yield c.Pass(by=by, roll=number)
-        yield c.Close(by=by, roll=number)
+        if by == state.gm:
+            yield c.Close(by=by, roll=number)
     elif roll.phase == "discarding" and (for_ or by) in roll.waiting_on:
         for die in roll.in_play:
             yield c.Discard(by=by, roll=number, die=die, for_=for_)

@@ -5,9 +5,10 @@ fraction is "1/2", and a last `_` is no part of a key. Commands, events and reco
 """
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from fractions import Fraction
 from functools import cache, cached_property
+from operator import attrgetter, is_
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
@@ -48,7 +49,7 @@ class Reused(View):
     def fresh_dict(self) -> Callable[[], Json]:
         """Copying its dict is several times quicker than making it again."""
         cls: Any = type(self)
-        return _copier(_split(cls)[0](self))
+        return _copier(_shower(cls)(self))
 
 
 def to_json(view: View) -> Json:
@@ -72,8 +73,8 @@ def key_of(field: "attrs.Attribute[Any]") -> str:
 
 def _encode(view: Any) -> list[str]:
     """The texts of the views that it reuses are joined to that of its other fields."""
-    show_rest, reusing = _split(view.__class__)
-    text = dumps(show_rest(view))
+    write_rest, reusing = _split(view.__class__)
+    text = write_rest(view)
     if not reusing:
         return [text]
     pieces = [text[:-1]]
@@ -96,10 +97,26 @@ def _encode(view: Any) -> list[str]:
 
 
 @cache
-def _split(cls: Any) -> tuple[Callable[[Any], Json], list[tuple[str, str, bool]]]:
+def _split(cls: Any) -> tuple[Callable[[Any], str], list[tuple[str, str, bool]]]:
     reusing = [field for field in attrs.fields(cls) if _holds_reused(field.type)]
     keys = [(f.name, f',"{key_of(f)}":', f.default is not None) for f in reusing]
-    return _shower(cls, reusing), keys
+    show = _shower(cls, tuple(f.name for f in reusing))
+    rest = [field.name for field in attrs.fields(cls) if field not in reusing]
+    if not reusing or len(rest) < 2:
+        return lambda view: dumps(show(view)), keys
+    values_of = attrgetter(*rest)
+    last: tuple[Any, str] = (object(),), ""
+
+    def write(view: View) -> str:
+        """The GM's state and the players' differ only in the views that they reuse."""
+        nonlocal last
+        values, (known, text) = values_of(view), last
+        if not all(map(is_, values, known)):
+            text = dumps(show(view))
+            last = values, text
+        return text
+
+    return write, keys
 
 
 def _copier(value: Any) -> Callable[[], Any]:
@@ -152,11 +169,12 @@ def _is_a(annotation: Any, cls: type) -> bool:
     return type(annotation) is type and issubclass(annotation, cls)
 
 
-def _shower(cls: Any, but: Iterable["attrs.Attribute[Any]"] = ()) -> Callable[[Any], Json]:
+@cache
+def _shower(cls: Any, but: tuple[str, ...] = ()) -> Callable[[Any], Json]:
     fields = attrs.fields(cls)
     how: dict[str, Any] = {
         field.name: override(
-            omit=field in but, omit_if_default=field.default is None, rename=key_of(field)
+            omit=field.name in but, omit_if_default=field.default is None, rename=key_of(field)
         )
         for field in fields
     }

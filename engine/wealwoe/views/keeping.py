@@ -6,7 +6,17 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-_made: dict[int, tuple[object, Any, weakref.ref[Any]]] = {}
+
+class _Kept(weakref.ref[Any]):
+    """One object for each part, since the garbage collector walks them all."""
+
+    __slots__ = ("basis", "key", "view")
+    basis: object
+    key: int
+    view: Any
+
+
+_made: dict[int, _Kept] = {}
 
 
 def kept(part: object, basis: object, make: Callable[..., T], *arguments: object) -> T:
@@ -16,12 +26,13 @@ def kept(part: object, basis: object, make: Callable[..., T], *arguments: object
     its part, or neither would ever be freed.
     """
     made = _made.get(id(part))
-    if not made or made[0] != basis:
-        made = _made[id(part)] = basis, make(*arguments), _until_freed(part)
-    view: T = made[1]
+    if made is None or made.basis != basis:
+        made = _Kept(part, _forget)
+        made.key, made.basis, made.view = id(part), basis, make(*arguments)
+        _made[made.key] = made
+    view: T = made.view
     return view
 
 
-def _until_freed(part: object) -> weakref.ref[Any]:
-    key = id(part)
-    return weakref.ref(part, lambda _: _made.pop(key, None))
+def _forget(made: _Kept) -> None:
+    _made.pop(made.key, None)

@@ -182,7 +182,12 @@ def open_view(state: State, roll: OpenRoll) -> OpenRollView:
 
 
 def result_view(state: State, result: Result) -> ResultView:
-    return kept(result, (state.gm, state.rules, state.systems), _result_view, state, result)
+    return result_views(state, [result])[0]
+
+
+def result_views(state: State, results: Iterable[Result]) -> tuple[ResultView, ...]:
+    basis = state.gm, state.rules, state.systems
+    return tuple([kept(result, basis, _result_view, state, result) for result in results])
 
 
 def _result_view(state: State, result: Result) -> ResultView:

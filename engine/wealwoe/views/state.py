@@ -34,6 +34,7 @@ from wealwoe.views.rolls import (
     contest_view,
     open_view,
     result_view,
+    result_views,
 )
 
 PROTOCOL = 1
@@ -174,7 +175,7 @@ def state_view(state: State) -> Json:
 
 
 def view_of(state: State, secrets: Iterable[OpenRoll | Result] | None = None) -> StateView:
-    results = tuple([result_view(state, result) for result in state.results])
+    results = result_views(state, state.results)
     system = SYSTEMS.get(system_of(state.rules)) or state.systems.outside(state.rules, None, None)
     view = StateView(
         protocol=PROTOCOL,
@@ -264,9 +265,10 @@ def _device_view(device: Device) -> DeviceView:
 
 def _uses_pools(state: State) -> bool:
     """Under other rules the bowls come out once a roll is made that takes their dice."""
+    if state.weal != state.woe or uses_pools(system_of(state.rules)):
+        return True
     rolls: tuple[OpenRoll | Result, ...] = (*state.open, *state.results)
-    named = {system_of(state.rules), *[roll.terms.system for roll in rolls]}
-    return state.weal != state.woe or any(map(uses_pools, named))
+    return any(map(uses_pools, {roll.terms.system for roll in rolls}))
 
 
 def _evening_view(started: EveningStarted) -> PresentEvening:
