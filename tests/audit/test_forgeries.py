@@ -12,7 +12,7 @@ from support.hosts import audit, changed, faults, rehashed, replaced
 from support.scenarios import SCENARIOS, steps
 from wealwoe import Add, DamagedLog, NewerLog, Throw, answer
 from wealwoe import events as e
-from wealwoe.auditing.audit import _Judge
+from wealwoe.auditing.judge import Judge
 from wealwoe.auditing.recorded import FROM_THE_HOST
 from wealwoe.auditing.remarks import Remark
 from wealwoe.log.records import make_record, open_records, record_hash, reopened
@@ -186,7 +186,7 @@ HOSTS_WORD = {
 
 
 def test_no_event_of_any_kind_can_be_dropped_doubled_or_changed():
-    honest, tried = _Judge(), 0
+    honest, tried = Judge(), 0
     for record in every_kind().read():
         for at, event in enumerate(record.events):
             swaps = [(), (event, event)] + [
@@ -208,7 +208,7 @@ def test_no_event_of_any_kind_can_be_dropped_doubled_or_changed():
                     reopened(forged)
                 except (Malformed, DamagedLog):
                     continue  # it cannot even be written, or is plain damage
-                judge = _Judge()
+                judge = Judge()
                 judge.state, judge.notices = honest.state, Mock()
                 # A host need not name a key, and one that runs older code upgrades nothing.
                 optional = e.KeyDeclared if record.seq == 1 else e.RulesUpgraded

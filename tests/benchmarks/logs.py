@@ -1,5 +1,6 @@
 """Replay, audit and size beside `eventsourcing`, and how they grow with the log."""
 
+import os
 import random
 import subprocess
 import time
@@ -28,7 +29,8 @@ def peak():
 COMMANDS = {
     "`replay --json`": (("replay", "--json"), "8× per event"),
     "`replay`, telling the story": (("replay",), ""),
-    "`audit`": (("audit",), "3× per event"),
+    "`audit --jobs 1`": (("audit", "--jobs", 1), ""),
+    f"`audit` on {os.cpu_count()} cores": (("audit",), "3× per event"),
 }
 
 

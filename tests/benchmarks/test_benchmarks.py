@@ -21,7 +21,7 @@ def ratios(*arguments):
 
 def test_the_benchmarks_still_run():
     found = ratios("logs", "playing", "server")
-    assert len(found) == 21
+    assert len(found) == 23
     assert min(found) > 0
 
 

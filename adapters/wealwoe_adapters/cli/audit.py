@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -42,6 +43,13 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
     help="Hold the log against a witness's notes, or a file of receipts. Repeat it for several.",
 )
 @click.option("--html", type=_FILE, metavar="FILE", help="Also write the report as one web page.")
+@click.option(
+    "--jobs",
+    type=click.IntRange(1, 32),
+    metavar="N",
+    help="Use this many processes. The report is the same with any number.  "
+    "[default: one for each core, up to 4, if LOG is a file of 1.5 MB or more]",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def command(
     log: Path,
@@ -50,6 +58,7 @@ def command(
     receipts: tuple[str, ...],
     notes: tuple[Path, ...],
     html: Path | None,
+    jobs: int | None,
     as_json: bool,
 ) -> None:
     """Check LOG's chain, decide every command again, and name the first bad record.
@@ -71,6 +80,7 @@ def command(
     """
     from wealwoe.auditing.together import audit_files
     from wealwoe_adapters.cli.verdict import tell_audit
+    from wealwoe_adapters.cores import audit_on_cores, jobs_for
     from wealwoe_adapters.receipts import is_signed, verify
 
     given = [receipt for text in receipts for receipt in _read_receipts(text)]
@@ -79,9 +89,11 @@ def command(
         _check_page(html, log)
     once = not (roll or html or more or any(file.entries for file in kept))
     files = [_read_log(log, once=once), *(_read_log(path, once=False) for path in more), *kept]
+    # Several processes may need the log twice, and a pipe gives it once.
+    run = partial(audit_on_cores, jobs=(jobs or jobs_for(log)) if log.is_file() else 1)
     with Progress("Auditing", "records") as progress:
         found, judged = audit_files(
-            files, receipts=given, track=progress.track, is_signed=is_signed, verify=verify
+            files, receipts=given, track=progress.track, run=run, is_signed=is_signed, verify=verify
         )
     story = _story(judged, roll, found) if roll else None
     if html:
@@ -118,10 +130,11 @@ def _read_log(path: Path, *, once: bool) -> "Evidence":
 
     name, file = click.format_filename(path), path.open("rb")
     evidence = is_evidence(file.peek())
-    if once and not evidence:
+    if once and not evidence and not path.is_file():
         return Evidence(name=name, entries=lambda: Entries(path, file))
     with file:
-        if path.is_file() and not evidence and holds_a_log(file.peek()):
+        if path.is_file() and not evidence and (once or holds_a_log(file.peek())):
+            os.lseek(file.fileno(), 0, os.SEEK_SET)  # On macOS, each /dev/stdin shares its place.
             return Evidence(name=name, entries=lambda: Entries(path))
         return read_evidence(file.read(MOST_BYTES + 1), name)
 

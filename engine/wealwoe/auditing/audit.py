@@ -6,41 +6,29 @@ from typing import get_args
 
 from attrs import evolve, field, frozen
 
-from wealwoe.auditing import differences, senders
+from wealwoe.auditing import senders
 from wealwoe.auditing.corroboration import Corroboration
-from wealwoe.auditing.notices import Notices
-from wealwoe.auditing.recorded import FROM_THE_HOST, RecordedHost
+from wealwoe.auditing.judge import Judge
+from wealwoe.auditing.recorded import FROM_THE_HOST
 from wealwoe.auditing.remarks import Remark
-from wealwoe.auditing.secrets import Claims
-from wealwoe.auditing.unchecked import AuditedSystems
-from wealwoe.commands import Link
-from wealwoe.errors import DamagedLog, NewerLog, Refused
-from wealwoe.events import Event
+from wealwoe.auditing.stretches import stretches
+from wealwoe.errors import DamagedLog, NewerLog
 from wealwoe.field_types import Grade
-from wealwoe.frozen import copier
-from wealwoe.host.live import without_hidden_faces
-from wealwoe.log import wire
 from wealwoe.log.json_form import Json, to_json
 from wealwoe.log.records import (
     GENESIS,
     Entry,
     Record,
-    as_entries,
-    encode_body,
     open_records,
     reopened,
 )
-from wealwoe.play.decide import decide
-from wealwoe.state import State
-from wealwoe.systems.outside import SystemFault
-from wealwoe.systems.registry import Given, systems_from
+from wealwoe.systems.registry import Given
 from wealwoe.trust.evidence import Receipt, ThrowNote, as_notes, receipts_in
 from wealwoe.trust.signatures import Verify
 
 __all__ = ["Audit", "Remark", "audit"]
 
 _by_seq = attrgetter("seq")
-_with_events = copier(Record, but=("events",))
 
 
 class _Counts(Mapping[Grade, int]):
@@ -138,20 +126,22 @@ def audit(
         for text in ([receipts] if isinstance(receipts, str) else receipts)
         for receipt in (receipts_in(text) if isinstance(text, str) else [text])
     ]
-    judge, outside = _Judge(systems, verify), Corroboration(given, as_notes(notes), is_signed)
+    judge, outside = Judge(systems, verify), Corroboration(given, as_notes(notes), is_signed)
     corroborate = bool(outside)
     findings: list[Remark] = []
     count, head, whole = 0, GENESIS, False
     try:
-        for skimmed in open_records(as_entries(entries), only=FROM_THE_HOST):
-            # Past a bad record there is no true state to judge by, but a receipt can still be held
-            # against the chain.
-            verdict = reopened(skimmed) if findings else judge.take(skimmed)
-            if isinstance(verdict, Remark):
-                findings.append(verdict)
-            count, head = skimmed.seq, skimmed.hash
-            if corroborate:
-                outside.take(reopened(skimmed) if isinstance(verdict, Remark) else verdict)
+        for stretch, vouched in stretches(entries, judge):
+            only = None if vouched else FROM_THE_HOST
+            for record in open_records(stretch, count, head, only=only):
+                # Past a bad record there is no true state to judge by, but a receipt can still be
+                # held against the chain.
+                verdict = reopened(record) if findings else judge.take(record, vouched)
+                if isinstance(verdict, Remark):
+                    findings.append(verdict)
+                count, head = record.seq, record.hash
+                if corroborate:
+                    outside.take(reopened(record) if isinstance(verdict, Remark) else verdict)
         whole = True
     except DamagedLog as damage:
         message = f"This record is damaged: {damage.cause}."
@@ -183,56 +173,3 @@ def audit(
         pinned=outside.pinned,
         marks=bytes(judge.senders.marks),
     )
-
-
-class _Judge:
-    """Holds the state that the rules give, and tries each next record against it."""
-
-    def __init__(self, systems: Given | None = None, verify: Verify | None = None) -> None:
-        known = systems_from(systems)
-        self.systems, self.claims = AuditedSystems(known), Claims(known)
-        self.state = State(systems=self.systems)
-        self.notices = Notices()
-        self.senders = senders.Senders(verify)
-        self._retries: dict[tuple[str, str], int] = {}
-
-    def take(self, skimmed: Record) -> Record | Remark:
-        """The whole record, once it is taken as sound, or the finding against it.
-
-        If the rules' events encode to the record's very bytes, the rest need not be decoded.
-        """
-        seq, command, before = skimmed.seq, skimmed.command, self.state
-        if command.id is not None:
-            first = self._retries.setdefault((command.by, command.id), seq)
-            if first != seq:
-                return differences.repeated(reopened(skimmed), first)
-        try:
-            events, after = self._decide(skimmed)
-        except Refused as refusal:
-            return differences.refused(reopened(skimmed), refusal)
-        if encode_body(skimmed.time, wire.dump(command), events) != skimmed.body:
-            return differences.differing(reopened(skimmed), events)
-        if getattr(command, "faces", None) is not None and (
-            without_hidden_faces(command, events) is not command
-        ):
-            message = "It shows typed faces for a hidden roll, and they need not be those sealed."
-            return Remark(seq=seq, code="against-rules", message=message)
-        record = _with_events(skimmed, events)
-        if belied := self.claims.take(before, record, after):
-            return belied
-        self.notices.take(before, record, after)
-        if after.devices or type(command) is Link:
-            self.senders.take(before, record)
-        self.senders.recent.append(record)
-        self.state = after
-        return record
-
-    def _decide(self, skimmed: Record) -> tuple[tuple[Event, ...], State]:
-        before, host = self.state, RecordedHost(self.state, skimmed.events)
-        self.systems.turn_to(before, skimmed)
-        try:
-            return decide(before, skimmed.command, host)
-        except SystemFault as fault:
-            # A system that breaks on this machine says nothing against the log.
-            self.systems.turn_to(before, skimmed, fault.message.partition(" Nothing has")[0])
-            return decide(before, skimmed.command, RecordedHost(before, skimmed.events))

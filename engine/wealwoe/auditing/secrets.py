@@ -26,7 +26,8 @@ from wealwoe.trust.signatures import unsigned
 Openings = dict[bytes, tuple[bytes, bytes]]
 
 _REVEALS = (e.DcRevealed, e.DiceRevealed, e.StrayRevealed, e.ClockRevealed)
-_WATCHED = frozenset({e.VerdictGiven, e.ClockSealed, *_REVEALS})
+WATCHED = frozenset({e.VerdictGiven, e.ClockSealed, *_REVEALS})
+"""Only a record with one of these events has anything for `Claims` to take."""
 
 
 class _Revealed(RecordedHost):
@@ -58,8 +59,6 @@ class Claims:
 
     def take(self, before: State, record: Record, after: State) -> Remark | None:
         """The finding, if this record's secrets belie an earlier one."""
-        if _WATCHED.isdisjoint(map(type, record.events)):
-            return None
         return next(self._judged(before, record, after), None)
 
     def notices(self, checked: int) -> Iterator[Remark]:

@@ -72,10 +72,11 @@ class Senders:
         new = (evolve(notice, rolls=tuple(self._rolls[name])) for name, notice in self._new.items())
         return [*self._notices, *new]
 
-    def take(self, before: State, record: Record) -> None:
+    def take(self, before: State, record: Record, well_signed: bool = False) -> None:
         command = record.command
         if command.signature:
-            self._signed(before, record, command.signature.key)
+            mark = _best_mark(command) if well_signed else self._mark(before, record)
+            self._signed(before, record, command.signature.key, mark)
         elif command.by in self.signing and not _is_the_servers(command):
             self._unsigned(record, "has no signature")
         if isinstance(command, c.Link):
@@ -85,8 +86,11 @@ class Senders:
             )
             self._notices.append(Remark(seq=record.seq, code="second-link", message=message))
 
-    def _signed(self, before: State, record: Record, key: bytes) -> None:
-        by, mark = record.command.by, self._mark(before, record)
+    def is_well_signed(self, before: State, record: Record) -> bool:
+        return self._mark(before, record) == _best_mark(record.command)
+
+    def _signed(self, before: State, record: Record, key: bytes, mark: int) -> None:
+        by = record.command.by
         device = before.device(by, key)
         if device is None and by in self.signing:
             message = (
@@ -131,7 +135,7 @@ class Senders:
         if good is False:
             self.findings.append(_forged(record.seq))
             return _HOST
-        return (_SIGNED if text else _SEALED) | (0 if good else _UNCHECKED)
+        return _best_mark(command) | (0 if good else _UNCHECKED)
 
     def _vouched(self, before: State, seq: int, vouch: c.Vouch) -> None:
         name = vouch.by, vouch.key
@@ -157,6 +161,10 @@ class Senders:
         self._notices.append(
             Remark(seq=record.seq, code="unsigned", message=message, rolls=rolls_in(record))
         )
+
+
+def _best_mark(command: c.Command) -> int:
+    return _SIGNED if command.signature and command.signature.text else _SEALED
 
 
 def _is_the_servers(command: c.Command) -> bool:

@@ -1,6 +1,7 @@
 """Auditing several files as one: copies of a log from different moments, and what players kept."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import combinations, islice
 from operator import attrgetter
 from typing import Any
@@ -26,12 +27,14 @@ def audit_files(
     *,
     receipts: Iterable[Receipt] = (),
     track: Callable[[Iterable[Entry]], Iterable[Entry]] | None = None,
+    run: Callable[..., Audit] = lambda log, **how: audit(log(), **how),
     **how: Any,
 ) -> tuple[Audit, Log]:
     """One audit of all the files, and the log that it judged: the longest, of copies that agree.
 
     Where copies disagree, each is held against its own notes, and the one that the host's receipts
-    pin furthest is judged. `track` wraps each pass, to show progress. `how` goes to `audit`.
+    pin furthest is judged. `track` wraps each pass, to show progress. `how` goes to `audit`, by
+    way of `run`, which gets a function that reads the log.
     """
     receipts = list(receipts)
     copies = [_Copy(file, file.entries) for file in files if file.entries]
@@ -40,9 +43,9 @@ def audit_files(
         raise BadEvidence("These are only notes or receipts. Add the log, or an evidence file.")
     audited = []
     for copy in _histories(copies):
-        entries = _Tracked(copy.log(), track) if track else copy.log()
+        log = partial(_Tracked, copy.log, track) if track else copy.log
         keepers: list[Any] = [c.file.keeper for c in (copy, *copy.shorter) if c.file.keeper]
-        audited.append((audit(entries, receipts=receipts, notes=[*loose, *keepers], **how), copy))
+        audited.append((run(log, receipts=receipts, notes=[*loose, *keepers], **how), copy))
     audited.sort(key=lambda pair: (not pair[1].damaged, pair[0].pinned), reverse=True)
     (found, judged), *others = audited
     findings, notices = list(found.findings), [*found.notices, *_older_logs(judged)]
@@ -67,10 +70,8 @@ def audit_files(
 class _Tracked:
     """Entries that show progress, and still tell the audit of a torn tail."""
 
-    def __init__(
-        self, entries: Iterable[Entry], track: Callable[[Iterable[Entry]], Iterable[Entry]]
-    ) -> None:
-        self._entries, self._track = entries, track
+    def __init__(self, log: Log, track: Callable[[Iterable[Entry]], Iterable[Entry]]) -> None:
+        self._entries, self._track = log(), track
 
     def __iter__(self) -> Iterator[Entry]:
         return iter(self._track(self._entries))
