@@ -56,9 +56,9 @@ def create_app(
     """An ASGI app that serves the tables of the store at a URL.
 
     Creating a table needs `key`; without one, it works only from this machine. `origins` are the
-    other sites whose pages may call the app. `owlbear_sdk` is the file that the Owlbear Rodeo
-    extension needs. `public_url` is where players reach the app, if a proxy hides that from it.
-    `/metrics` needs `metrics_key`, or else `key`.
+    other sites whose pages may call the app. `owlbear_sdk` is a bundle of Owlbear Rodeo's SDK, to
+    replace the extension's own calls. `public_url` is where players reach the app, if a proxy hides
+    that from it. `/metrics` needs `metrics_key`, or else `key`.
     """
     access = Access(key, origins, metrics_key=metrics_key, public_url=public_url)
     return App(store, access, limits or Limits(), owlbear_sdk)
