@@ -2,6 +2,7 @@
 // token and sends only its hash, and the GM grants it by registering the hash. It needs no DOM.
 
 import { request, RequestFailed } from "./http.js";
+import { isLocal, linkIn } from "./link.js";
 import { randomHex } from "./notebook.js";
 import { plain, twinOf } from "./table/words.js";
 import { sha256Hex } from "./verify.js";
@@ -54,12 +55,10 @@ async function whose(server, table, token) {
  * @param {string} link
  */
 export async function followLink(server, link) {
-  const [, base, table, token] = link.match(/(https?:\/\/[^\s#]+)#table=([0-9a-f]{32})&token=([\w-]+)/) ?? [];
-  if (!token) throw new Error("That is not a seat's link, which ends in #table=…&token=…. Paste all of it.");
-  const { host, hostname } = new URL(base);
+  const { server: named, table, token } = linkIn(link);
   // Another server's token is not sent here. A host may well know this one as localhost.
-  if (host !== server.host && !["localhost", "127.0.0.1", "[::1]"].includes(hostname)) {
-    throw new Error(`That link is for ${host}, and the server here is ${server.host}.`);
+  if (named.host !== server.host && !isLocal(named)) {
+    throw new Error(`That link is for ${named.host}, and the server here is ${server.host}.`);
   }
   const { role } = await whose(server, table, token).catch((error) => {
     const unknown = error instanceof RequestFailed && [401, 404].includes(error.status);

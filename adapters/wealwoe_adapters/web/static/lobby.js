@@ -1,13 +1,14 @@
 // What the page shows with no seat: open a table, join one by its link, or go back to one.
 
 import { linkTo } from "./http.js";
+import { linkIn } from "./link.js";
 import { Notebook, notedTables } from "./notebook.js";
 import { Opening } from "./opening.js";
 import { forget, remembered, seatHash } from "./seats.js";
 import { h } from "./table/dom.js";
-import { button, fold, read, submit, text } from "./table/forms.js";
+import { button, fold, question, read, submit, text } from "./table/forms.js";
 import { saveNotes, storedNotes } from "./table/storage.js";
-import { counted } from "./table/words.js";
+import { counted, dated } from "./table/words.js";
 
 /** @import { Seat } from "./seats.js" */
 
@@ -62,7 +63,7 @@ export class Lobby {
         h("h2", {}, "Join a table"),
         h(
           "form.fields",
-          { onsubmit: this.#handler(({ link }) => this.#join(link)) },
+          { onsubmit: this.#handler(({ link }) => location.assign(linkIn(link).href)) },
           text("The link that your GM sent you", "link", { required: true }),
           submit("Join"),
         ),
@@ -86,7 +87,7 @@ export class Lobby {
   #seatRow(seat, seats) {
     const { table } = seat;
     const name = `${this.opening.titleOf(seat.rules)}, ${seat.seat ? `as ${seat.seat}` : "watching"}, at table ${table.slice(0, 8)}`;
-    const when = new Date(seat.when).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+    const when = dated(seat.when);
     const ask = (/** @type {string} */ about) => () => {
       this.#forgetting = about;
       this.#redraw();
@@ -110,33 +111,13 @@ export class Lobby {
         button("Forget", ask(seatHash(seat)), { class: "quiet", "aria-label": `Forget ${name}` }),
       ),
       asked &&
-        h(
-          "div.advice.stack",
-          {},
-          h(
-            "p",
-            { role: "alert" },
-            "Without its link, you cannot get this seat back.",
-            notes && ` Its ${counted(notes, "note")} will go too.`,
-          ),
-          h(
-            "div.row",
-            {},
-            button("Keep it", ask("")),
-            notes && button("Save the notes", () => saveNotes(table, new Notebook(table))),
-            button("Yes, forget it", drop),
-          ),
+        question(
+          ["Without its link, you cannot get this seat back.", notes && ` Its ${counted(notes, "note")} will go too.`],
+          button("Keep it", ask("")),
+          notes && button("Save the notes", () => saveNotes(table, new Notebook(table))),
+          button("Yes, forget it", drop),
         ),
     );
-  }
-
-  /** @param {string} link */
-  #join(link) {
-    // Chat programs wrap a link in brackets or end it with a stop.
-    const found = link.match(/https?:\/\/[^\s#]+#table=\w+&token=[\w-]+/)?.[0];
-    if (!found)
-      throw new Error("That is not a seat's link, which ends in #table=…&token=…. Paste all of it.");
-    location.assign(found);
   }
 
   /** @param {(fields: Record<string, any>) => unknown} work */

@@ -4,7 +4,7 @@ import { createTable, request, RequestFailed } from "./http.js";
 import { keptKey } from "./seats.js";
 import { h } from "./table/dom.js";
 import { check, fold, select, submit, text } from "./table/forms.js";
-import { CHOICES } from "./vocabulary.js";
+import { dialectField } from "./table/options.js";
 
 /** @import { SystemsReply } from "./types.js" */
 
@@ -70,7 +70,7 @@ export class Opening {
           "data-kind": "numbers",
           value: chosen.options.chain?.join(" "),
         }),
-        select("Whose dice notation", "options.dialect", [["", "Anyone's: ask when unclear"], ...CHOICES.Dialect]),
+        dialectField(""),
       ),
       submit(label, { class: "primary" }),
     ];

@@ -2,8 +2,9 @@
 
 import { h } from "./dom.js";
 import { evidence } from "./evidence.js";
+import { download } from "./files.js";
 import { button, form, number, submit, text } from "./forms.js";
-import { download, downloads } from "./proof.js";
+import { downloads } from "./proof.js";
 
 /** @import { Viewer } from "./viewer.js" */
 

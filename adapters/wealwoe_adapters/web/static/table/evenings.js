@@ -1,8 +1,8 @@
 // Picking an evening, or a range of dates, for the slider and for a recap.
 
 import { h } from "./dom.js";
+import { download } from "./files.js";
 import { button, form, select, submit, text } from "./forms.js";
-import { download } from "./proof.js";
 
 /** @import { Viewer } from "./viewer.js" */
 /** @import { Evening } from "../types.js" */

@@ -127,6 +127,15 @@ export function fold(summary, ...children) {
 }
 
 /**
+ * A question that stands in the page until it is answered.
+ * @param {Child} words
+ * @param {...Child} answers
+ */
+export function question(words, ...answers) {
+  return h("div.advice.stack", {}, h("p", { role: "alert" }, words), h("div.row", {}, answers));
+}
+
+/**
  * What is empty or unticked is left out, unless its `data-kind` is `flag`.
  * A checkbox with a `data-item` adds it to a list.
  * @param {HTMLFormElement} element

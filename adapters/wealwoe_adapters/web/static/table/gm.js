@@ -6,7 +6,7 @@ import { h } from "./dom.js";
 import { button, check, commandForm, fold, named, number, select, text } from "./forms.js";
 import { initiativeForm } from "./initiative.js";
 import { optionsForm } from "./options.js";
-import { hiddenBox, revealClock } from "./secrets.js";
+import { clockBox, revealClock } from "./secrets.js";
 import { typedDice } from "./typed.js";
 import { listed } from "./words.js";
 
@@ -70,7 +70,7 @@ function clock(viewer) {
       { do: "timer" },
       text("Timer", "name", { required: true, maxlength: 100, placeholder: "Torch", "data-once": true }),
       number("Turns", "turns", { required: true, min: 1 }),
-      hiddenBox(viewer, "timers"),
+      clockBox(viewer, "timers"),
     ),
     h(
       "div.row",
@@ -125,7 +125,7 @@ function encounters(viewer) {
         min: 1,
         value: table && table.die !== table.entries.length ? `${table.die}` : "",
       }),
-      hiddenBox(viewer, "table"),
+      clockBox(viewer, "table"),
     ),
     table && throwing(viewer, "Roll on the encounter table", "encounter"),
   ];
@@ -191,7 +191,7 @@ function revealAll(viewer) {
  * @param {...import("./dom.js").Child} fields
  */
 function throwing(viewer, label, command, ...fields) {
-  const hidden = hiddenBox(viewer, command === "tick" ? "alarm" : "check");
+  const hidden = clockBox(viewer, command === "tick" ? "alarm" : "check");
   return commandForm(viewer, label, { do: command }, fields, hidden, typedDice(viewer, { do: command }));
 }
 

@@ -4,6 +4,7 @@ import { damageControls, damageLine } from "./damage.js";
 import { tint } from "./dice.js";
 import { h } from "./dom.js";
 import { button, check, fold, number } from "./forms.js";
+import { markOf } from "./words.js";
 
 /** @import { Viewer } from "./viewer.js" */
 /** @import { Child } from "./dom.js" */
@@ -43,7 +44,7 @@ export function groupCard(viewer, group, cardOf) {
   const ranked = state.initiative?.order.some(own);
   // One's own roll comes first, where the others' results cannot push it about.
   const mine = open.filter(({ seat }) => seat === viewer.seat);
-  const mark = group.success === null ? "" : group.success ? "✓ " : "✗ ";
+  const mark = markOf(group.success);
   return h(
     "article.card.group",
     { key: `group ${first}`, tabindex: -1, part: "card", "aria-label": `Rolls ${first} to ${last}` },

@@ -9,11 +9,12 @@ import { button } from "./forms.js";
 import { gmPanel } from "./gm.js";
 import { partyPanel } from "./party.js";
 import { otherDevice, proofPanel } from "./proof.js";
+import { replay } from "./replay.js";
 import { rolls } from "./rolls.js";
 import { seatsPanel } from "./seating.js";
 import { awaited, clock, effects, looseThrows, seats, tenDice } from "./status.js";
 import { storageWarning } from "./storage.js";
-import { replay, story } from "./story.js";
+import { story } from "./story.js";
 import { rollPanel } from "./terms.js";
 import { listed } from "./words.js";
 

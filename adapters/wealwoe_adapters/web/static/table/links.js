@@ -60,3 +60,21 @@ function qrCode(rows, label) {
     h("path", { fill: "#000", d: runs.join("") }),
   );
 }
+
+/**
+ * Where others reach the server: at its public URL if it has one, and else where this page does.
+ * @param {Viewer} viewer
+ * @returns {URL}
+ */
+export function address(viewer) {
+  const { client, view } = viewer;
+  if (!view.address) {
+    view.address = client.server;
+    client
+      .fetch("../../health")
+      .then((response) => response.json())
+      .then(({ public_url: url }) => url && viewer.show("address", new URL(url)))
+      .catch(() => {});
+  }
+  return view.address;
+}

@@ -1,17 +1,21 @@
 // The GM's form for changing the table's rules and options.
 
+import { CHOICES } from "../vocabulary.js";
 import { h } from "./dom.js";
 import { check, form, select, submit, text } from "./forms.js";
+import { title } from "./words.js";
 
 /** @import { Viewer } from "./viewer.js" */
 
-/** @type {[string, string][]} */
-const DIALECTS = [
-  ["none", "Anyone's: ask when unclear"],
-  ["avrae", "Avrae's"],
-  ["roll20", "Roll20's"],
-  ["foundry", "Foundry's"],
-];
+/**
+ * The field for whose notation a table reads.
+ * @param {string} none the value for nobody's
+ * @param {string} [value]
+ */
+export function dialectField(none, value) {
+  const owned = CHOICES.Dialect.map((dialect) => /** @type {[string, string]} */ ([dialect, `${title(dialect)}'s`]));
+  return select("Whose dice notation", "options.dialect", [[none, "Anyone's: ask when unclear"], ...owned], { value });
+}
 
 /** @param {Viewer} viewer */
 export function optionsForm(viewer) {
@@ -44,7 +48,7 @@ export function optionsForm(viewer) {
       required: true,
       value: options.chain.join(" "),
     }),
-    select("Whose dice notation", "options.dialect", DIALECTS, { value: options.dialect }),
+    dialectField("none", options.dialect),
     h("p.muted", {}, "Earlier results keep the options that they were made under."),
     submit("Change the rules"),
   );

@@ -2,16 +2,14 @@
 
 import { CHOICES } from "../vocabulary.js";
 import { h } from "./dom.js";
-import { save } from "./files.js";
 import { button, check, fold, form, named, number, select, submit, text } from "./forms.js";
-import { listed } from "./words.js";
+import { pasted, saveParty } from "./spreadsheet.js";
 
 /** @import { Viewer } from "./viewer.js" */
 /** @import { CharacterView } from "../types.js" */
 
 const NAME = { required: true, maxlength: 100 };
 const FLAG = { "data-kind": "flag" };
-const EXAMPLE = "name\tseat\tdex save\trapier\nWren\tann\t+5\t+7 1d8+4";
 
 /** @param {Viewer} viewer */
 export function partyPanel(viewer) {
@@ -21,7 +19,7 @@ export function partyPanel(viewer) {
     characters.map((character) => h("div", { key: character.number }, sheet(viewer, character))),
     fold("New character", newCharacter(viewer)),
     fold("From a spreadsheet", pasted(viewer)),
-    characters.length > 0 && h("div.row", {}, button("Save the party", () => download(viewer))),
+    characters.length > 0 && h("div.row", {}, button("Save the party", () => saveParty(viewer))),
   ];
 }
 
@@ -143,48 +141,4 @@ function newCharacter(viewer) {
   };
   const name = text("Name", "name", { ...NAME, "data-once": true });
   return form(viewer, "Make the character", work, name, owner(viewer), submit("Make the character"));
-}
-
-/** @param {Viewer} viewer */
-function pasted(viewer) {
-  /** @type {Parameters<typeof form>[2]} */
-  const work = async () => {
-    const reply = await viewer.ask("party", { ask: "party", text: viewer.draft.get("party") ?? "" }, true);
-    const commands = reply?.commands.map((/** @type {any} */ { by, ...command }) => command);
-    if (!reply || !(await viewer.send(...commands))) return;
-    viewer.draft.set("party", "");
-    if (reply.left_out.length) viewer.tell(`Left out: ${listed(reply.left_out)}.`);
-  };
-  const cells = h("textarea", { rows: 5, required: true, placeholder: EXAMPLE, ...viewer.draft.bind("party", "table") });
-  const onchange = async (/** @type {Event} */ { target }) => {
-    const [file] = /** @type {HTMLInputElement} */ (target).files ?? [];
-    if (file) viewer.draft.set("party", decoded(new Uint8Array(await file.arrayBuffer())));
-  };
-  return form(
-    viewer,
-    "Bring the party",
-    work,
-    h("label.field.whole", {}, h("span", {}, "Cells, with their headings"), cells),
-    h("label.field.wide", {}, h("span", {}, "Or a CSV file"), h("input", { type: "file", accept: ".csv,.tsv,.txt", onchange })),
-    submit("Bring the party"),
-  );
-}
-
-/**
- * Excel saves in any of these.
- * @param {Uint8Array} bytes
- */
-function decoded(bytes) {
-  try {
-    return new TextDecoder(bytes[0] === 0xff ? "utf-16le" : "utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
-  }
-}
-
-/** @param {Viewer} viewer */
-async function download(viewer) {
-  const reply = await viewer.ask("party", { ask: "party" });
-  // Without the mark, Excel misreads accents.
-  if (reply) save("party.csv", new Blob(["\ufeff", reply.csv], { type: "text/csv" }));
 }

@@ -1,7 +1,7 @@
 // People come and go: a display name, leaving, and handing the table over.
 
 import { h } from "./dom.js";
-import { button, commandForm, fold, text } from "./forms.js";
+import { button, commandForm, fold, question, text } from "./forms.js";
 
 /** @import { Order } from "./draft.js" */
 /** @import { Viewer } from "./viewer.js" */
@@ -62,12 +62,6 @@ export function sure(viewer, label, warning, order) {
   const send = async () => (await viewer.send(order)) && viewer.show("asking", null);
   return [
     button(label, toggle, { key: label, "aria-expanded": asking }),
-    asking &&
-      h(
-        "div.advice.stack",
-        {},
-        h("p", { role: "alert" }, `${label}? ${warning}`),
-        h("div.row", {}, button("Yes, do it", send, { class: "fresh" }), button("No", toggle)),
-      ),
+    asking && question(`${label}? ${warning}`, button("Yes, do it", send, { class: "fresh" }), button("No", toggle)),
   ];
 }

@@ -2,7 +2,7 @@
 
 import { signingWords } from "./devices.js";
 import { h } from "./dom.js";
-import { save } from "./files.js";
+import { download, save } from "./files.js";
 import { button, check } from "./forms.js";
 import { counted } from "./words.js";
 
@@ -86,15 +86,6 @@ export function downloads(viewer) {
     button("Download notes and receipts", () => viewer.attempt("notes", notes)),
     button("Download the log", () => download(viewer, "log", logName(viewer))),
   ];
-}
-
-/**
- * @param {Viewer} viewer
- * @param {string} route
- * @param {string} name
- */
-export function download(viewer, route, name) {
-  return viewer.attempt(route, async () => save(name, await (await viewer.client.fetch(route)).blob()));
 }
 
 /** @param {Viewer} viewer */

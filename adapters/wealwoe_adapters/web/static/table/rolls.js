@@ -11,13 +11,13 @@ import { dieAction, forButtons, forOffline, moveButtons, movesOn } from "./moves
 import { oddsButton, oddsOf } from "./odds.js";
 import { labelOf } from "./people.js";
 import { verdictRow } from "./secrets.js";
-import { counted } from "./words.js";
+import { blank, bonusDice, die, MOST_DICE } from "./tray.js";
+import { counted, markOf } from "./words.js";
 
 /** @import { Viewer } from "./viewer.js" */
 /** @import { OpenRoll, Origin, Result, State } from "../types.js" */
 
 const RECENT = 3;
-const MOST_DICE = 60;
 
 /** @type {Record<string, string>} */
 const GRADES = { typed: "typed dice", host: "thrown by the host", seeded: "seeded dice" };
@@ -187,82 +187,14 @@ function card(viewer, roll, classes, dice, body, action) {
   );
 }
 
-/**
- * @param {State} state
- * @param {OpenRoll | Result} roll
- * @param {number} place
- * @param {boolean} out
- * @param {import("./moves.js").DieAction} [action]
- */
-function die(state, roll, place, out, action) {
-  const { seat, sides, label: kind, mark } = roll.origins[place];
-  const face = mark ?? roll.dice[place];
-  const label = `${action?.name ?? face}, ${seat}'s ${kind || `d${sides}`}${out ? ", out" : ""}`;
-  // The captions are no part of a button's label, though a press on them counts.
-  const picked = action && {
-    type: "button",
-    onclick: action.run,
-    "aria-pressed": action.pressed,
-    "aria-label": label,
-  };
-  const how = picked ? {} : { role: "img", "aria-label": label };
-  return h(
-    "span.landed",
-    { key: `${place} ${face}` },
-    h(
-      "span.die",
-      { ...how, class: out && "out", style: tint(state, seat) },
-      picked
-        ? h("button", { ...picked, class: action.pressed === undefined && "fresh" }, dieFace(sides, face))
-        : dieFace(sides, face),
-      h("small", {}, seat),
-      kind && h("small.muted", {}, kind),
-    ),
-  );
-}
-
-/**
- * @param {State} state
- * @param {OpenRoll | Result} roll
- */
-function bonusDice(state, { bonus_dice: dice, seat }) {
-  return dice?.slice(0, MOST_DICE).map(({ sides, face, counts, label }) => {
-    const name = `${face}, a bonus ${label}${counts ? "" : ", out"}`;
-    return h(
-      "span.landed",
-      {},
-      h(
-        "span.die",
-        { role: "img", "aria-label": name, class: !counts && "out", style: tint(state, seat) },
-        dieFace(sides, face),
-        h("small", {}, "bonus"),
-        h("small.muted", {}, label),
-      ),
-    );
-  });
-}
-
-/**
- * A die that has yet to land.
- * @param {State} state
- * @param {string} seat
- * @param {number} sides
- * @param {boolean} flying
- */
-function blank(state, seat, sides, flying) {
-  const props = { class: flying && "flying", style: tint(state, seat), role: "img" };
-  return h("span.die.blank", { ...props, "aria-label": `A d${sides} to come` }, dieFace(sides, `d${sides}`));
-}
-
 /** @param {Result} result */
 function verdict({ total, good, verdict }) {
-  const mark = good === null ? "" : good ? "✓ " : "✗ ";
   return h(
     "p.verdict",
     { class: good !== null && (good ? "good" : "bad") },
     h("strong", {}, total),
     " ",
-    h("span", {}, verdict ? mark + verdict : "Total"),
+    h("span", {}, verdict ? markOf(good) + verdict : "Total"),
   );
 }
 

@@ -29,7 +29,7 @@ export function verdictRow(viewer, result, secret) {
  * @param {Viewer} viewer
  * @param {string} part
  */
-export function hiddenBox({ state }, part) {
+export function clockBox({ state }, part) {
   const checked = state.clock.hidden.some((hidden) => hidden === part);
   return h("div", { key: `${part} ${checked}` }, check("Hidden", "hidden", { checked }));
 }

@@ -82,3 +82,13 @@ export function plain(name) {
 export function twinOf(name, seats) {
   return seats.includes(name) ? name : seats.find((seat) => plain(seat) === plain(name));
 }
+
+/** @param {number} time */
+export function dated(time) {
+  return new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+}
+
+/** What goes before a verdict, so that colour is not its only sign. @param {boolean | null} good */
+export function markOf(good) {
+  return good === null ? "" : good ? "✓ " : "✗ ";
+}
