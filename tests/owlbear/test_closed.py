@@ -1,5 +1,7 @@
 """With popovers unloaded or never opened, so that only the background pages run."""
 
+import json
+
 import pytest
 
 from owlbear.popover import ask, close_popover, open_popover, requests, seated
@@ -81,3 +83,11 @@ def test_dice_still_land_and_the_witness_keeps_its_note(gm, rogue, table, room, 
         "({client}) => [client.notebook.notes().length, client.unconfirmed, client.alarms]"
     )
     assert kept == [1, [], []]
+
+
+def test_a_seat_as_the_first_release_kept_it_is_taken_up(enter, table, room):
+    kept = {"table": table.id, "tokens": {table.id: table.link("fighter").rpartition("=")[2]}}
+    saved = json.dumps([f"wealwoe-owlbear / {room.id} player", json.dumps(kept | {"answers": []})])
+    player = enter("First", script=f"localStorage.setItem(...{saved})", closed=1)
+    accepted(table, "gm", do="call", seat="fighter", dc=12)
+    wait_for(lambda: room.badges.get(player.user) == "!")

@@ -74,7 +74,8 @@ _EVERY_ADDRESS = ("0.0.0.0", "::", "")
 @click.option(
     "--owlbear-sdk",
     metavar="FILE",
-    help="The Owlbear Rodeo SDK, bundled into one file. The extension needs it.",
+    help="Owlbear Rodeo's SDK as one ES module of at most 5 MB, read at the start. The extension "
+    "needs none: this replaces its own calls, should Owlbear change them.",
 )
 @click.option(
     "--gm-link",
@@ -147,8 +148,7 @@ def command(
         )
     elif made_key:
         click.echo(f"Starting a table needs this key, until the server stops: {made_key}")
-    if owlbear_sdk:
-        click.echo(f"In Owlbear Rodeo, add the extension {url}owlbear/manifest.json")
+    click.echo(f"In Owlbear Rodeo, add the extension {url}owlbear/manifest.json")
     click.echo("Ctrl+C stops the server.")
     running.run(Forwarded(app, trusted), listener, allowed.sockets, tls)
 

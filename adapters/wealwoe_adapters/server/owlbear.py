@@ -35,6 +35,7 @@ def routes(access: Access, sdk: str | os.PathLike[str] | None) -> list[BaseRoute
 
 
 async def _manifest(request: Request) -> Response:
+    """Any site may read it."""
     # Paths from the root: behind a proxy, the server does not know its own scheme.
     base = request.scope.get("root_path", "").rstrip("/")
     manifest = {
