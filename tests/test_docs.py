@@ -1,15 +1,20 @@
-"""Every example in the docs runs, and every link leads somewhere."""
+"""Every example in the docs runs, every link leads somewhere, and the manual stays short."""
 
 import os
 import re
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 
+from support.server import serving
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+REFERENCE = sorted((ROOT / "docs" / "reference").glob("*.md"))
+USUAL_SERVER = "http://127.0.0.1:8000"
 BLOCK = re.compile(r"^```(python|console)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 # A command runs on after a backslash, and takes in its here-document.
 COMMAND = re.compile(
@@ -47,15 +52,20 @@ def run_console(block, folder):
 @pytest.mark.parametrize("page", [p for p in PAGES if examples(p)], ids=lambda page: page.name)
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("WEALWOE_HOME", str(tmp_path))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
     names = {"__name__": "__main__"}
     for language, block in examples(page):
-        if language == "python":
-            exec(compile(block, page.name, "exec"), names)
-        else:
+        if language == "console":
             run_console(block, tmp_path)
+            continue
+        with ExitStack() as held:
+            if USUAL_SERVER in block:
+                block = block.replace(USUAL_SERVER, held.enter_context(serving()).url)
+            exec(compile(block, page.name, "exec"), names)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES + REFERENCE, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
     text = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.DOTALL)
     for path, _, heading in (link.partition("#") for link in re.findall(r"\]\(([^):]+)\)", text)):
@@ -63,7 +73,8 @@ def test_links_lead_somewhere(page):
         assert target.exists(), path
         if heading:
             titles = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
-            assert heading in [re.sub(r"[^\w -]", "", t.lower()).replace(" ", "-") for t in titles]
+            anchors = [re.sub(r"[^\w -]", "", t.lower()).replace(" ", "-") for t in titles]
+            assert heading in anchors, f"{path}#{heading}"
 
 
 def test_the_readme_lists_every_page():

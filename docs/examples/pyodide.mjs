@@ -1,5 +1,7 @@
 // Runs the engine itself in WebAssembly: node pyodide.mjs LOG [MESSAGE]...
 // It loads a .wwlog, sends it any JSON messages, and prints the head and the state.
+// First run `npm install pyodide@0.28` beside it. It needs `python3`, or $PYTHON, to have wealwoe.
+// The file is left as it is. With no secrets, a roll that was hidden earlier cannot be revealed.
 import { execFileSync } from "node:child_process";
 import { readFileSync, readdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";

@@ -1,5 +1,6 @@
 // Checks a log with no Python: node verify-log.mjs LOG [RECEIPT | NOTES_FILE]...
-// Put verify.js beside this file as verify.mjs.
+// Put adapters/wealwoe_adapters/web/static/verify.js beside this file as verify.mjs.
+// It exits with 0 for no finding, 1 for a finding, and 2 for what it cannot read.
 import { readFileSync } from "node:fs";
 import { verifyLog } from "./verify.mjs";
 

@@ -21,7 +21,10 @@ Code = Literal[
 
 
 class WealwoeError(Exception):
-    """The base of our errors. Its text is a sentence fit to show to a person."""
+    """The base of our errors. Its text is a sentence fit to show to a person.
+
+    A path that cannot be opened raises `OSError`, and a wrong argument `TypeError` or `ValueError`.
+    """
 
 
 class Refused(WealwoeError):

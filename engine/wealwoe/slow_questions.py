@@ -20,7 +20,10 @@ Slow = q.AskRecords | q.AskRoll | q.AskOdds | q.AskAdvice | q.AskEvenings | q.As
 
 @frozen
 class SlowQuestion:
-    """A question about the table as it stood. It can be pickled, and holds no secret."""
+    """A question about the table as it stood. It can be pickled, and holds no secret.
+
+    Any thread or process can work out `slow.answer(records)`, given `table.read(*slow.span)`.
+    """
 
     _state: State
     _question: Slow | Json  # JSON if it was typed, and is to be answered in words

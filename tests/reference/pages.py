@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from reference import commandline, layouts, protocol, python, server, tables
+from reference import commandline, javascript, layouts, protocol, python, server, tables
 from reference.markdown import table
 from reference.objects import Objects
 
@@ -24,6 +24,7 @@ def pages():
         "server.md": server.page(objects),
         "objects.md": objects.page(),  # after the pages that refer to them
         "python.md": python.page(),
+        "javascript.md": javascript.page(),
         "layouts.md": layouts.page(),
     }
     blocks = {name: [*filter(None, page)] for name, page in written.items()}

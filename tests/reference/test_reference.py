@@ -7,6 +7,7 @@ import pytest
 
 from reference.markdown import notes, notes_in
 from reference.pages import FOLDER, pages
+from surface.facts import scripts
 from wealwoe import Options, limits
 from wealwoe.log.shapes import fields_of
 from wealwoe.log.tags import COMMANDS, EVENTS
@@ -27,6 +28,12 @@ def test_every_command_and_event_has_its_row(page, kinds):
         assert name in rows
         if kinds is EVENTS:
             assert [f.key for f in fields_of(cls) if f"`{f.key}`" not in rows[name]] == [], name
+
+
+def test_every_export_of_the_scripts_is_listed():
+    text = (FOLDER / "javascript.md").read_text("utf-8")
+    listed = re.findall(r"^(?:\| `|### )(\w+)", text, re.MULTILINE)
+    assert [fact for fact in scripts() if fact.split()[-1] not in listed] == []
 
 
 def test_every_limit_and_option_has_its_words():

@@ -19,7 +19,8 @@ from wealwoe.trust.witness import Witness
 from wealwoe_adapters.server import create_app
 from wealwoe_adapters.stores import read_entries
 
-PAGE = (Path(__file__).parents[2] / "docs" / "hosting.md").read_text("utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE = (DOCS / "hosting.md").read_text("utf-8")
 NEW = {"gm": "gm"}
 
 
@@ -27,6 +28,15 @@ def recipe(language, having, changes):
     """A block of the page, with this test's addresses and files in it."""
     blocks = re.findall(rf"^```{language}\n(.*?)^```", PAGE, re.MULTILINE | re.DOTALL)
     (text,) = [block for block in blocks if having in block]
+    return changed(text, changes)
+
+
+def example(name, changes):
+    assert f"(examples/{name})" in PAGE
+    return changed((DOCS / "examples" / name).read_text("utf-8"), changes)
+
+
+def changed(text, changes):
     for old, new in changes.items():
         assert old in text
         text = text.replace(old, str(new))
@@ -67,7 +77,7 @@ def test_a_witnessed_roll_through_a_real_proxy(proxy, tmp_path):
         else:
             live = "/etc/letsencrypt/live/example.org"
             site = {"443": here, f"{live}/fullchain.pem": cert, f"{live}/privkey.pem": key}
-            front = nginx(tmp_path, port, recipe("nginx", "", site | behind))
+            front = nginx(tmp_path, port, example("nginx.conf", site | behind))
         base, made_key = secret_link(direct)
         assert base == f"https://{here}/dice/"
         server = Server(base, made_key, trust)
@@ -189,7 +199,7 @@ def test_an_app_with_a_public_url_must_have_a_key():
 
 def test_systemd_finds_no_fault_in_the_unit(tmp_path):
     unit = tmp_path / "wealwoe.service"
-    unit.write_text(recipe("ini", "", {"/opt/wealwoe/bin": Path(sys.executable).parent}))
+    unit.write_text(example(unit.name, {"/opt/wealwoe/bin": Path(sys.executable).parent}))
     command = [program("systemd-analyze"), "verify", unit]
     done = subprocess.run(command, capture_output=True, text=True, timeout=60)
     # A setting that it does not know is only remarked on.

@@ -58,8 +58,9 @@ def test_another_site_embeds_a_table(site, visit, expect):
 
 
 def test_the_manuals_client_example_runs(site, visit):
-    manual = (EXAMPLE.parents[1] / "browser.md").read_text(encoding="utf-8")
+    manual = (EXAMPLE.parents[1] / "embedding.md").read_text(encoding="utf-8")
     code = manual.split("```js\n")[1].split("```")[0]
+    code = code.replace('from "wealwoe"', f'from "{USUAL_SERVER}/static/client.js"')
     with serving(origins=[site]) as server:
         page, said = visit(f"{site}/?server={server.url}"), []
         page.on("console", lambda line: said.append(line.text))

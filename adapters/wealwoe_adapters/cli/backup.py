@@ -17,7 +17,8 @@ from wealwoe_adapters.text import printable
 def command(file: Path, store: str) -> None:
     """Save every table in a new FILE, checking each log's chain. The server can go on serving.
 
-    The file holds the signing keys, hidden rolls and seats' tokens, so keep it private.
+    The file holds the signing keys, hidden rolls and seats' tokens, so keep it private. Of a
+    damaged log it saves the sound start, and the exit status is then 2.
     """
     with open_shelf(store, readonly=True) as shelf, busy("Backing up"):
         tally = back_up(shelf, file)

@@ -24,13 +24,18 @@ _DATABASES = (".sqlite", ".sqlite3", ".db")
 @click.option(
     "--secrets",
     is_flag=True,
-    help="Also copy the host's key, seed, hidden rolls and seats' tokens, to play on there.",
+    help="Also copy the host's key, seed, hidden rolls and seats' tokens, to play on there. "
+    "They replace the target's of the same name. Never use it for a log that you hand to players.",
 )
 def command(source: str, target: str, table: str | None, secrets: bool) -> None:
-    """Copy the logs in SOURCE to TARGET. Each is a log file's path, or a store's URL:
-    file:FOLDER, sqlite:PATH or postgresql://USER@HOST/DATABASE.
+    """Copy the logs in SOURCE to TARGET. Each is a log file's path, or a store's URL: file:FOLDER,
+    sqlite:PATH or postgresql://USER@HOST/DATABASE. JSON Lines become the original .wwlog again,
+    byte for byte.
 
-    Nothing is overwritten: a log that TARGET already has only gains its missing records.
+    Nothing is overwritten: a log that TARGET already has only gains its missing records. If TARGET
+    holds another history, a longer one or damage, that table is refused. Of a damaged source, the
+    records before the damage are copied. A table that fails does not stop the others, and the exit
+    status is then 2.
     """
     _check_names(source, target)
     failures = {}

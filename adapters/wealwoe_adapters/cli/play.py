@@ -64,6 +64,8 @@ def command(
 
     In place of LOG, give a seat's link, in quotes, to play as that seat at a served table. Its
     key and notes are kept in $WEALWOE_HOME, or else among your settings.
+    The link is a password, which your shell's history may keep. On leaving, an evidence file is
+    saved for `audit`. `party` then reads and writes no files.
 
     If standard input is not a terminal, it is read as a script. The first line that fails ends
     it, with exit status 2; the lines before it stay in the log.

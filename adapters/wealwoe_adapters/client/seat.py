@@ -44,10 +44,16 @@ _RETRY_SECONDS = 1.0
 
 
 class Client:
-    """The seat of a link. It is ready once it is made, and any thread may use it.
+    """The seat of a link. It is ready once it is made. Its calls block, and any thread may make
+    them.
 
-    Its key, notes and receipts are kept under `folder`: by default $WEALWOE_HOME, or the user's
-    own folder for settings. A call that gets no answer in `timeout` seconds raises `Disconnected`.
+    Its key, notes and receipts are kept under `folder`: by default $WEALWOE_HOME, or the user's own
+    folder for settings. Only their owner can read them, and the token is never among them.
+    Processes that share a folder are one device. It gets a receipt within 20 seconds of a change.
+    `ssl` is an `SSLContext`; SSL_CERT_FILE also names an authority to trust.
+
+    A call raises `Disconnected` if the link is revoked, if the seat has left, or if no answer comes
+    in `timeout` seconds. Send the command again with the same `id`, and it counts once.
     """
 
     def __init__(
@@ -105,6 +111,7 @@ class Client:
 
     @property
     def status(self) -> Status:
+        """`live`, `reconnecting` or `closed`."""
         return self._connection.status
 
     @property

@@ -56,6 +56,12 @@ def open_shelf(url: str, *, readonly: bool = False) -> Shelf:
     """The tables at `memory:`, `file:FOLDER`, `sqlite:PATH` or `postgresql://…`.
 
     A `readonly` shelf must exist already, and can be opened while a server is using it.
+
+    SQLAlchemy's `sqlite:///games.db`, `sqlite:////srv/games.db` and `sqlite::memory:` work too;
+    after three slashes a path is absolute if that file exists, or if its first folder is in the
+    root. A SQLite file that holds another program's tables is refused. PostgreSQL's URL takes
+    libpq's parameters, and its password may come from PGPASSWORD or ~/.pgpass. The schema is
+    created on first use.
     """
     kind, where = place_of(url)
     match kind:

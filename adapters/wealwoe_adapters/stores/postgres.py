@@ -1,4 +1,10 @@
-"""A shelf in PostgreSQL, which several processes can serve at once."""
+"""A shelf in PostgreSQL, which several processes can serve at once.
+
+An append succeeds only if the table's row still has the seq and hash that the writer saw, and its
+NOTIFY wakes the other processes. After a lost connection it checks whether its last commit landed,
+so a restart of the database doubles nothing. LISTEN and the session's settings need a direct
+connection, or a pooler in session mode.
+"""
 
 import logging
 import secrets

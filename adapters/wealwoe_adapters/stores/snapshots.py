@@ -27,6 +27,9 @@ def resume_table(store: FullStore, **setup: Any) -> "Table":
     """`Table(store, **setup)`, but it starts from the store's last snapshot, and keeps new ones.
 
     It checks the signatures of commands.
+
+    A snapshot is ignored if its checksum fails, if its record's hash is not the log's, or if it was
+    made for another layout of the state.
     """
     # Loaded here, so that reading a log starts without the rules.
     from wealwoe_adapters.receipts import verify

@@ -24,17 +24,17 @@ class Character(Sent):
     of the seat's that has the roll. Traits that a roll's system has no use for are left out.
     """
 
-    name: Name | None = None
+    name: Name | None = None  #: Case does not matter.
     rolls: Annotated[
         tuple[tuple[Name, SavedRoll | None], ...], Between(0, 2 * limits.SAVED_ROLLS), AS_OBJECT
     ] = ()
-    luck: Levels | None = None
+    luck: Levels | None = None  #: Luck points. A long rest gives back those that are spent.
     halfling: bool | None = None
-    evasion: bool | None = None
-    features: Features | None = None
-    seat: Name | None = None
-    number: Number | None = None
-    rename: Name | None = None
+    evasion: bool | None = None  #: It goes on saves only.
+    features: Features | None = None  #: Grounds to add to the character's own rolls.
+    seat: Name | None = None  #: From the GM: its player, who may have yet to join.
+    number: Number | None = None  #: It never changes.
+    rename: Name | None = None  #: Not while it has a roll open.
     remove: bool = False
-    hidden: bool | None = None
-    seal: Digest | None = None
+    hidden: bool | None = None  #: GM only: keep it from the players, or publish it.
+    seal: Digest | None = None  #: Set by the table.

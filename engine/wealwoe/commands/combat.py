@@ -17,12 +17,13 @@ _Entrants = Annotated[tuple[Entrant, ...], Between(0, limits.GROUP)]
 class Damage(ThrowsOnRoll):
     """Throw the damage of one's attack, or of what a group saved against.
 
-    The GM's `critical` says whether the dice double, whatever the attack shows.
+    `roll` is by default the sender's last attack, or a later save that calls for damage; after a
+    group of attacks, each hit in turn. Any roll of a group of saves stands for all.
     """
 
-    formula: Prose | None = None
+    formula: Prose | None = None  #: The dice, in place of the roll's own.
     label: Text = ""
-    critical: bool | None = None
+    critical: bool | None = None  #: GM only: whether the dice double, whatever the attack shows.
     hidden: bool = False
     for_: Name | None = None
 

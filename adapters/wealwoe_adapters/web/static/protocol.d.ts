@@ -836,7 +836,7 @@ export interface SessionCommand {
   signature?: Signature | null;
 }
 
-/** Throw the damage of one's attack, or of what a group saved against. The GM's `critical` says whether the dice double, whatever the attack shows. */
+/** Throw the damage of one's attack, or of what a group saved against. `roll` is by default the sender's last attack, or a later save that calls for damage; after a group of attacks, each hit in turn. Any roll of a group of saves stands for all. */
 export interface DamageCommand {
   do: "damage";
   by?: string;

@@ -1,5 +1,5 @@
-// A second verifier for wealwoe logs, written from docs/log-format.md. It shares no code with the
-// engine and knows no game rule: it checks the chain, receipts, seals and witnessed dice.
+// A second verifier for wealwoe logs, written from docs/log-format.md and docs/trust.md. It shares no
+// code with the engine and knows no game rule: it checks the chain, receipts, seals and witnessed dice.
 // Bytes cross its interface as hex, apart from the log itself.
 
 /** @typedef {{seq: number | null, code: string, message: string}} Remark
@@ -116,7 +116,8 @@ export const sha256Hex = (text) => toHex(sha256(utf8(text)));
 
 const RECORD = utf8("ww1/record\0");
 
-/** @param {string} previous @param {number} seq @param {string} body */
+/** A record's hash. Here, as in all these functions, bytes are hex.
+ * @param {string} previous @param {number} seq @param {string} body */
 export const recordHash = (previous, seq, body) =>
   toHex(sha256(RECORD, fromHex(previous, 32), int(8, seq), fromHex(body)));
 
@@ -178,7 +179,8 @@ export function seal(table, salt, hidden) {
   return toHex(sha256(utf8("ww1/seal\0"), fromHex(table, 16), fromHex(salt, 32), ...content));
 }
 
-/** @param {string} line @returns {Receipt | null} */
+/** A receipt's `table`, `count`, `head`, `key` and `signature`, or null.
+ * @param {string} line @returns {Receipt | null} */
 export function parseReceipt(line) {
   const parts = /^wwr1\.([0-9a-f]{32})\.([1-9]\d{0,15})\.([0-9a-f]{64})\.([0-9a-f]{64})\.([0-9a-f]{128})$/
     .exec(line.replace(/\s/g, "").toLowerCase());
@@ -493,7 +495,12 @@ function* records(file, verdict) {
 }
 
 /** Check a whole .wwlog file. `notes` are the parsed lines of witnesses' notes, receipts included.
- * Throws `Unreadable` for a file that is not a log, or is a newer one.
+ * Throws `Unreadable` for JSON Lines, a file that is no log or a newer one, or a malformed receipt or note.
+ *
+ * The verdict has `ok`; the `table`; the `records` and `head` of the unbroken chain; how many dice were
+ * `witnessed` and matched; and its `findings` and what is `unchecked`, each with `seq`, `code` and `message`.
+ * Their codes are the audit's, and also `commitment`, `dice` and `seal` for a false proof,
+ * and `no-ed25519` where signatures go unchecked: browsers check them only over HTTPS and on localhost.
  * @param {Uint8Array | ArrayBuffer} file
  * @param {{receipts?: readonly string[], notes?: readonly (Note | {receipt: string})[]}} [evidence]
  * @returns {Promise<Verdict>} */
