@@ -12,6 +12,7 @@ from wealwoe.auditing import headings
 from wealwoe.lines import manual
 from wealwoe.lines.verbs import TOPICS
 from wealwoe.state import POOL_DICE
+from wealwoe.systems import two_d10
 from wealwoe.views.story import RollReply
 from wealwoe_adapters.server import Limits
 
@@ -78,12 +79,14 @@ def limits():
     yield "## Odds"
     yield (
         f"A larger question is refused, as is one with more than {POOL_DICE} added dice. "
+        f"Under 2d10, net advantage or disadvantage, helpers and luck may come to "
+        f"{two_d10.MOST_LEVELS}, or {two_d10.MOST_HALFLING_LEVELS} for a halfling, and with "
+        f"`extra_dice` off disadvantage to {two_d10.MOST_PAIRS_OUT}. "
         "Those near a limit take seconds."
     )
     yield noted_limits(
         "wealwoe",
-        "systems.two_d10 systems.actlite systems.dice_chain notation.chances notation.weights "
-        "odds.chances",
+        "systems.actlite systems.dice_chain notation.chances notation.weights odds.chances",
     )
     yield "## Imported files"
     yield (
