@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from collections import Counter
 
 import pytest
@@ -16,6 +17,8 @@ from wealwoe import events as e
 from wealwoe_adapters.cli.main import main
 
 reached = Counter()
+HEX = re.compile("[0-9a-f]{8,}")
+SHOWN = (32, 8, 4)  # bytes; a page may show only the start of a hash
 
 
 class World:
@@ -44,7 +47,7 @@ class Twins:
     def __init__(self, rng):
         seed = rng.random()
         self.rng, self.one, self.two = rng, World(seed), World(seed)
-        self.digests = {}
+        self.digests, self.in_hex = {}, {}
         self.send({"do": "start", "by": "gm", "options": {"skip_when_winning": seed < 0.5}})
         for player in PLAYERS:
             self.send({"do": "join", "by": player})
@@ -80,16 +83,18 @@ class Twins:
 
     def pair_digests(self, seq):
         (one,), (two,) = (world.table.read(seq - 1, 1) for world in (self.one, self.two))
-        self.digests.update(zip(digests(two), digests(one), strict=True))
+        for theirs, ours in zip(digests(two), digests(one), strict=True):
+            self.digests[theirs] = ours
+            self.in_hex |= {theirs[:size].hex(): ours[:size].hex() for size in SHOWN}
 
     def differ(self, one, two):
-        return json.dumps(one) != self.masked(json.dumps(two).encode()).decode()
+        return json.dumps(one) != HEX.sub(lambda m: self.in_hex.get(m[0], m[0]), json.dumps(two))
 
     def masked(self, data):
         """The second world's bytes, with the first's commitments and hashes in place of its own."""
         for two, one in self.digests.items():
             data = data.replace(two, one)
-            for size in (32, 8, 4):  # a page may show only the start of a hash
+            for size in SHOWN:
                 data = data.replace(two[:size].hex().encode(), one[:size].hex().encode())
         return data
 
@@ -135,14 +140,15 @@ def digests(record):
             yield event.commitment
 
 
-def test_no_reply_to_a_player_gives_a_secret_away():
-    def play(seed):
-        twins = Twins(random.Random(seed))
-        twins.play(40)
-        twins.ask({"ask": "records", "by": "rogue"})
-        one, two = (b"".join(b + h for _, b, h in w.store.read()) for w in (twins.one, twins.two))
-        assert one == twins.masked(two)
+def play(seed):
+    twins = Twins(random.Random(seed))
+    twins.play(40)
+    twins.ask({"ask": "records", "by": "rogue"})
+    one, two = (b"".join(b + h for _, b, h in w.store.read()) for w in (twins.one, twins.two))
+    assert one == twins.masked(two)
 
+
+def test_no_reply_to_a_player_gives_a_secret_away():
     reached.clear()
     for seed in range(12):  # Hypothesis's own games change with the source, and may miss a corner.
         play(seed)
@@ -151,8 +157,13 @@ def test_no_reply_to_a_player_gives_a_secret_away():
     wanted += ["character-set"]
     wanted += ["group-opened", "damage-called", "damage-dealt"]
     assert [corner for corner in wanted if not reached[corner]] == []
-    more = settings(max_examples=20, derandomize=True, deadline=None, database=None)
-    more(given(st.integers(0, 2**32))(play))()
+
+
+@pytest.mark.slow
+@settings(max_examples=20, derandomize=True, deadline=None, database=None)
+@given(st.integers(0, 2**32))
+def test_nor_does_any_reply_in_further_games(seed):
+    play(seed)
 
 
 @pytest.mark.parametrize("seed", range(8))

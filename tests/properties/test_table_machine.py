@@ -5,6 +5,7 @@ import os
 import random
 from collections import Counter
 
+import pytest
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -450,12 +451,13 @@ class Evening(RuleBasedStateMachine):
         check_history(self.table)
 
 
-def test_the_invariants_hold_and_the_machine_reaches_every_corner():
+def unreached(games, corners):
+    """Play so many games, with every invariant checked."""
     reached.clear()
     run_state_machine_as_test(
         Evening,
         settings=settings(
-            max_examples=GAMES,
+            max_examples=games,
             stateful_step_count=30,
             derandomize=True,
             deadline=None,
@@ -465,6 +467,15 @@ def test_the_invariants_hold_and_the_machine_reaches_every_corner():
             suppress_health_check=list(HealthCheck),
         ),
     )
+    return [corner for corner in corners if not reached[corner]]
+
+
+def test_the_invariants_hold():
+    assert unreached(60, [*SYSTEMS, "PoolsBalanced", "TenDiceReached", "DieDiscarded"]) == []
+
+
+@pytest.mark.slow
+def test_the_invariants_hold_and_the_machine_reaches_every_corner():
     wanted = [f"{spend.__name__} by {side}" for spend in SPENDS for side in ("party", "foes")]
     wanted += [*SYSTEMS, "plain", "several rolls open", "PoolsBalanced", "TenDiceReached"]
     wanted += ["SeatVacated", "TableHandedOver", "VerdictGiven", "StrayRevealed", "ClockRevealed"]
@@ -474,4 +485,4 @@ def test_the_invariants_hold_and_the_machine_reaches_every_corner():
     wanted += ["DieAdded", "RollAmended", "already-added", "no-ground"]
     wanted += ["CharacterSet", "CharacterRemoved", "NumbersGiven", "HelperLeft"]
     wanted += ["GroupCounted", "DamageDealt", "InitiativeRolled", "InitiativeLeft", "RoundStarted"]
-    assert [corner for corner in wanted if not reached[corner]] == []
+    assert unreached(GAMES, wanted) == []
