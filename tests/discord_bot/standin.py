@@ -1,7 +1,7 @@
 """Discord's gateway and REST API on this machine, and members who use the bot through them.
 
 It refuses what Discord documents that it refuses, and lists in `faults` whatever a good bot
-would never have sent. Only the window of its rate limits is shorter than the real ones.
+would never have sent. Only the window of a route's rate limit is shorter than a real one.
 """
 
 import asyncio
@@ -103,7 +103,7 @@ class Discord:
         self.forbidden, self.archived, self.threads = set(), set(), set()
         self.surprises = []  # the next requests to a channel get these, whatever their bucket says
         self.hold = None  # "before" or "after" doing them, requests to a channel go unanswered
-        self.down = False
+        self.down, self.per_second, self._recent = False, documented.REQUESTS_PER_SECOND, []
         self.held = self.sessions = self.resumes = 0
         self._nonces, self._buckets, self._socket, self._seq = {}, {}, None, 0
         self._ids = itertools.count(int(time.time() * 1000 - 1_420_070_400_000) << 22)
@@ -222,6 +222,11 @@ class Discord:
         channel = request.match_info["channel"]
         if channel in self.forbidden:
             raise Refusal(403, 50013, "Missing Permissions")
+        now = time.monotonic()
+        self._recent = [then for then in self._recent if then > now - 1]
+        if len(self._recent) >= self.per_second:
+            return self._too_many(self._recent[0] + 1 - now, everywhere=True)
+        self._recent.append(now)
         if self.surprises:
             status = self.surprises.pop(0)
             return self._too_many(0.05) if status == 429 else _json({"code": 0}, status)
@@ -247,9 +252,11 @@ class Discord:
         reply.headers.update({f"X-RateLimit-{name}": str(n) for name, n in numbers.items()})
         return reply
 
-    def _too_many(self, seconds):
+    def _too_many(self, seconds, everywhere=False):
         self.limited += 1
-        return _json({"message": "Rate limited.", "retry_after": seconds, "global": False}, 429)
+        return _json(
+            {"message": "Rate limited.", "retry_after": seconds, "global": everywhere}, 429
+        )
 
     def _require(self, faults):
         if faults := list(faults):

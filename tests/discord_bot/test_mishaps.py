@@ -75,6 +75,13 @@ def test_a_burst_keeps_to_the_rate_limit_and_loses_nothing(chat, gm):
     assert chat.limited == 1
 
 
+@pytest.mark.slow
+def test_the_global_rate_limit_loses_nothing_either(chat, gm):
+    chat.per_second = 4
+    gm.say("roll dc 10 as orc x6")
+    assert all(chat.find(f"Roll {number}:") for number in range(1, 7))
+
+
 def test_a_channel_that_cannot_be_posted_in_says_so_and_catches_up(chat, bot, gm):
     chat.forbidden.add(CHANNEL)
     assert "Send Messages" in gm.say("roll 2d6")

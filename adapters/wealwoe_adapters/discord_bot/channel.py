@@ -129,12 +129,10 @@ class Channel:
                 log.warning("Discord refused a message in channel %s: %s", self._place.id, error)
                 message = old
             del batch.posts[0]
-            if card:
-                card.message, card.shown = message, post.shown
-                card.live = any(button.kind == "move" for button in post.buttons)
-                if message != old and batch.posts:
-                    await asyncio.to_thread(ledger.save, room.store)
-        ledger.posted, ledger.time, ledger.pinned = batch.posted, batch.time, batch.pinned
+            post.went_out(message)
+            if card and message != old and batch.posts:
+                await asyncio.to_thread(ledger.save, room.store)
+        ledger.reach(batch)
         await asyncio.to_thread(ledger.save, room.store)
         self._batch = None
 

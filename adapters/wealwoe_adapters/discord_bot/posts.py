@@ -49,6 +49,11 @@ class Post(NamedTuple):
     card: Card | None = None
     shown: str = ""
 
+    def went_out(self, message: int) -> None:
+        if card := self.card:
+            card.message, card.shown = message, self.shown
+            card.live = any(button.kind == "move" for button in self.buttons)
+
 
 @define
 class Ledger:
@@ -68,6 +73,9 @@ class Ledger:
         kept = json.loads(store.get_secret(_NAME) or b"{}")
         cards = {int(key): Card(**card) for key, card in kept.pop("cards", {}).items()}
         return cls(**kept, cards=cards)
+
+    def reach(self, batch: "Batch") -> None:
+        self.posted, self.time, self.pinned = batch.posted, batch.time, batch.pinned
 
     def save(self, store: FullStore) -> None:
         store.put_secret(_NAME, json.dumps(asdict(self), separators=(",", ":")).encode())
@@ -104,7 +112,11 @@ class Drafter:
             order += self._take(before, record, after)
             time = record.time
         moves = moves_by_roll(state, (seat.name for seat in state.seats))
-        order += [key for key, card in ledger.cards.items() if card.live or key in moves]
+        order += [
+            key
+            for key, card in ledger.cards.items()
+            if card.live or key in moves or state.open_roll(key)
+        ]
         posts: list[Post] = []
         for each in dict.fromkeys(order):
             if isinstance(each, Post):
