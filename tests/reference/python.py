@@ -41,27 +41,32 @@ def _module(module, public):
         if "__init__" in vars(cls) and not getattr(cls, "_is_protocol", False):
             yield _call(name, cls)
         yield from blocks(cls.__doc__)
-        yield table(("Member", "Meaning"), _members(cls))
+        yield table(("Member", "Meaning"), members_of(cls))
 
 
 def _has_a_section(thing):
     plain_class = inspect.isclass(thing) and not attrs.has(thing)
-    return plain_class and any(meaning for _, meaning in _members(thing))
+    return plain_class and any(meaning for _, meaning in members_of(thing))
 
 
 def _row(name, thing):
     if inspect.isfunction(thing):
         return _call(name, thing), about(thing)
     if not attrs.has(thing):
-        members = ", ".join(member for member, _ in _members(thing))
-        return f"`{name}`", about(thing) + f"<br>Members: {members}." * bool(members)
+        members = ", ".join(member for member, _ in members_of(thing))
+        return f"`{name}`", about(thing) + f"<br>Has {members}." * bool(members)
     hidden = INTERNAL if thing.__module__ == "wealwoe.state" else ()
     fields = [f.name for f in attrs.fields(thing) if f.name not in hidden and f.name[0] != "_"]
-    return f"`{name}`", f"{about(thing)}<br>Fields: {listed(fields)}."
+    members = [
+        member for member, _ in members_of(thing) if member[1:-1].split("(")[0] not in hidden
+    ]
+    has = ", ".join(filter(None, [listed(fields), *members]))
+    return f"`{name}`", about(thing) + f"<br>Has {has}." * bool(has)
 
 
-def _members(cls):
-    yield from ((f"`{name}`", note) for name, note in notes(cls).items())
+def members_of(cls):
+    if not attrs.has(cls):
+        yield from ((f"`{name}`", note) for name, note in notes(cls).items())
     for name, member in vars(cls).items():
         if name[0] != "_" and isinstance(member, property):
             yield f"`{name}`", about(member)

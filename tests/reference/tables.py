@@ -6,7 +6,8 @@ from importlib import import_module
 import attrs
 
 from reference.markdown import blocks, fenced, listed, notes, notes_in, prose, table
-from wealwoe import Audit
+from reference.python import members_of
+from wealwoe import Audit, Remark
 from wealwoe import limits as engine_limits
 from wealwoe.auditing import headings
 from wealwoe.lines import manual
@@ -52,6 +53,8 @@ def audit(objects):
     yield table(("Code", "Shown as", "Means"), rows)
     yield "## The result"
     yield from blocks(Audit.__doc__)
+    yield table(("Member", "Meaning"), (row for row in members_of(Audit) if row[1]))
+    yield from blocks(Remark.__doc__)
     yield "## A roll's story"
     yield f"`audit --roll N --json` and the question `roll` give a {objects.link(RollReply)}."
 

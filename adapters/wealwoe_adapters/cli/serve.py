@@ -41,7 +41,8 @@ _EVERY_ADDRESS = ("0.0.0.0", "::", "")
     metavar="URL",
     envvar="WEALWOE_PUBLIC_URL",
     show_envvar=True,
-    help="Where players reach the server, such as https://example.org/dice.",
+    help="Where players reach the server, such as https://example.org/dice. "
+    "Links use it, and its pages count as the server's own.",
 )
 @click.option(
     "--trusted-proxy",
@@ -61,8 +62,8 @@ _EVERY_ADDRESS = ("0.0.0.0", "::", "")
     "origins",
     metavar="URL",
     multiple=True,
-    help="Another site whose pages may use this server, such as https://vtt.example. "
-    "Repeatable; * allows all.",
+    help="Another site whose pages may call this server or frame its page, such as "
+    "https://vtt.example. Repeatable; * allows all.",
 )
 @click.option(
     "--limit",

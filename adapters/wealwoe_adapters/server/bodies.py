@@ -202,7 +202,7 @@ class ReceiptReply(Done):
 
 @frozen(kw_only=True)
 class Hello(View):
-    """The first message: whose token this is."""
+    """The first message: whose token this is. It is not sent again after a `hand-over`."""
 
     type: Literal["hello"] = "hello"
     seat: Name | None

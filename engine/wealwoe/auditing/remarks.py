@@ -12,6 +12,7 @@ _LISTED = 12
 @frozen(kw_only=True)
 class Remark:
     """A finding or a notice about record `seq`. Users' text in `message` is not escaped.
+    Its wording may change, so match on `code`.
 
     `rolls` are the rolls that it bears on, and `dice` the throws that had been seen by then and
     were taken back or changed. `records` are the other records that it is about.

@@ -32,7 +32,10 @@ class TableStarted(Event):
 @event(66, "rules-upgraded")
 @frozen(kw_only=True, eq=False, repr=False)
 class RulesUpgraded(Event):
-    """This record, and those after it, are played by a later version of the rules."""
+    """This record, and those after it, are played by a later version of the rules.
+
+    It is its record's last event.
+    """
 
     rules_version: Number
 

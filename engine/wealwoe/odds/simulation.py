@@ -44,7 +44,8 @@ class Plan:
     """`rolls` counts checks, attacks and saves. An `evening` of them ends with a long rest.
 
     With an `evening` of 0 nobody ever rests. `share` is the players' share of the rolls.
-    `systems` are those that were handed to the table, if `rules` names one of them.
+    `systems` are those that were handed to the table, if `rules` names one of them. An outside
+    system's numbers are picked within 2 of their defaults.
     """
 
     rolls: int

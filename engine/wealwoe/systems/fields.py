@@ -10,7 +10,10 @@ from wealwoe.field_types import Name, Value
 
 @frozen
 class Field:
-    """A whole number from `low` to `high`, a flag, or one of some `choices`, by its `default`."""
+    """A whole number from `low` to `high`, a flag, or one of some `choices`, by its `default`.
+
+    In a typed line a flag is its name alone, and any other field its name and its value.
+    """
 
     name: Name
     label: Name

@@ -1812,7 +1812,7 @@ export interface RollImported {
   grade: Grade;
 }
 
-/** This record, and those after it, are played by a later version of the rules. */
+/** This record, and those after it, are played by a later version of the rules. It is its record's last event. */
 export interface RulesUpgraded {
   type: "rules-upgraded";
   rules_version: number;
@@ -2975,7 +2975,7 @@ export interface Reason {
   message: string;
 }
 
-/** The first message: whose token this is. */
+/** The first message: whose token this is. It is not sent again after a `hand-over`. */
 export interface Hello {
   type: "hello";
   seat: string | null;
