@@ -11,6 +11,17 @@ def pytest_addoption(parser):
     parser.addoption("--slow", action="store_true", help="Run the tests marked `slow` too.")
 
 
+def pytest_configure():
+    # Without bytecode, each of the many processes that the tests start would compile us anew.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers(config):
+    """Folders get every core. Files alone get no worker, so that `-s` shows what they print."""
+    return None if _names_a_folder(config) else 0
+
+
 def pytest_itemcollected(item):
     if item.get_closest_marker("browser"):
         item.add_marker("slow")
@@ -28,8 +39,12 @@ def pytest_collection_modifyitems(config, items):
 
 
 def pytest_terminal_summary(config, terminalreporter):
-    if not config.getoption("slow") and any(path.is_dir() for path in _named(config)):
+    if not config.getoption("slow") and _names_a_folder(config):
         terminalreporter.write_line("Slow tests were left out. Add --slow, or name their files.")
+
+
+def _names_a_folder(config):
+    return any(path.is_dir() for path in _named(config))
 
 
 def _named(config):

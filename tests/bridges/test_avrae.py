@@ -45,6 +45,7 @@ def true_dice(node, kept=True):
             yield from true_dice(child, kept)
 
 
+@pytest.mark.slow
 def test_thousands_of_real_rolls_import_unchanged_with_no_false_alarm():
     made = printed_by_d20(5000, MODIFIERS, SHAPES)
     imported = rolls("\n".join(map(str, made)))

@@ -43,6 +43,7 @@ def test_a_node_script_starts_a_game_and_resumes_it(tmp_path):
         )
 
 
+@pytest.mark.slow
 def test_the_engine_under_pyodide_agrees_with_cpython(tmp_path):
     game = Game(players=("rogue", "Þórr 🎲"))
     game.do("gm", "call", seat="rogue", dc=13, modifier=-2, favorable=True, label="登る")

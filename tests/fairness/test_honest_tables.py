@@ -2,6 +2,7 @@
 
 import random
 
+import pytest
 from scipy import stats
 
 from support.games import fixed_table
@@ -22,6 +23,7 @@ def is_flagged(report):
     return any(group.suspect for group in report.groups)
 
 
+@pytest.mark.slow
 def test_honest_tables_are_flagged_no_more_often_than_stated():
     tables, flagged = 200, 0
     for seed in range(tables):
@@ -30,6 +32,7 @@ def test_honest_tables_are_flagged_no_more_often_than_stated():
     assert stats.binomtest(flagged, tables, RATE, alternative="greater").pvalue > 0.05
 
 
+@pytest.mark.slow
 def test_discards_would_get_an_honest_table_flagged_if_they_were_left_out():
     records, kept = played(1, 1500), Faces()
     for each in games.rolls(records):

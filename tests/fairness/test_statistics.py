@@ -71,6 +71,7 @@ def report_of(*groups):
     )
 
 
+@pytest.mark.slow
 def test_the_bias_said_to_show_does_show_four_times_in_five():
     top = power(200, 6, 2).factor / 6
     dice = np.random.default_rng(1).multinomial(200, [(1 - top) / 5] * 5 + [top], 300)
@@ -83,6 +84,7 @@ def test_three_throws_can_show_nothing_among_many_groups():
     assert power(3, 6, 20).factor is None
 
 
+@pytest.mark.slow
 def test_honest_dice_are_flagged_no_more_often_than_stated():
     generator, flagged, tables = np.random.default_rng(1), 0, 1000
     for _ in range(tables):

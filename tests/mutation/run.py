@@ -26,7 +26,7 @@ def stage(folder):
         shutil.rmtree(folder / name, ignore_errors=True)
         shutil.copytree(ROOT / source, folder / name, ignore=leftovers)
     # mutmut passes over a decorated function, and a filled cache would hide those below it.
-    plain = folder / "wealwoe" / "rules" / "plain.py"
+    plain = folder / "wealwoe" / "systems" / "plain.py"
     plain.write_text(re.sub(r"(?m)^@lru_cache.*\n", "", plain.read_text("utf-8")), "utf-8")
     shutil.copy(Path(__file__).with_name("mutmut.toml"), folder / "pyproject.toml")
 

@@ -58,6 +58,7 @@ def test_formulas_that_end_have_exactly_the_odds_of_every_throw(text, dialect):
     assert chances(formula).totals == totals
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
     [

@@ -49,6 +49,7 @@ def thrown(monkeypatch):
     return faces
 
 
+@pytest.mark.slow
 def test_against_d20(thrown):
     rng, theirs, ours, same = random.Random(2), 0, 0, 0
     for _ in range(TRIED):
@@ -108,6 +109,7 @@ def differences(text, formula):
 OUR_REFUSALS = "is no number|divides by zero|never end|1,000 dice|a group of one keeps"
 
 
+@pytest.mark.slow
 @pytest.mark.node
 def test_against_rpg_dice_roller(monkeypatch):
     npm_package("@dice-roller/rpg-dice-roller")

@@ -101,6 +101,7 @@ def test_five_added_dice_against_icepool(woe):
     assert roll_odds(terms, adds=order).degrees == of_die(expected)
 
 
+@pytest.mark.slow
 def test_all_ten_dice_against_icepool():
     """With every discard its own, the party keeps the best pair. At DC 25 only 10, 10 will do."""
     odds = roll_odds(Terms(dc=25), adds=["weal"] * 10)
@@ -163,6 +164,7 @@ def rolls_of_2d10(draw):
     return terms, options
 
 
+@pytest.mark.slow
 @cases(80)
 @given(rolls_of_2d10())
 def test_2d10_against_every_throw_and_choice(roll):

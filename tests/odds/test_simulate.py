@@ -101,6 +101,7 @@ def test_habits_differ_in_how_much_they_spend():
     assert 0 == spent("never") < spent("when-it-matters") < spent("always")
 
 
+@pytest.mark.slow
 def test_left_alone_the_pools_settle_at_the_players_share():
     plan = Plan(rolls=10_000, party="never", gm="never", evening=0, share=0.75)
     weal = evenings.play(plan, "1").mean_weal

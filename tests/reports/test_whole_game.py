@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from support.reports import Page, Reported, eventful, worked_example
 from wealwoe import MemoryStore, Table, answer
 from wealwoe.commands import Adjust, Roll, Undo
@@ -77,6 +79,7 @@ def test_a_time_past_the_calendar():
     assert "an impossible date" in Page(dispute_report(store.read))["game"]
 
 
+@pytest.mark.slow
 def test_a_long_game_makes_no_longer_a_page_and_says_what_it_left_out():
     game, sizes = Reported(), []
     for _ in range(2):

@@ -65,6 +65,7 @@ def test_a_table_has_one_thread_at_a_time():
     asyncio.run(main())
 
 
+@pytest.mark.slow
 def test_a_cheap_job_passes_jobs_that_never_end():
     async def main():
         workers = Workers(2, 3600)

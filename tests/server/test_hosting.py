@@ -64,6 +64,7 @@ def play_a_witnessed_roll(server, trust, folder):
     assert (verdict.ok, verdict.records) == (True, landed["seq"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("proxy", ["caddy", "nginx"])
 def test_a_witnessed_roll_through_a_real_proxy(proxy, tmp_path):
     port, (cert, key) = free_port(), certificate(tmp_path)
@@ -99,6 +100,7 @@ def test_a_witnessed_roll_through_a_real_proxy(proxy, tmp_path):
         assert "Warning" not in direct.output()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "settings",
     [

@@ -57,6 +57,7 @@ def test_seats_secrets_and_news_are_shared(servers):
         assert there.get("rogue", "me").status_code == 401
 
 
+@pytest.mark.slow
 def test_one_history_through_a_race_a_kill_and_a_database_crash(servers, postgres, tmp_path):
     tables = [servers[0].table(*SEATS, None)]
     tables.append(tables[0].through(servers[1]))
@@ -111,6 +112,7 @@ def test_one_history_through_a_race_a_kill_and_a_database_crash(servers, postgre
     assert (verdict.ok, verdict.records, verdict.head.hex()) == (True, last, records[-1]["hash"])
 
 
+@pytest.mark.slow
 def test_while_the_database_is_down_a_command_is_told_to_try_again(postgres, tmp_path):
     with serve_command(tmp_path, "--store", postgres.new_database()) as server:
         table = server.table()

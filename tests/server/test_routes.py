@@ -70,6 +70,7 @@ def test_records_and_past_states_from_any_seq(table):
     assert table.get(None, "state", to=8).status_code == 404
 
 
+@pytest.mark.slow
 def test_a_long_log_is_paged_and_can_be_sought_in(table, tmp_path):
     with table.live("gm") as client:
         for n in range(4, 1104):

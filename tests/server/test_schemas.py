@@ -86,6 +86,7 @@ def test_live_messages_and_replies_fit(table):
         assert answered["ok"], answered
 
 
+@pytest.mark.slow
 def test_schemathesis_finds_no_server_error(tmp_path):
     roomy = ["--limit", "burst=1000000", "--limit", "new_tables_per_minute=100000"]
     with serve_command(tmp_path, "--store", "memory:", *roomy) as server:
