@@ -21,6 +21,7 @@ def test_the_manifest_names_itself_and_the_zip_by_whole_urls(public):
     assert manifest["download"] == f"{home}foundry/wealwoe.zip"
     assert manifest["compatibility"] == {"minimum": "12", "maximum": "13"}
     assert json.loads(packed.read("module.json")) == manifest
+    assert set(manifest["esmodules"]) <= set(packed.namelist())
 
 
 def test_the_command_writes_the_zip_and_replaces_nothing(tmp_path):

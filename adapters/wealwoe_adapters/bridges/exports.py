@@ -14,7 +14,12 @@ from wealwoe.state import State
 from wealwoe_adapters.bridges import games, workings
 from wealwoe_adapters.bridges.found import Die, tidy
 from wealwoe_adapters.bridges.games import Played
-from wealwoe_adapters.bridges.markup import escape_foundry, escape_markdown, guard_cell
+from wealwoe_adapters.bridges.markup import (
+    escape_foundry,
+    escape_markdown,
+    foundry_name,
+    guard_cell,
+)
 from wealwoe_adapters.text import printable
 
 _COLUMNS = (
@@ -106,14 +111,14 @@ def foundry_message(played: Played) -> dict[str, Any]:
     roll = played.roll
     facts = {"roll": played.number, "seat": played.seat, "dc": played.dc, "outcome": played.outcome}
     return {
-        "speaker": {"alias": roll.who},
+        "speaker": {"alias": foundry_name(roll.who)},
         **({} if roll.when.ms is None else {"timestamp": roll.when.ms}),
         "flavor": escape_foundry(" · ".join(filter(None, (roll.label, played.reading)))),
         "content": str(roll.total),
         "rolls": [json.dumps(_roll(played))],
         "whisper": [],
         "blind": False,
-        "flags": {"wealwoe": facts},
+        "flags": {"wealwoe": facts | {"who": roll.who}},
     }
 
 

@@ -16,7 +16,7 @@ from wealwoe_adapters.bridges import foundry_dice, moments
 from wealwoe_adapters.bridges.checks import Amount, checked_roll, doubted
 from wealwoe_adapters.bridges.documents import parsed, text_of
 from wealwoe_adapters.bridges.found import UNKNOWN, BadRoll, Found, Note, Skipped, is_number, tidy
-from wealwoe_adapters.bridges.markup import unescape_foundry
+from wealwoe_adapters.bridges.markup import foundry_name, unescape_foundry
 
 SOURCE = "foundry"
 PRIVATE = "Whispered and blind rolls are imported like any other, for all to read."
@@ -125,5 +125,8 @@ def _plain(markup: str) -> str:
 def _speaker(message: Mapping[str, Any]) -> str:
     speaker = message.get("speaker")
     alias = text_of(speaker.get("alias")).strip() if isinstance(speaker, dict) else ""
+    match message:
+        case {"flags": {"wealwoe": {"who": str(who)}}} if foundry_name(who).strip() == alias:
+            alias = who.strip()  # as it was before our export made it safe
     user = message.get("author") or message.get("user")
     return alias or text_of(user.get("name") if isinstance(user, dict) else user) or UNKNOWN

@@ -42,6 +42,11 @@ def unescape_foundry(text: str) -> str:
     return re.sub(rf"(?<=[@\[]){_ZERO_WIDTH}", "", text)
 
 
+def foundry_name(text: str) -> str:
+    """Foundry escapes a speaker's name itself, but some versions of dnd5e write it as HTML."""
+    return text.translate(str.maketrans('<>"', "‹›”"))
+
+
 def guard_cell(text: str) -> str:
     """Put an apostrophe before whatever a spreadsheet would take for a formula."""
     return _UNGUARDED.sub(r"\1'", text)

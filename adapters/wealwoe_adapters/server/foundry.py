@@ -6,10 +6,14 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
 
-from wealwoe_adapters.bridges import foundry_module
 from wealwoe_adapters.server.access import Access
 
-_zip = lru_cache(maxsize=4)(foundry_module.as_zip)
+
+@lru_cache(maxsize=4)
+def _zip(server: str) -> bytes:
+    from wealwoe_adapters.bridges.foundry_module import as_zip
+
+    return as_zip(server)
 
 
 def routes(access: Access) -> list[BaseRoute]:
@@ -19,6 +23,8 @@ def routes(access: Access) -> list[BaseRoute]:
         return str(access.public or f"{request.url.scheme}://{request.url.netloc}{mounted_at}/")
 
     def manifest(request: Request) -> Response:
+        from wealwoe_adapters.bridges import foundry_module
+
         return JSONResponse(foundry_module.manifest(address(request)))
 
     def download(request: Request) -> Response:

@@ -34,6 +34,7 @@ from wealwoe_adapters.server.rooms import Rooms
 from wealwoe_adapters.server.tokens import Holder, hash_of, new_token, require_room
 
 T = TypeVar("T")
+_CHAT_PAGE = 200
 
 
 class Visit(NamedTuple):
@@ -186,6 +187,26 @@ async def read_story(visit: Visit) -> Response:
     return respond(await visit.rooms.read(visit.room, visit.holder, read))
 
 
+async def read_foundry_chat(visit: Visit) -> Response:
+    """The chat messages of Foundry VTT that the records after record `after` make or change."""
+    after = visit.query.after
+    to = min(after + _CHAT_PAGE, (await _state(visit)).seq)
+
+    def read() -> bodies.FoundryReply:
+        from wealwoe_adapters.bridges import foundry_chat
+
+        found = foundry_chat.changes(visit.room.history.steps, after, to) if after < to else {}
+        changes = tuple(
+            bodies.FoundryChange(
+                roll=roll, message=None if data is None else dumps(data), settled=settled
+            )
+            for roll, (data, settled) in found.items()
+        )
+        return bodies.FoundryReply(seq=to, changes=changes)
+
+    return respond(await visit.rooms.read(visit.room, visit.holder, read))
+
+
 async def download_log(visit: Visit) -> Response:
     """The whole log, as a .wwlog file or as JSON Lines. It holds no token and no secret."""
     state, form = await _state(visit), visit.query.format
@@ -246,6 +267,7 @@ ENDPOINTS = (
     Endpoint("GET", "records", read_records, "RecordsReply", query=bodies.RecordsQuery),
     Endpoint("GET", "state", read_state, "PastState", query=bodies.StateQuery),
     Endpoint("GET", "story", read_story, "StoryReply", query=bodies.StoryQuery, cost=_SLOW),
+    Endpoint("GET", "foundry", read_foundry_chat, "FoundryReply", query=bodies.FoundryQuery),
     Endpoint("GET", "log", download_log, "log", query=bodies.LogQuery, cost=_SLOW),
     Endpoint("GET", "receipt", get_receipt, "ReceiptReply"),
     Endpoint("GET", "report", get_report, "page", query=bodies.ReportQuery, cost=_SLOW),
