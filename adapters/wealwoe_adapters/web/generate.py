@@ -25,6 +25,7 @@ _CHOICES = {
     for name, word in vars(field_types).items()
     if (choices := get_args(word)) and all(type(choice) is str for choice in choices)
 }
+_IN_FORMS = ("Crit", "Dialect", "Kind", "Population", "Terrain", "Tie", "Wait")
 _ALIASES = _CHOICES | {"Role": get_args(Role)}
 _ALIAS_OF = {choices: name for name, choices in _ALIASES.items()}
 _RENAMED = {"Record": "LogRecord"}  # TypeScript has a Record of its own
@@ -136,7 +137,12 @@ def _vocabulary() -> str:
             "string[]",
             [name for _, name, cls in COMMANDS if issubclass(cls, Throwing)],
         ),
-        ("CHOICES", "The words that each choice allows.", "Record<string, string[]>", _CHOICES),
+        (
+            "CHOICES",
+            "The words that each choice in the page's forms allows.",
+            f"Record<{_either(_IN_FORMS)}, string[]>",
+            {name: _CHOICES[name] for name in _IN_FORMS},
+        ),
     ]
     parts = [_HEADER]
     for name, about, kind, value in tables:

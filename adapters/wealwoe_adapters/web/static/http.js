@@ -4,22 +4,22 @@
 /**
  * What a client needs of a WebSocket. It sets the handlers as soon as it has the socket.
  * @typedef {object} Socket
- * @property {(text: string) => void} send
- * @property {() => void} close
- * @property {((event: any) => void) | null} [onopen]
+ * @property {(text: string) => void} send sends one message
+ * @property {() => void} close hangs up
+ * @property {((event: any) => void) | null} [onopen] called once it can send
  * @property {((event: any) => void) | null} [onmessage] given `{data}`
- * @property {((event: any) => void) | null} [onerror]
+ * @property {((event: any) => void) | null} [onerror] may be called before `onclose`
  * @property {((event: any) => void) | null} [onclose] given `{code, reason}`
  */
 /**
  * How a client reaches its table, where that is not by the platform's own means.
  * @typedef {object} Transport
- * @property {(url: string) => Socket} [socket] in place of `new WebSocket`
- * @property {(url: URL, init: RequestInit) => Promise<Response>} [fetch]
+ * @property {(url: string) => Socket} [socket] in place of `new WebSocket`; it carries the server's messages
+ * @property {(url: URL, init: RequestInit) => Promise<Response>} [fetch] in place of `fetch`
  * @property {boolean} [local] the table is kept in this browser, so it has no links, and nothing is signed
  */
 
-/** A request that the server refused, or that did not reach it (`status` 0). */
+/** A request that the server refused, or that did not reach it (`status` 0). It has a `code`. */
 export class RequestFailed extends Error {
   /**
    * @param {number} status

@@ -3,29 +3,13 @@
 /** The commands that take `faces` or a `witness`. @type {string[]} */
 export const THROWING = ["roll", "throw", "dice", "add", "inspire", "luck", "reroll", "foresee", "tick", "travel", "encounter-check", "encounter", "abandon", "damage", "initiative"];
 
-/** The words that each choice allows. @type {Record<string, string[]>} */
+/** The words that each choice in the page's forms allows. @type {Record<"Crit" | "Dialect" | "Kind" | "Population" | "Terrain" | "Tie" | "Wait", string[]>} */
 export const CHOICES = {
-  "SystemName": ["weal-woe", "2d10", "d20", "dice-chain", "actlite", "plain"],
-  "RulesName": ["weal-woe", "2d10", "2d10-simple", "d20", "dice-chain", "actlite"],
-  "Kind": ["check", "attack", "save"],
-  "Side": ["party", "foes"],
-  "Pool": ["weal", "woe"],
-  "Ground": ["circumstance", "aid", "feature"],
-  "Scope": ["own", "side", "any"],
-  "Wait": ["always", "when-losing", "never"],
-  "Phase": ["called", "throwing", "adding", "discarding", "choosing"],
-  "Spending": ["shift", "double-ten", "lucky-break"],
-  "Double": ["high", "low"],
   "Crit": ["half", "matching", "full", "total-failure"],
-  "Tie": ["first", "second", "draw"],
-  "Terrain": ["plains", "forest", "mountains"],
-  "Population": ["desolate", "sparse", "typical", "thick", "dense", "mostly-uninhabited"],
-  "Grade": ["typed", "host", "seeded", "witnessed", "sealed", "imported"],
-  "Standing": ["own", "new", "disowned"],
-  "Purpose": ["base", "pool", "inspiration", "luck", "reroll", "portent", "clock"],
   "Dialect": ["avrae", "roll20", "foundry"],
-  "DialectChange": ["avrae", "roll20", "foundry", "none"],
-  "Why": ["kept", "dropped", "rerolled", "raised", "lowered", "success", "failure", "miss"],
-  "Fillable": ["advantage", "disadvantage", "effects", "evasion", "features", "halfling", "kind", "label", "luck", "modifier"],
-  "Outcome": ["success", "failure", "hit", "miss", "critical", "fumble", "critical-success", "critical-failure"],
+  "Kind": ["check", "attack", "save"],
+  "Population": ["desolate", "sparse", "typical", "thick", "dense", "mostly-uninhabited"],
+  "Terrain": ["plains", "forest", "mountains"],
+  "Tie": ["first", "second", "draw"],
+  "Wait": ["always", "when-losing", "never"],
 };

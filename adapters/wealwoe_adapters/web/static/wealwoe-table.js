@@ -19,7 +19,29 @@ const SETUP = ["server", "table", "token"];
 /** When the light theme applies, by the attribute `theme`. @type {Record<string, string>} */
 const LIGHT = { light: "all", dark: "not all" };
 
-/** Fires `wealwoe-record`, `wealwoe-alarm` and `wealwoe-change`, as its client fires their namesakes. */
+/**
+ * `<wealwoe-table>`: one seat's view of a table. It brings its own styles, in a shadow root, and is as tall as
+ * its content. It fills a block parent, asks a flex or grid parent for 400 pixels, and has two columns from 820.
+ * @attr table From a seat's link. Changing it reconnects, and removing the element disconnects.
+ * @attr token From a seat's link.
+ * @attr server The server's address. By default, where the script came from, so set it in a bundled app.
+ * @attr theme `light` or `dark`. By default, the system's. Set it with your own colours, so that the rest suit them.
+ * @fires wealwoe-record The client's `record`. All three bubble. A load fires the last 100 records, marked `old`.
+ * @fires wealwoe-alarm The client's `alarm`.
+ * @fires wealwoe-change The client's `change`.
+ * @cssprop --wealwoe-background The colour behind it all.
+ * @cssprop --wealwoe-panel The panels' colour.
+ * @cssprop --wealwoe-felt The felt's colour.
+ * @cssprop --wealwoe-text The text's colour.
+ * @cssprop --wealwoe-accent The colour that highlights.
+ * @cssprop --wealwoe-font A font family.
+ * @csspart table The whole.
+ * @csspart bar The bar at the top.
+ * @csspart felt The felt.
+ * @csspart card Each roll.
+ * @csspart panel The tabs.
+ * @csspart story The story.
+ */
 export class WealwoeTable extends Base {
   static observedAttributes = [...SETUP, "theme"];
 
