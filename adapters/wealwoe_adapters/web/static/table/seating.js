@@ -3,10 +3,11 @@
 import { CHOICES } from "../vocabulary.js";
 import { h } from "./dom.js";
 import { save } from "./files.js";
-import { button, fold, select } from "./forms.js";
+import { button, fold, form, select, submit, text } from "./forms.js";
 import { invitations, linksInUse } from "./invitations.js";
 import { address, linkRow } from "./links.js";
 import { otherSeats, ownSeat } from "./people.js";
+import { plain, twinOf } from "./words.js";
 
 /** @import { Viewer } from "./viewer.js" */
 
@@ -17,13 +18,20 @@ export function seatsPanel(viewer) {
     const field = /** @type {HTMLSelectElement} */ (event.target);
     if (!(await viewer.send({ do: "prefer", wait: field.value }))) field.value = mine?.wait ?? "";
   };
+  const linked = !viewer.client.local;
   return [
-    viewer.isGm && [reminder(viewer), invitations(viewer), presence(viewer), otherSeats(viewer), linksInUse(viewer)],
-    fold(
-      "Your own link",
-      h("p.muted", {}, "Keep it somewhere safe, since a browser may forget its seats. Whoever has it is you."),
-      linkRow(viewer, "Your link", ownLink(viewer), () => kept(viewer)),
-    ),
+    viewer.isGm && [
+      linked ? [reminder(viewer), invitations(viewer)] : newPlayer(viewer),
+      presence(viewer),
+      otherSeats(viewer),
+      linked && linksInUse(viewer),
+    ],
+    linked &&
+      fold(
+        "Your own link",
+        h("p.muted", {}, "Keep it somewhere safe, since a browser may forget its seats. Whoever has it is you."),
+        linkRow(viewer, "Your link", ownLink(viewer), () => kept(viewer)),
+      ),
     ownSeat(viewer),
     mine &&
       h(
@@ -32,6 +40,29 @@ export function seatsPanel(viewer) {
         select("Wait for me to add a die", "wait", CHOICES.Wait, { value: mine.wait, onchange: prefer }),
         !viewer.isGm && !mine.away && button("Step away", () => viewer.send({ do: "away" })),
       ),
+  ];
+}
+
+/**
+ * With no server there are no links: the page that holds the table shows its seats.
+ * @param {Viewer} viewer
+ */
+function newPlayer(viewer) {
+  const add = (/** @type {{ seat?: string }} */ { seat = "" }) => {
+    if (!plain(seat)) return viewer.tell("Give the player's name.", true);
+    const twin = twinOf(seat, viewer.state.seats.map((taken) => taken.seat));
+    if (twin !== undefined) return viewer.tell(`“${twin}” already has a seat.`, true);
+    return viewer.attempt("invite", async () => (await viewer.client.fetch("tokens", { method: "POST", body: { seat } })).ok);
+  };
+  return [
+    h("p.muted", {}, "This browser alone keeps the game, and may forget it. Download the log under Proof."),
+    form(
+      viewer,
+      "Add a player",
+      add,
+      text("Player's name", "seat", { required: true, maxlength: 100, "data-once": true }),
+      h("div.row", {}, submit("Add a player", { class: "primary" })),
+    ),
   ];
 }
 
