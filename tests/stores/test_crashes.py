@@ -58,6 +58,7 @@ def survivors(url):
         return [record.hash.hex() for record in table.read(3)]
 
 
+@pytest.mark.slow
 def test_a_killed_writer_loses_nothing_that_it_acknowledged(url):
     begin(url)
     moments, held = random.Random(7), []

@@ -64,6 +64,7 @@ def test_every_flipped_bit_is_found_at_its_record():
             assert (sound, error.seq) == (RECORDS[: seq - 1], seq)
 
 
+@pytest.mark.slow
 def test_a_flipped_bit_is_never_repaired_away(log):
     for at in range(len(DATA)):
         log.write_bytes(damaged := flipped(DATA, at, at % 8))
@@ -85,6 +86,7 @@ def test_json_lines_cut_at_any_byte_lose_only_the_unfinished_line(log):
         assert tuple(read_log(log)) == RECORDS[: text[: size + 1].count(b"\n")], text[:size]
 
 
+@pytest.mark.slow
 def test_a_flipped_bit_in_json_lines_never_gives_another_game(log):
     text = lines(RECORDS[:5]).encode()
     for at in range(len(text)):
