@@ -51,11 +51,11 @@ def copier(
 
 def maker(cls: Callable[P, T]) -> Callable[P, T]:
     """A faster equal of a class's constructor, for the few that every roll builds."""
-    return _filler(cls, "", [" new = Draft()"], [" new.__class__ = cls", " return new"])
+    return _filler(cls, "{required}{optional}", "new = Draft()", "new.__class__ = cls; return new")
 
 
 def shared_repr(value: Any) -> str:
-    fields = (f"{f.name}={getattr(value, f.name)!r}" for f in attrs.fields(type(value)))
+    fields = (f"{f.name}={getattr(value, f.name)!r}" for f in attrs.fields(type(value)) if f.repr)
     return f"{type(value).__name__}({', '.join(fields)})"
 
 
@@ -80,21 +80,27 @@ def _values(value: Any) -> tuple[object, ...]:
 
 def quick_init(cls: type[T]) -> type[T]:
     """Replace the `__init__` of a class with many fields by one that fills it in as a draft."""
-    thaw = [" own = type(new)", " thaw(new, '__class__', Draft if own is cls else twin(own))"]
-    init = _filler(cls, "new, *, ", thaw, [" new.__class__ = own"])
+    # Python looks up each default after a `*` by name, so a guard stands in for the `*`.
+    before = (
+        "if placed is not twin: raise TypeError(cls.__name__ + '() takes its fields by name')\n"
+        " own = type(new); thaw(new, '__class__', Draft if own is cls else twin(own))"
+    )
+    takes = "new, placed=twin, /, {optional}*, {required}"
+    init = _filler(cls, takes, before, "new.__class__ = own")
     cls.__init__ = update_wrapper(init, cls.__init__)  # type: ignore[method-assign]
     return cls
 
 
-def _filler(cls: Any, first: str, before: list[str], after: list[str]) -> Callable[..., Any]:
+def _filler(cls: Any, takes: str, before: str, after: str) -> Callable[..., Any]:
     fields = attrs.fields(cls)
-    takes = [f.name for f in fields if f.default is attrs.NOTHING]
-    takes += [f"{f.name}=_{f.name}" for f in fields if f.default is not attrs.NOTHING]
-    lines = [f"def made({first}{', '.join(takes)}):", *before]
-    lines += [f" new.{f.name} = {f.name}" for f in fields]
+    takes = takes.format(
+        required="".join(f"{f.name}, " for f in fields if f.default is attrs.NOTHING),
+        optional="".join(f"{f.name}=_{f.name}, " for f in fields if f.default is not attrs.NOTHING),
+    )
+    lines = [f"def made({takes}):", f" {before}", *(f" new.{f.name} = {f.name}" for f in fields)]
     names = {f"_{f.name}": f.default for f in fields}
     names |= {"Draft": twin(cls), "cls": cls, "twin": twin, "thaw": object.__setattr__}
-    return compiled(f"make {cls.__name__}", lines + after, names)
+    return compiled(f"make {cls.__name__}", [*lines, f" {after}"], names)
 
 
 if TYPE_CHECKING:

@@ -106,7 +106,7 @@ class Table:
         """
         command, raw = _checked(command)
         while True:
-            if not str(raw).isascii():
+            if not _is_ascii(raw):
                 command, raw = _checked(respelt(seen_by(self, command.by), command))
             if command.id is not None and (first := self._retried(command, command.id)):
                 return first
@@ -296,6 +296,13 @@ def _checked(command: Command) -> tuple[Command, list[Any]]:
         return command, wire.dump_command(command)
     except Malformed as error:
         raise Refused("bad-command", str(error)) from None
+
+
+def _is_ascii(raw: list[Any]) -> bool:
+    for value in raw:  # noqa: SIM110 (`all` takes longer)
+        if value is not None and type(value) is not int and not str(value).isascii():
+            return False
+    return True
 
 
 def _resumed(store: Store, saved: bytes | None) -> snapshot.Snapshot:

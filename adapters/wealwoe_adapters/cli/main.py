@@ -10,8 +10,6 @@ from typing import Any
 
 import click
 
-from wealwoe_adapters.text import printable, sentence
-
 _MODULES = {
     "demo": "demo",
     "play": "play",
@@ -91,13 +89,13 @@ class _Commands(click.Group):
                 _flush()
         except BrokenPipeError:
             raise  # click ends quietly when a reader such as `head` has had enough
-        except OSError as error:
-            raise _Failure(printable(sentence(error))) from error
         except Exception as error:
-            from wealwoe.errors import WealwoeError  # late, so that `_loaded` loads the engine
+            # Late, so that `_loaded` loads the engine.
+            from wealwoe.errors import WealwoeError
+            from wealwoe_adapters.text import printable, sentence
 
-            if isinstance(error, WealwoeError):
-                raise _Failure(printable(str(error))) from error
+            if isinstance(error, OSError | WealwoeError):
+                raise _Failure(printable(sentence(error))) from error
             raise
 
 

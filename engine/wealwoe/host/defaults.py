@@ -1,6 +1,6 @@
 """The engine's only impure corner: a Table's own clock and randomness, and its error log."""
 
-import secrets
+import os
 import time
 from collections.abc import Callable
 
@@ -11,7 +11,7 @@ def now() -> int:
 
 
 def entropy(size: int) -> bytes:
-    return secrets.token_bytes(size)
+    return os.urandom(size)
 
 
 def report(problem: str) -> None:

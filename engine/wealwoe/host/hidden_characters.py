@@ -37,7 +37,7 @@ def opened(state: State, host: Host) -> State:
 
 def concealed(state: State, command: c.Command, host: Host) -> c.Command:
     """The command as it is decided and recorded."""
-    if isinstance(command, c.Character):
+    if type(command) is c.Character:
         if command.seal is not None:
             raise Refused("bad-command", "The table makes `seal` itself. Send `hidden`.")
         return _edit(opened(state, host), command, host) if command.by == state.gm else command

@@ -82,10 +82,10 @@ class LiveHost:
 
     def seal_dc(self, table: bytes, command: c.Command) -> c.Command:
         """The command with its hidden DC, if it has one, swapped for a seal."""
-        if isinstance(command, c.Contest):
+        if type(command) is c.Contest:
             if command.first.hidden_dc is not None or command.second.hidden_dc is not None:
                 raise Refused("not-allowed", "A contest has no DC to hide. Leave out `hidden_dc`.")
-        elif isinstance(command, (c.Call, c.Roll)):
+        elif type(command) is c.Roll or type(command) is c.Call:
             if command.dc_seal is not None:
                 raise Refused("bad-command", "The table makes `dc_seal` itself. Send `hidden_dc`.")
             if command.hidden_dc is not None:

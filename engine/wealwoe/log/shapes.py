@@ -80,7 +80,17 @@ def _default(field: "attrs.Attribute[Any]") -> Any:
     return field.default if field.init else attrs.NOTHING
 
 
+_shapes: dict[int, tuple[Shape, object]] = {}
+
+
 def shape_of(annotation: Any) -> Shape:
+    # By identity, since choices in another order are equal. Holding one keeps its id its own.
+    if id(annotation) not in _shapes:
+        _shapes[id(annotation)] = _read_shape(annotation), annotation
+    return _shapes[id(annotation)][0]
+
+
+def _read_shape(annotation: Any) -> Shape:
     origin, args = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
         shape = shape_of(args[0])._replace(as_object=AS_OBJECT in args[1:])

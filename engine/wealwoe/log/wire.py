@@ -23,6 +23,8 @@ from wealwoe.terms import Terms
 T = TypeVar("T")
 Raw = tuple[Any, ...]
 
+_SMALL = 2**30 - 1
+
 
 class _Hooks(dict[Any, Callable[..., Any]]):
     """Hooks by tag or by class, each looked up once."""
@@ -61,7 +63,8 @@ def dump(value: Any) -> list[Any]:
 def dump_command(command: Any) -> list[Any]:
     if type(command) not in _COMMAND_CLASSES:
         raise Malformed("not a command")
-    return dump(command)
+    raw: list[Any] = dumpers[type(command)](command)
+    return raw
 
 
 def load(raw: Raw, cls: type[T]) -> T:
@@ -89,6 +92,12 @@ def _rising(pairs: tuple[tuple[str, Any], ...]) -> bool:
     return all(a[0] < b[0] for a, b in pairwise(pairs))
 
 
+def _beyond(v: str, side: str, bound: int) -> str:
+    """Python compares small numbers far faster, so a large bound is tried last."""
+    small = max(-_SMALL, min(_SMALL, bound))
+    return f"{v} {side} {bound}" if small == bound else f"{v} {side} {small} and {v} {side} {bound}"
+
+
 class _Source:
     """The text of one hook, and the objects that it refers to."""
 
@@ -112,12 +121,13 @@ class _Source:
         def refuse_if(test: str) -> None:
             self.add(depth, f"if {test}: raise Malformed('an impossible {what}')")
 
-        sized = f"len({v}) > {shape.high}"
+        sized = _beyond(f"len({v})", ">", shape.high)
         if shape.low:
             sized += f" or not {v}" if shape.low == 1 else f" or len({v}) < {shape.low}"
         match shape.kind:
             case "int":
-                refuse_if(f"type({v}) is not int or {v} < {shape.low} or {v} > {shape.high}")
+                low, high = _beyond(v, "<", shape.low), _beyond(v, ">", shape.high)
+                refuse_if(f"type({v}) is not int or {low} or {high}")
             case "bool":
                 refuse_if(f"type({v}) is not bool")
             case "str" | "bytes":
@@ -176,9 +186,12 @@ class _Source:
 
     def not_listed(self, depth: int, v: str, shape: Shape, field: str) -> None:
         """An open choice takes any other text. One of ours, as text, would be a second encoding."""
-        test = f"{v} in {shape.choices!r}" if shape.open else "True"
-        self.add(depth, f"if {test}: raise Malformed('an impossible {self.named(field)}')")
-        self.convert(depth, v, shape._replace(kind="str"), field)
+        refuse = f"raise Malformed('an impossible {self.named(field)}')"
+        if shape.open:
+            self.add(depth, f"if {v} in {shape.choices!r}: {refuse}")
+            self.convert(depth, v, shape._replace(kind="str"), field)
+        else:
+            self.add(depth, refuse)
 
     def named(self, field: str) -> str:
         return f"`{field}` in {self.cls.__name__}"
@@ -240,9 +253,8 @@ def _make_dumper(cls: type) -> Callable[..., Any]:
         source.add(depth, f"v = {value}")
         if not (field.shape.optional or field.required or field.shape.kind == "bool"):
             # The type is compared too, since False == 0.
-            source.add(
-                2, f"if v != {default} or type(v) is not {source.refer(type(field.default))}:"
-            )
+            differs = f"v != {default}" if field.default else "v"
+            source.add(2, f"if {differs} or type(v) is not {source.refer(type(field.default))}:")
             depth = 3
         source.convert(depth, "v", field.shape, field.key)
         source.add(depth, f"raw[{slot}] = v")

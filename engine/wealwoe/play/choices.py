@@ -98,10 +98,9 @@ def edge_of(system: TableSystem, roll: OpenRoll) -> int:
     return abs(edge) if roll.inspired else edge
 
 
-def keepable(state: State, roll: OpenRoll) -> list[Indexes]:
+def keepable(state: State, roll: OpenRoll, system: TableSystem | None = None) -> list[Indexes]:
     # A reroll sets aside the earliest dice, so those in play are always the last.
-    first = len(roll.discarded)
-    system = state.system(roll)
+    first, system = len(roll.discarded), system or state.system(roll)
     sets = system.keepable_at(
         reckoned(roll), state.options, roll.dice[first:], edge_of(system, roll)
     )
@@ -117,12 +116,11 @@ def best(state: State, roll: OpenRoll) -> Indexes:
     return system.best(terms, state.options, roll.dice, keepable(state, roll))
 
 
-def forced(state: State, roll: OpenRoll) -> Indexes | None:
+def forced(state: State, roll: OpenRoll, system: TableSystem) -> Indexes | None:
     """The dice that count, if the roller has nothing to choose."""
-    sets = keepable(state, roll)
+    sets = keepable(state, roll, system)
     if len(sets) > 1:
         return None
-    system = state.system(roll)
     if system.doubles:
         spends = _has_luck(roll) or (can_inspire(state, roll) and edge_of(system, roll) <= 0)
         if spends and not skips_wait(state, roll, pick(roll.dice, sets[0])):

@@ -1,5 +1,7 @@
 """Deciding a command: who may send it, whether it is stale, and which events it leads to."""
 
+from typing import Any
+
 from wealwoe import commands as c
 from wealwoe.commands.base import GM_ONLY
 from wealwoe.errors import Refused
@@ -37,7 +39,7 @@ from wealwoe.state import State
 def decide(state: State, command: c.Command, host: Host) -> tuple[tuple[Event, ...], State]:
     """The events of a well-formed command and the state that they lead to, or `Refused`."""
     step = attempt(state, command, host)
-    move_on(step, state.ten_dice)
+    move_on(step, state)
     if step.state.options.auto_verdicts:
         verdicts.tell_at_once(step)
     if (step.state.groups or step.state.damage) and type(command) is not c.Undo:
@@ -69,8 +71,9 @@ def attempt(state: State, command: c.Command, host: Host) -> Step:
     if command.at is not None:
         _check_fresh(state, command, command.at)
     step = Step(state, command, host)
-    if isinstance(command, hidden_clock.Move) and hidden_clock.is_hidden(state, command):
-        hidden_clock.decide_sealed(step, command)
+    move: Any = command if kind in hidden_clock.KINDS else None
+    if move and hidden_clock.is_hidden(state, move):
+        hidden_clock.decide_sealed(step, move)
     else:
         HANDLERS[kind](step, command)
     return step

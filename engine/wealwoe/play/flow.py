@@ -1,30 +1,29 @@
 """After every command: the vote is looked at, then each open roll, until nothing more changes."""
 
 from wealwoe import events as e
-from wealwoe.field_types import Phase, Side
+from wealwoe.field_types import Phase
 from wealwoe.frozen import maker
 from wealwoe.play.choices import forced
 from wealwoe.play.settling import settle, settle_fixed
 from wealwoe.play.step import Step
 from wealwoe.play.ten_dice import count_votes
 from wealwoe.play.window import discards_due, waited_on
-from wealwoe.state import OpenRoll
+from wealwoe.state import OpenRoll, State
 
 _roll_waiting = maker(e.RollWaiting)
 
 
-def move_on(step: Step, ten_dice: Side | None) -> None:
-    """`ten_dice` is the side that held all ten before the command."""
-    state = step.state
+def move_on(step: Step, before: State) -> None:
+    state, weal, woe = step.state, before.weal, before.woe
     settled = True
     # Only a settled roll can change what the vote or another roll waits on.
     while settled:
         if state.proposal:
             count_votes(step, state.proposal)
-        if state.ten_dice != ten_dice:
-            ten_dice = state.ten_dice
-            if ten_dice:
-                step.emit(e.TenDiceReached(side=ten_dice))
+        if state.weal != weal or state.woe != woe:
+            weal, woe = state.weal, state.woe
+            if side := state.ten_dice:
+                step.emit(e.TenDiceReached(side=side))
         rolls = state.open
         if not rolls:
             break
@@ -50,7 +49,7 @@ def _move_roll(step: Step, roll: OpenRoll) -> None:
     if not system.pools:
         # Once a roller is choosing, only inspiration spent elsewhere can take the choice away.
         waits = roll.phase == "choosing" and not system.doubles
-        counted = None if waits else forced(state, roll)
+        counted = None if waits else forced(state, roll, system)
         if counted is None:
             return _wait(step, roll, "choosing", (roll.seat,))
         return settle(step, roll, counted)

@@ -87,8 +87,9 @@ def discards_due(roll: OpenRoll) -> tuple[e.DiceThrown, ...]:
 
 
 def can_inspire(state: State, roll: OpenRoll) -> bool:
-    held = state.known_as(roll.character) in state.inspiration
-    return held and not roll.inspired and bool(state.options.inspiration)
+    if roll.inspired or not state.inspiration or not state.options.inspiration:
+        return False
+    return state.known_as(roll.character) in state.inspiration
 
 
 def skips_wait(state: State, roll: OpenRoll, faces: tuple[int, ...]) -> bool:
