@@ -18,13 +18,14 @@ from wealwoe.field_types import (
     SystemId,
     Values,
 )
+from wealwoe.frozen import ByValue
 
 ShortFormula = Annotated[str, Between(1, limits.SAVED_FORMULA)]
 Features = Annotated[tuple[Name, ...], Between(0, limits.FEATURES)]
 
 
-@frozen(kw_only=True)
-class SavedRoll:
+@frozen(kw_only=True, eq=False, repr=False)
+class SavedRoll(ByValue):
     """The fields that `use` gives a roll. One with a `formula` is plain dice."""
 
     kind: Kind = "check"
@@ -39,8 +40,8 @@ class SavedRoll:
     effects: Effects = ()
 
 
-@frozen(kw_only=True)
-class Sheet:
+@frozen(kw_only=True, eq=False, repr=False)
+class Sheet(ByValue):
     """`number` is the record that made it. With no `seat` it is the GM's, whoever that is.
 
     All that the public has of a hidden one is its number and its `seal`.

@@ -7,6 +7,7 @@ class, and never escapes unfrozen.
 
 from collections.abc import Callable
 from functools import cache, update_wrapper
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, cast
 
 import attrs
@@ -14,7 +15,7 @@ import attrs
 T = TypeVar("T")
 P = ParamSpec("P")
 
-__all__ = ["ByValue", "compiled", "copier", "evolve", "maker", "quick_init", "shared_repr", "twin"]
+__all__ = ["ByValue", "compiled", "copier", "evolve", "maker", "quick_init", "twin"]
 
 
 @cache
@@ -54,28 +55,28 @@ def maker(cls: Callable[P, T]) -> Callable[P, T]:
     return _filler(cls, "{required}{optional}", "new = Draft()", "new.__class__ = cls; return new")
 
 
-def shared_repr(value: Any) -> str:
-    fields = (f"{f.name}={getattr(value, f.name)!r}" for f in attrs.fields(type(value)) if f.repr)
-    return f"{type(value).__name__}({', '.join(fields)})"
-
-
 class ByValue:
     """attrs' repr, equality and hash. Compiling them for each subclass would slow every start."""
 
     __slots__ = ()
-    __repr__ = shared_repr
+
+    def __repr__(self: Any) -> str:
+        fields = (f"{f.name}={getattr(self, f.name)!r}" for f in self.__attrs_attrs__ if f.repr)
+        return f"{type(self).__name__}({', '.join(fields)})"
 
     def __eq__(self, other: object) -> bool:
         if type(other) is not type(self):
             return NotImplemented
-        return _values(self) == _values(other)
+        values = _compared(type(self))
+        return self is other or values(self) == values(other)
 
     def __hash__(self) -> int:
-        return hash((type(self), _values(self)))
+        return hash(_compared(type(self))(self))
 
 
-def _values(value: Any) -> tuple[object, ...]:
-    return tuple([getattr(value, field.name) for field in value.__attrs_attrs__])
+@cache
+def _compared(cls: Any) -> Callable[[object], object]:
+    return attrgetter("__class__", *(field.name for field in attrs.fields(cls) if field.eq))
 
 
 def quick_init(cls: type[T]) -> type[T]:

@@ -31,6 +31,7 @@ from wealwoe.events import (
     VerdictGiven,
 )
 from wealwoe.field_types import Phase, Pool, RulesId, Side, Spending, Standing, Tie, Wait
+from wealwoe.frozen import ByValue
 from wealwoe.systems.registry import OURS, SYSTEMS, Systems
 from wealwoe.systems.system import succeeds
 from wealwoe.systems.table_system import TableSystem
@@ -45,8 +46,8 @@ POOL_OF: dict[Side, Pool] = {"party": "weal", "foes": "woe"}
 OPPOSITE: dict[Pool, Pool] = {"weal": "woe", "woe": "weal"}
 
 
-@frozen(kw_only=True)
-class Seat:
+@frozen(kw_only=True, eq=False, repr=False)
+class Seat(ByValue):
     """`since` is the table's `last_left` when it joined, so it is later for a name that returns."""
 
     name: str
@@ -61,8 +62,8 @@ class Seat:
         return f"{self.display_name} ({self.name})" if self.display_name else self.name
 
 
-@frozen(kw_only=True)
-class Device:
+@frozen(kw_only=True, eq=False, repr=False)
+class Device(ByValue):
     """A key that has signed for a seat `since` a record. The first is its `own`, and vouches."""
 
     seat: str
@@ -71,8 +72,8 @@ class Device:
     standing: Standing
 
 
-@frozen(kw_only=True)
-class SealedDice:
+@frozen(kw_only=True, eq=False, repr=False)
+class SealedDice(ByValue):
     """A hidden throw, with what is needed to check it once it is revealed."""
 
     thrown: DiceSealed | None = None
@@ -81,7 +82,7 @@ class SealedDice:
 
 
 @define(kw_only=True, init=False, eq=False, repr=False)
-class RollDraft:
+class RollDraft(ByValue):
     roll: int
     seat: str
     side: Side
@@ -104,7 +105,7 @@ class RollDraft:
     at_zero: bool = False
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, eq=False, repr=False)
 class OpenRoll(RollDraft):
     """A roll in play. `throws` tell who threw `dice`, and `in_flight` which pools lent some.
 
@@ -130,7 +131,7 @@ class OpenRoll(RollDraft):
         return tuple([die for die in range(len(self.dice)) if die not in self.discarded])
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, eq=False, repr=False)
 class Result(Reading):
     """A settled roll. The dice at the indexes `counted` were read under `shift` and `options`."""
 
@@ -175,8 +176,8 @@ def seals_of(roll: OpenRoll | Result) -> tuple[bytes | None, bytes | None]:
     return roll.terms.dc_seal, thrown.seal if thrown else None
 
 
-@frozen(kw_only=True)
-class Stray:
+@frozen(kw_only=True, eq=False, repr=False)
+class Stray(ByValue):
     """A hidden DC, or hidden `dice`, that a cancel or an undo has taken from play."""
 
     roll: int
@@ -187,8 +188,8 @@ class Stray:
     options: Options | None
 
 
-@frozen(kw_only=True)
-class Proposal:
+@frozen(kw_only=True, eq=False, repr=False)
+class Proposal(ByValue):
     by: str
     option: Spending
     text: str | None
@@ -198,8 +199,8 @@ class Proposal:
     waiting_on: tuple[str, ...] = ()
 
 
-@frozen(kw_only=True)
-class LinkedRolls:
+@frozen(kw_only=True, eq=False, repr=False)
+class LinkedRolls(ByValue):
     """A contest. `winner` is None until both scores are in."""
 
     first: int
@@ -210,8 +211,8 @@ class LinkedRolls:
     winner: Tie | None = None
 
 
-@frozen(kw_only=True)
-class Group:
+@frozen(kw_only=True, eq=False, repr=False)
+class Group(ByValue):
     """Rolls that were called as one. `results` are those that have settled."""
 
     first: int
@@ -231,8 +232,8 @@ class Group:
         return len(self.results) + self.cancelled == len(self.rolls)
 
 
-@frozen(kw_only=True)
-class Harm:
+@frozen(kw_only=True, eq=False, repr=False)
+class Harm(ByValue):
     """A roll of damage, and the attack or the saves that it is for, as they now read."""
 
     called: DamageCalled
@@ -245,8 +246,8 @@ class Harm:
         return self.called.roll, *self.called.of
 
 
-@frozen(kw_only=True)
-class Order:
+@frozen(kw_only=True, eq=False, repr=False)
+class Order(ByValue):
     """Initiative. `at` is the last of its places to have had a turn."""
 
     places: tuple[Place, ...] = ()
@@ -254,8 +255,8 @@ class Order:
     at: str | None = None
 
 
-@frozen(kw_only=True)
-class Clock:
+@frozen(kw_only=True, eq=False, repr=False)
+class Clock(ByValue):
     """`met` is the encounter table's answer to the last check, once it has been rolled.
 
     `roll_low` is the option as that check had it, and `over` says that its encounter has ended.
@@ -275,7 +276,7 @@ class Clock:
 
 
 @define(kw_only=True, init=False, eq=False, repr=False)
-class GameDraft:
+class GameDraft(ByValue):
     seq: int = 0
     rules: RulesId = "weal-woe"
     options: Options = DEFAULT_OPTIONS
@@ -307,7 +308,7 @@ class GameDraft:
         return {roll.roll for rolls in (self.open, self.results, self.unrevealed) for roll in rolls}
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, eq=False, repr=False)
 class Game(GameDraft):
     """All that an undo puts back, as it was after record `seq`."""
 
@@ -407,6 +408,6 @@ class Draft(GameDraft):
         return None
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, eq=False, repr=False)
 class State(Draft):
     """The game, the seats around it, and the earlier games that an undo can go back to."""

@@ -299,7 +299,7 @@ def _checked(command: Command) -> tuple[Command, list[Any]]:
 
 
 def _is_ascii(raw: list[Any]) -> bool:
-    for value in raw:  # noqa: SIM110 (`all` takes longer)
+    for value in raw:
         if value is not None and type(value) is not int and not str(value).isascii():
             return False
     return True

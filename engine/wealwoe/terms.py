@@ -32,10 +32,11 @@ from wealwoe.field_types import (
     Verdict,
     Why,
 )
+from wealwoe.frozen import ByValue
 
 
-@frozen(kw_only=True)
-class Options:
+@frozen(kw_only=True, eq=False, repr=False)
+class Options(ByValue):
     """A table's options. `start` sets them, and `set-options` changes those that it names.
 
     The first three are on by default, except under `2d10-simple`. The state leaves out `dialect`
@@ -67,8 +68,8 @@ class Options:
     require_witness: bool = field(default=False, metadata={"since": 2})
 
 
-@frozen(kw_only=True)
-class OptionChanges:
+@frozen(kw_only=True, eq=False, repr=False)
+class OptionChanges(ByValue):
     """Some options to set. Each that is left out stays as the table has it."""
 
     degrees: bool | None = None
@@ -103,8 +104,8 @@ def option_differences(old: Options, new: Options) -> dict[str, Any]:
     return {k: value for k, value in asdict(new, recurse=False).items() if value != getattr(old, k)}
 
 
-@frozen(kw_only=True)
-class Terms:
+@frozen(kw_only=True, eq=False, repr=False)
+class Terms(ByValue):
     """A roll's fields. In events, those at their default are left out."""
 
     system: SystemId | None = None  #: By default the table's.
@@ -154,7 +155,7 @@ def with_bonus(terms: Terms, total: int) -> Terms:
     return evolve(terms, modifier=terms.modifier + total, bonus=None)
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, eq=False, repr=False)
 class Contestant(Terms):
     """One side of a contest: a seat and its roll's fields."""
 
@@ -164,8 +165,8 @@ class Contestant(Terms):
 Several = Annotated[int, Between(1, limits.GROUP)]
 
 
-@frozen(kw_only=True)
-class Entrant:
+@frozen(kw_only=True, eq=False, repr=False)
+class Entrant(ByValue):
     """One who rolls initiative, or `count` of a kind. What is left out is their character's."""
 
     name: Name
@@ -174,8 +175,8 @@ class Entrant:
     count: Several | None = None
 
 
-@frozen(kw_only=True)
-class Reading:
+@frozen(kw_only=True, eq=False, repr=False)
+class Reading(ByValue):
     """What a roll's faces come to. A hidden roll's is empty until it is revealed."""
 
     kept: Faces = ()
@@ -190,8 +191,8 @@ class Reading:
     words: Text = field(default="", metadata={"since": 2})
 
 
-@frozen(kw_only=True)
-class WorkedDie:
+@frozen(kw_only=True, eq=False, repr=False)
+class WorkedDie(ByValue):
     """One face of a formula: `why` it counts or not, and the `value` that it stands for."""
 
     sides: Face
@@ -205,8 +206,8 @@ class WorkedDie:
         return self.why not in NOT_COUNTED
 
 
-@frozen(kw_only=True)
-class ImportedDie:
+@frozen(kw_only=True, eq=False, repr=False)
+class ImportedDie(ByValue):
     """A die from another tool's log. `value` is what it counts for, if that is not its face."""
 
     face: int
@@ -215,8 +216,8 @@ class ImportedDie:
     value: int | None = None
 
 
-@frozen(kw_only=True)
-class ImportedRoll:
+@frozen(kw_only=True, eq=False, repr=False)
+class ImportedRoll(ByValue):
     """A roll from another tool's log.
 
     `modifier` is the constant part of a total that is a plain sum, and None for any other total.

@@ -13,7 +13,7 @@ from wealwoe.field_types import (
     Name,
     Number,
 )
-from wealwoe.frozen import ByValue, shared_repr
+from wealwoe.frozen import ByValue
 from wealwoe.terms import Terms
 
 T = TypeVar("T")
@@ -86,8 +86,6 @@ class Declares(Terms):
     at: Count | None = None
     meta: Meta = field(default=(), metadata={"since": 2})
     signature: Signature | None = field(default=None, metadata={"since": 2})
-
-    __repr__ = shared_repr
 
 
 Command: TypeAlias = Sent | Declares

@@ -22,7 +22,7 @@ from wealwoe.terms import Contestant, Several
 
 @command(6, "call", sender="gm", undo=True)
 @quick_init
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Call(Declares):
     """GM: call for a roll from a seat, or from several `seats` as a group.
 
@@ -35,7 +35,7 @@ class Call(Declares):
 
 @command(7, "roll", sender="any", undo=True)
 @quick_init
-@frozen(kw_only=True, repr=False)
+@frozen(kw_only=True, eq=False, repr=False)
 class Roll(Declares):
     """Call and throw one's own roll at once. The GM's `count` throws it for several foes.
 

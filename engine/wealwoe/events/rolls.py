@@ -171,7 +171,7 @@ class DiceKept(Event):
 
 
 @event(20, "roll-settled")
-@frozen(kw_only=True)
+@frozen(kw_only=True, eq=False, repr=False)
 class RollSettled(Reading, Event):
     """A roll ended. `counted` are the indexes of the dice that were read, under `shift`."""
 
@@ -182,7 +182,7 @@ class RollSettled(Reading, Event):
 
 
 @event(21, "roll-reread")
-@frozen(kw_only=True)
+@frozen(kw_only=True, eq=False, repr=False)
 class RollReread(Reading, Event):
     """A settled roll was read again, after an amendment or a reveal."""
 

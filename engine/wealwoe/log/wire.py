@@ -16,7 +16,7 @@ from cattrs import BaseConverter
 from wealwoe.commands import Command
 from wealwoe.events import Event
 from wealwoe.frozen import compiled, twin
-from wealwoe.log.shapes import Malformed, Shape, Unknown, fields_of, is_unicode
+from wealwoe.log.shapes import Field, Malformed, Shape, Unknown, fields_of, is_unicode
 from wealwoe.log.tags import COMMANDS, EVENTS, TAG_OF
 from wealwoe.terms import Terms
 
@@ -113,6 +113,13 @@ class _Source:
 
     def add(self, depth: int, line: str) -> None:
         self.lines.append(" " * depth + line)
+
+    def convert_field(self, depth: int, v: str, field: Field) -> None:
+        if field.since == 1 and not field.shape.as_object:
+            self.convert(depth, v, field.shape, field.key)
+        else:  # Few records have these, so their checks are not compiled until one does.
+            key = self.refer((self.cls, field.key, self.loading))
+            self.add(depth, f"{v} = {self.refer(_field_hooks)}[{key}]({v})")
 
     def convert(self, depth: int, v: str, shape: Shape, field: str) -> None:
         """Lines that check the variable `v`, and leave its converted value in it."""
@@ -221,7 +228,7 @@ def _make_loader(cls: type) -> Callable[..., Any]:
             source.add(1, f"if {v} is None: new.{field.name} = {default}")
             source.add(1, "else:")
             depth = 2
-        source.convert(depth, v, field.shape, field.key)
+        source.convert_field(depth, v, field)
         source.add(depth, f"new.{field.name} = {v}")
     for unstored in attrs.fields(cls):
         if not unstored.metadata.get("stored", True):
@@ -256,7 +263,7 @@ def _make_dumper(cls: type) -> Callable[..., Any]:
             differs = f"v != {default}" if field.default else "v"
             source.add(2, f"if {differs} or type(v) is not {source.refer(type(field.default))}:")
             depth = 3
-        source.convert(depth, "v", field.shape, field.key)
+        source.convert_field(depth, "v", field)
         source.add(depth, f"raw[{slot}] = v")
         source.add(depth, f"used = {slot + 1}")
     if cls in _COMMAND_CLASSES or issubclass(cls, Terms):
@@ -269,5 +276,15 @@ def _make_dumper(cls: type) -> Callable[..., Any]:
     return source.hook()
 
 
+def _make_field_hook(key: tuple[type, str, bool]) -> Callable[..., Any]:
+    cls, name, loading = key
+    source = _Source(cls, loading=loading)
+    source.add(0, "def made(v):")
+    source.convert(1, "v", next(field.shape for field in fields_of(cls) if field.key == name), name)
+    source.add(1, "return v")
+    return source.hook()
+
+
+_field_hooks = _Hooks(_make_field_hook)
 _converter.register_structure_hook_factory(attrs.has, _make_loader)
 _converter.register_unstructure_hook_factory(attrs.has, _make_dumper)
