@@ -43,6 +43,7 @@ class Table:
     table names for its receipts. A `snapshot` that does not fit the store is ignored. `systems`
     are the outside rule systems to play with, in place of those that are installed. With no
     `verify`, such as `wealwoe_adapters.receipts.verify`, signed commands are refused.
+    `clock` gives each record's time in milliseconds. A new `table_id` has 16 bytes.
     """
 
     def __init__(
@@ -138,7 +139,8 @@ class Table:
     def subscribe(self, callback: Callable[[Record], object]) -> Callable[[], None]:
         """Call back with each later record, in order, once it is durable. Returns how to stop.
 
-        What a callback raises goes to the logger `wealwoe`, and affects nothing else.
+        What a callback raises goes to the logger `wealwoe`, and affects nothing else. A
+        callback may send. For a record that `refresh` finds, `state` may already be further on.
         """
         if not callable(callback):
             raise TypeError("`subscribe` takes a function, which it calls with each record.")

@@ -23,27 +23,31 @@ _OUTCOMES: dict[Kind, dict[int, Outcome]] = {
 
 
 class System(ABC):
-    """A way to turn dice into a result. Each method must depend on its arguments alone."""
+    """A way to turn dice into a result. Each method must depend on its arguments alone.
 
+    Only `id`, `title`, `sides`, `read` and `word` are needed. If a method raises or answers
+    nonsense, the command is refused with the system's name and the cause.
+
+    A system throws once and sees one roll: the pools, inspiration and helpers belong to ours.
+    `amend` changes a `dc` or a `modifier`; to change a value, `undo` the roll.
+    """
+
+    #: Its name in commands and logs: up to 40 lower-case letters, digits and hyphens, and none of
+    #: ours.
     id: str
-    """Its name in commands and logs: lower-case letters, digits and hyphens."""
-
-    title: str
-
-    about: str = ""
-    """A sentence for someone who is choosing a table's rules."""
-
+    title: str  #: Its name in forms.
+    about: str = ""  #: A sentence for someone who is choosing a table's rules.
+    #: Raise it whenever the same roll and faces would be thrown, read or worded otherwise.
     version: int = 1
-    """Raise it whenever the same roll and faces would be thrown, read or worded otherwise."""
-
+    #: Which of `kind`, `dc`, `modifier`, `advantage` and `disadvantage` it reads from `terms`. With
+    #: `bonus` it takes bonus dice, whose total it finds added to `modifier`. With `dc` it takes a
+    #: hidden DC, which is None until it is revealed.
     uses: Collection[str] = ()
-    """The table's own fields that it reads, such as `dc`."""
-
+    #: The fields that it adds, 20 at most. `terms.value(name)` reads one.
     fields: tuple[Field, ...] = ()
-    """The fields that it adds. `terms.value(name)` reads one."""
-
+    #: False if like dice may change places and read the same, which makes odds far quicker. They
+    #: are worked out for up to 50,000 different throws: six d6 in order, or else nineteen.
     ordered: bool = True
-    """False if like dice may change places and read the same, which makes odds far quicker."""
 
     def check(self, terms: Terms, options: Options, *, contest: bool) -> None:  # noqa: B027
         """Raise `Refused` for fields that make no sense together."""
@@ -58,7 +62,11 @@ class System(ABC):
 
     @abstractmethod
     def read(self, terms: Terms, options: Options, faces: Faces) -> Reading:
-        """What the faces that count, in the order thrown, come to."""
+        """What the faces that count, in the order thrown, come to.
+
+        A `Reading` needs only a `total`. Its `outcome` is in your own words, and a `degree` of 1 or
+        more succeeds.
+        """
 
     @abstractmethod
     def word(self, terms: Terms, options: Options, read: Reading) -> str:
