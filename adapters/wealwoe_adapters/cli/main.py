@@ -29,6 +29,7 @@ _MODULES = {
     "odds": "odds",
     "simulate": "simulate",
     "serve": "serve",
+    "discord": "discord",
     "tables": "tables",
     "backup": "backup",
     "restore": "restore",
