@@ -23,12 +23,12 @@ from wealwoe.auditing.audit import Audit, audit
 from wealwoe.auditing.stretches import Shared, Stretch, is_plain
 from wealwoe.log.records import Entry
 
-STRETCH_BYTES = 100_000  # about a tenth of a second's work
+STRETCH_BYTES = 64_000  # about a thousand records
 LONG_BYTES = 1_500_000  # a shorter log is done by the time that a worker has started
 MOST_JOBS = 4  # this process replays every record, so it cannot keep more than three workers busy
 
 _WORK = ("-P", "-c", f"import {__name__} as cores; cores.work()")
-_IN_HAND = 2  # stretches, so that a worker has its next one waiting
+_IN_HAND = 3  # stretches, which keep a worker busy while this process decides one
 _YES = b"\6"
 _Name = tuple[int, bytes]
 

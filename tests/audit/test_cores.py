@@ -18,7 +18,7 @@ from attrs import evolve
 from support.commandline import COMMAND, wealwoe
 from support.every_kind import every_kind
 from support.games import Game
-from support.hosts import audit, faults, framed, rehashed, replaced, saved
+from support.hosts import audit, changed, faults, framed, rehashed, replaced, saved
 from support.secret_games import clock_move, next_message
 from support.systems import ALL, game_with
 from support.verifier import Campaign
@@ -135,6 +135,16 @@ def test_signatures_notes_and_receipts(same):
     assert Instant.plain > 5
     assert same(entries, verify=None).commands["unchecked"] > 30
     assert faults(same(entries[:-3], **kept)) == [(len(entries) - 2, "cut")]
+
+
+def test_a_verdict_that_is_belied_in_a_later_stretch(same):
+    game = Game("d20")
+    game.do("gm", "roll", hidden_dc=11, faces=[15])
+    game.do("gm", "verdict")
+    told = game.table.state.seq
+    game.do("gm", "reveal")
+    records = changed(list(game.table.records), told, e.VerdictGiven, outcome="failure", good=False)
+    assert faults(same(rehashed(records))) == [(told + 1, "false-verdict")]
 
 
 def test_a_system_that_is_here_and_one_that_is_not(same):

@@ -1,5 +1,7 @@
 """Judging one record after another: by the rules, and by what the records before it showed."""
 
+from collections.abc import Sequence
+
 from wealwoe.auditing import differences
 from wealwoe.auditing.notices import Notices
 from wealwoe.auditing.recorded import RecordedHost
@@ -9,6 +11,8 @@ from wealwoe.auditing.senders import Senders
 from wealwoe.auditing.unchecked import AuditedSystems
 from wealwoe.commands import Link
 from wealwoe.errors import Refused
+from wealwoe.events import Event
+from wealwoe.events.trust import DiceContinued, whole_throws
 from wealwoe.frozen import copier
 from wealwoe.host.live import without_hidden_faces
 from wealwoe.log import wire
@@ -21,6 +25,7 @@ from wealwoe.systems.registry import Given, systems_from
 from wealwoe.trust.signatures import Verify
 
 _with_events = copier(Record, but=("events",))
+_RARE = WATCHED | {DiceContinued}
 
 
 class Judge:
@@ -51,12 +56,12 @@ class Judge:
             if isinstance(decided, Remark):
                 return decided
             record, after = decided
-        for event in record.events:
-            if type(event) in WATCHED:
-                if belied := self.claims.take(before, record, after):
-                    return belied
-                break
-        self.notices.take(before, record, after)
+        events: Sequence[Event] = record.events
+        if not _RARE.isdisjoint(map(type, events)):
+            events = whole_throws(events)
+            if belied := self.claims.take(before, record, events, after):
+                return belied
+        self.notices.take(before, record, events, after)
         if after.devices or type(command) is Link:
             self.senders.take(before, record, vouched)
         self.senders.recent.append(record)
@@ -69,13 +74,13 @@ class Judge:
         If the rules' events encode to the record's very bytes, the rest need not be decoded.
         """
         command = skimmed.command
-        self.systems.turn_to(before, skimmed)
+        self.systems.turn = before, skimmed, None
         try:
             try:
                 events, after = decide(before, command, RecordedHost(before, skimmed.events))
             except SystemFault as fault:
                 # A system that breaks on this machine says nothing against the log.
-                self.systems.turn_to(before, skimmed, fault.message.partition(" Nothing has")[0])
+                self.systems.turn = before, skimmed, fault.message.partition(" Nothing has")[0]
                 events, after = decide(before, command, RecordedHost(before, skimmed.events))
         except Refused as refusal:
             return differences.refused(reopened(skimmed), refusal)

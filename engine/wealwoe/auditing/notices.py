@@ -1,7 +1,7 @@
 """What is legal but worth a look, gathered from records that the audit has found sound."""
 
 from collections import Counter, OrderedDict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from wealwoe import commands as c
@@ -42,7 +42,8 @@ class Notices:
         self._clock_throws: set[bytes] = set()
         self._lost: dict[int, int] = {}  # by roll, the record that says so
 
-    def take(self, before: State, record: Record, after: State) -> None:
+    def take(self, before: State, record: Record, events: Sequence[e.Event], after: State) -> None:
+        """`events` are the record's, with each throw whole."""
         kind = type(record.command)
         if kind not in _NEVER_TAKEN_BACK:
             if not before.throws:
@@ -57,9 +58,9 @@ class Notices:
             self._notices += overtaken(before, record.seq, after)
         if before.options.require_witness:
             self._notices += unmet(before, record, after)
-        for event in whole_throws(record.events):
-            if look := _LOOKS.get(type(event)):
-                look(self, before, record, event)
+        for event in events:
+            if type(event) in _LOOKS:
+                _LOOKS[type(event)](self, before, record, event)
 
     def finish(self, state: State) -> list[Remark]:
         """All the notices, with those for what is still unfinished in the last state."""

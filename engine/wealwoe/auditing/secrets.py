@@ -4,7 +4,7 @@ Each is kept with the table as it then stood, and judged by that once its seals 
 later amendment, undo or change of options can spoil an honest one, or save a false one.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -12,7 +12,6 @@ from wealwoe import events as e
 from wealwoe.auditing.recorded import RecordedHost, content_of
 from wealwoe.auditing.remarks import Remark, listed
 from wealwoe.errors import Refused
-from wealwoe.events.trust import whole_throws
 from wealwoe.frozen import evolve
 from wealwoe.log.records import Record
 from wealwoe.narration.secrets import verdict
@@ -57,9 +56,11 @@ class Claims:
         self._unjudged: list[_Told] = []
         self._moves: dict[bytes, tuple[Record, State]] = {}
 
-    def take(self, before: State, record: Record, after: State) -> Remark | None:
+    def take(
+        self, before: State, record: Record, events: Sequence[e.Event], after: State
+    ) -> Remark | None:
         """The finding, if this record's secrets belie an earlier one."""
-        return next(self._judged(before, record, after), None)
+        return next(self._judged(before, record, events, after), None)
 
     def notices(self, checked: int) -> Iterator[Remark]:
         told = [each for each in chain(self._unjudged, *self._told.values()) if each.seq <= checked]
@@ -78,8 +79,9 @@ class Claims:
             )
             yield Remark(seq=seqs[0], code="unchecked-clock", message=message, records=seqs)
 
-    def _judged(self, before: State, record: Record, after: State) -> Iterator[Remark]:
-        events = whole_throws(record.events)
+    def _judged(
+        self, before: State, record: Record, events: Sequence[e.Event], after: State
+    ) -> Iterator[Remark]:
         reveals = [event for event in events if isinstance(event, _REVEALS)]
         shown = [(event.salt, content_of(event)) for event in reveals]
         openings = {proofs.seal(before.table, *opening): opening for opening in shown}

@@ -26,32 +26,32 @@ _READINGS = (e.RollSettled, e.RollReread)
 class AuditedSystems(Systems):
     """The systems that an audit has, and stand-ins for the rest. It notes each stand-in's rolls."""
 
+    turn: tuple[State, Record, str | None]
+    """The state, the skimmed record, and a system's fault, after which none is trusted with it."""
+
     def __init__(self, known: Systems) -> None:
         super().__init__(())
         self._known = known
         self._unchecked: dict[tuple[str, int, str], dict[int, int]] = {}
-
-    def turn_to(self, before: State, skimmed: Record, fault: str | None = None) -> None:
-        """Begin on a record. After a system's `fault`, no outside one is trusted with it."""
-        self._before, self._skimmed, self._fault = before, skimmed, fault
-        self._events: tuple[e.Event, ...] | None = None
+        self._opened: Record | None = None
 
     def outside(self, name: str, version: int | None, roll: int | None) -> TableSystem:
         if not is_free(name):
             return Missing(name, None, f"No system can be called {name!r}.")
-        if self._events is None:
-            self._events = reopened(self._skimmed).events
-        own = [event for event in self._events if _bears_on(event, roll)]
+        before, skimmed, fault = self.turn
+        if self._opened is None or self._opened.body is not skimmed.body:
+            self._opened = reopened(skimmed)
+        own = [event for event in self._opened.events if _bears_on(event, roll)]
         if version is None and (called := _first(own, e.RollCalled)):
             version = called.terms.version
         system = self._known.outside(name, version, roll)
-        if system.installed and not self._fault:
+        if system.installed and not fault:
             return system
         version = version or 1
         if roll is not None:
-            why = self._fault or self._known.faults.get(name) or "It is not installed here."
-            self._unchecked.setdefault((name, version, why), {}).setdefault(roll, self._skimmed.seq)
-        return _StandIn(_Recorded(name, version, own, self._before.result(roll)))
+            why = fault or self._known.faults.get(name) or "It is not installed here."
+            self._unchecked.setdefault((name, version, why), {}).setdefault(roll, skimmed.seq)
+        return _StandIn(_Recorded(name, version, own, before.result(roll)))
 
     def notices(self, checked: int) -> Iterator[Remark]:
         for (name, version, why), seqs in self._unchecked.items():
