@@ -15,7 +15,6 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
-from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
 
@@ -24,8 +23,6 @@ from wealwoe.auditing.stretches import Shared, Stretch, is_plain
 from wealwoe.log.records import Entry
 
 STRETCH_BYTES = 64_000  # about a thousand records
-LONG_BYTES = 1_500_000  # a shorter log is done by the time that a worker has started
-MOST_JOBS = 4  # this process replays every record, so it cannot keep more than three workers busy
 
 _WORK = ("-P", "-c", f"import {__name__} as cores; cores.work()")
 _IN_HAND = 3  # stretches, which keep a worker busy while this process decides one
@@ -33,15 +30,9 @@ _YES = b"\6"
 _Name = tuple[int, bytes]
 
 
-def jobs_for(log: Path) -> int:
-    """How many processes are worth starting."""
-    usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    return min(usable, MOST_JOBS) if log.stat().st_size >= LONG_BYTES else 1
-
-
 def audit_on_cores(log: Callable[[], Iterable[Entry]], jobs: int, **how: Any) -> Audit:
     """`audit(log(), **how)`, by so many processes in all. It may read the log twice."""
-    if jobs == 1 or not _can_run_python():
+    if not _can_run_python():
         return audit(log(), **how)
     plain: set[_Name] = set()
     workers: list[_Worker] = []

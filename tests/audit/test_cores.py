@@ -255,10 +255,13 @@ def test_a_host_that_cannot_start_a_process(monkeypatch, python):
 def test_only_a_long_log_gets_workers(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
     monkeypatch.setattr(os, "cpu_count", lambda: 64)
-    log = tmp_path / "game.wwlog"
-    for size, jobs in (1_499_999, 1), (1_500_000, 4):  # as --help says
-        log.write_bytes(bytes(size))
-        assert cores.jobs_for(log) == jobs
+    log, asked = tmp_path / "game.wwlog", []
+    monkeypatch.setattr(
+        cores, "audit_on_cores", lambda _, jobs, **how: asked.append(jobs) or audit([])
+    )
+    for size, jobs in (1_499_999, []), (1_500_000, [4]):
+        log.write_bytes(framed([]).ljust(size, b"\0"))
+        assert (wealwoe("audit", log).exit_code, asked) == (0, jobs)
 
 
 @pytest.mark.slow

@@ -4,6 +4,7 @@ import os
 import random
 import subprocess
 import time
+from functools import partial
 from itertools import accumulate, islice
 
 from eventsourcing.application import Application
@@ -78,17 +79,8 @@ def main(folder, events=1_000_000):
 def beside_the_peer(folder, log, records, events, rows):
     """We are timed as a whole command, start-up and all, and the peer only once it is loaded."""
     app, game = peer_game(folder / "peer.sqlite", rows)
-
-    def get():
-        app.repository.get(game)
-
-    # The peer's turn is short, so it gets one before each of ours.
-    turns = [
-        runner
-        for arguments, _ in COMMANDS.values()
-        for runner in (get, lambda arguments=arguments: python(*WEALWOE, *arguments, log))
-    ]
-    times = race(*turns, rounds=2)
+    ours = (partial(python, *WEALWOE, *arguments, log) for arguments, _ in COMMANDS.values())
+    fetched, *times = race(lambda: app.repository.get(game), *ours, rounds=2)
     app.close()
 
     def per_record_and_event(measure, ours, peer, per_event, reach):
@@ -96,8 +88,8 @@ def beside_the_peer(folder, log, records, events, rows):
         show(measure[0], f"{ours:,.0f}", theirs, ours / peer, "")
         show(f"… {measure[1]}", f"{per_event:,.0f}", theirs, per_event / peer, reach)
 
-    for (name, (_, reach)), seconds in zip(COMMANDS.items(), times[1::2], strict=True):
-        measure, peer = (f"{name}, records/s", "events/s"), rows / min(times[::2])
+    for (name, (_, reach)), seconds in zip(COMMANDS.items(), times, strict=True):
+        measure, peer = (f"{name}, records/s", "events/s"), rows / fetched
         per_record_and_event(measure, records / seconds, peer, events / seconds, reach)
     size, peer = log.stat().st_size, (folder / "peer.sqlite").stat().st_size / rows
     measure = ("Bytes per record", "per event")

@@ -11,7 +11,7 @@ from wealwoe import MemoryStore, Table
 from wealwoe.log.frames import HEADER, frame
 from wealwoe.odds.simulation import Plan, simulate
 
-EVENTS_PER_ROLL = 7  # a little under what `simulate` gives, so a game always has enough
+EVENTS_PER_ROLL = 8  # a little under what `simulate` gives, so a game always has enough
 WEALWOE = ("-c", "from wealwoe_adapters.cli.main import main; main()")
 # An installed package has its bytecode, and buffers its output, whatever this shell says.
 AS_INSTALLED = {

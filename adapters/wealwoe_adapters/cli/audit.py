@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from wealwoe.trust.evidence_file import Evidence
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
+_LONG_BYTES = 1_500_000  # a shorter log is done by the time that a worker has started
+_MOST_JOBS = 4  # one process replays every record, and cannot keep more than three workers busy
 
 
 @click.command("audit", short_help="Check a log against the rules, or tell one roll's story.")
@@ -48,7 +50,8 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
     type=click.IntRange(1, 32),
     metavar="N",
     help="Use this many processes. The report is the same with any number.  "
-    "[default: one for each core, up to 4, if LOG is a file of 1.5 MB or more]",
+    f"[default: one for each core, up to {_MOST_JOBS}, if LOG is a file of {_LONG_BYTES / 1e6} MB "
+    "or more]",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def command(
@@ -80,7 +83,6 @@ def command(
     """
     from wealwoe.auditing.together import audit_files
     from wealwoe_adapters.cli.verdict import tell_audit
-    from wealwoe_adapters.cores import audit_on_cores, jobs_for
     from wealwoe_adapters.receipts import is_signed, verify
 
     given = [receipt for text in receipts for receipt in _read_receipts(text)]
@@ -89,8 +91,7 @@ def command(
         _check_page(html, log)
     once = not (roll or html or more or any(file.entries for file in kept))
     files = [_read_log(log, once=once), *(_read_log(path, once=False) for path in more), *kept]
-    # Several processes may need the log twice, and a pipe gives it once.
-    run = partial(audit_on_cores, jobs=(jobs or jobs_for(log)) if log.is_file() else 1)
+    run = _on_cores(log, jobs)
     with Progress("Auditing", "records") as progress:
         found, judged = audit_files(
             files, receipts=given, track=progress.track, run=run, is_signed=is_signed, verify=verify
@@ -107,6 +108,20 @@ def command(
         if html:
             painter.echo(painter.text(f"The report is in {html}."))
     sys.exit(0 if found.ok else 1)
+
+
+def _on_cores(log: Path, jobs: int | None) -> "partial[Audit] | None":
+    """Several processes may need the log twice, and a pipe gives it once."""
+    if not log.is_file():
+        return None
+    if jobs is None and log.stat().st_size >= _LONG_BYTES:
+        usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+        jobs = min(usable, _MOST_JOBS)
+    if jobs is None or jobs == 1:
+        return None
+    from wealwoe_adapters.cores import audit_on_cores
+
+    return partial(audit_on_cores, jobs=jobs)
 
 
 def _read_receipts(text: str) -> "list[Receipt]":

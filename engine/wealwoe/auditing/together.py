@@ -27,16 +27,16 @@ def audit_files(
     *,
     receipts: Iterable[Receipt] = (),
     track: Callable[[Iterable[Entry]], Iterable[Entry]] | None = None,
-    run: Callable[..., Audit] = lambda log, **how: audit(log(), **how),
+    run: Callable[..., Audit] | None = None,
     **how: Any,
 ) -> tuple[Audit, Log]:
     """One audit of all the files, and the log that it judged: the longest, of copies that agree.
 
     Where copies disagree, each is held against its own notes, and the one that the host's receipts
-    pin furthest is judged. `track` wraps each pass, to show progress. `how` goes to `audit`, by
-    way of `run`, which gets a function that reads the log.
+    pin furthest is judged. `track` wraps each pass, to show progress. `how` goes to `audit`.
+    `run` is called in place of `audit`, with a function that reads the log.
     """
-    receipts = list(receipts)
+    receipts, run = list(receipts), run or _audit
     copies = [_Copy(file, file.entries) for file in files if file.entries]
     loose = [note for file in files if not file.entries for note in file.notes]
     if not copies:
@@ -65,6 +65,10 @@ def audit_files(
         notices=tuple(sorted(notices, key=_by_seq)),
     )
     return found, judged.log
+
+
+def _audit(log: Log, **how: Any) -> Audit:
+    return audit(log(), **how)
 
 
 class _Tracked:
