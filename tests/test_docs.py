@@ -80,3 +80,8 @@ def test_links_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text("utf-8")
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+
+
+def test_the_written_pages_stay_under_20_000_words():
+    words = {page.name: len(page.read_text("utf-8").split()) for page in PAGES}
+    assert sum(words.values()) < 20_000, words

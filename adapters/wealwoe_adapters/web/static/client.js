@@ -19,6 +19,7 @@ const Target = /** @type {new () => Emitter<ClientEvents>} */ (EventTarget);
 
 /**
  * One seat at a table. It reconnects by itself, with no record missed or repeated, and witnesses throws.
+ * Tabs of one browser share their notes, and count as one device.
  * @fires record Once for each record, in order. Its `detail` is `{record, lines, old}`; `old` marks one from before the client began.
  * @fires alarm Something from the host does not check out. Its `detail` is `{seq, message}`.
  * @fires change A public field has changed.
@@ -137,6 +138,7 @@ export class TableClient extends Target {
    * Send a command. It gets a retry key, so it counts once however often the connection drops, and
    * if it throws it gets a witness, unless it has `faces` or says `witness: null`. It is signed, unless
    * `unsigned` says why not. Offline it waits, so disable a button until its reply.
+   * One over 256 KiB is refused as `too-large`.
    * @param {Command} command
    * @returns {Promise<ReplyTo<Command>>} a refusal is a reply too: this never rejects
    */

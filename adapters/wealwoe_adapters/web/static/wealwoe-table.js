@@ -22,6 +22,7 @@ const LIGHT = { light: "all", dark: "not all" };
 /**
  * `<wealwoe-table>`: one seat's view of a table. It brings its own styles, in a shadow root, and is as tall as
  * its content. It fills a block parent, asks a flex or grid parent for 400 pixels, and has two columns from 820.
+ * Its notes are kept in the embedding page's storage.
  * @attr table From a seat's link. Changing it reconnects, and removing the element disconnects.
  * @attr token From a seat's link.
  * @attr server The server's address. By default, where the script came from, so set it in a bundled app.
