@@ -295,3 +295,11 @@ def test_dnd5e_sends_checks_saves_and_attacks_with_what_they_add(evening):
     evening.do("gm", "set-options", options={"player_circumstances": True})
     ann.evaluate("d20Test({ names: ['attack'], options: { advantageMode: 1 } })")
     assert wait_for(lambda: evening.commands()[5:])[0]["favorable"] is True
+
+    gm.evaluate("game.settings.set('wealwoe', 'table', '0'.repeat(32))")
+    ann.get_by_role("heading", name="names another table", include_hidden=True).wait_for(
+        state="attached"
+    )
+    assert ann.evaluate("d20Test({ names: ['attack'] })") is True
+    type_line(ann, "/ww roll")
+    notified(ann, "Nothing was sent, since the world is now tied to another table")

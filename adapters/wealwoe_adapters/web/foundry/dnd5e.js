@@ -1,6 +1,6 @@
 // With dnd5e 4.1 or later, an actor's checks, saves and attacks are thrown at the table instead.
 
-import { ask, isPrivate, send } from "./playing.js";
+import { ask, hindrance, isPrivate, send } from "./playing.js";
 import { shownClient } from "./window.js";
 import { notify } from "./world.js";
 
@@ -59,7 +59,7 @@ function divert(rolls, process, _dialog, posting) {
   const actor = process.subject?.actor ?? process.subject;
   const hidden = isPrivate(posting.rollMode ?? rolls[0]?.options.rollMode);
   const staying =
-    (client.status !== "live" && "the table is not connected") ||
+    hindrance(client) ||
     (hidden && !isGm && "only the GM can hide a roll at the table") ||
     (isGm && actor?.hasPlayerOwner && "at the table the GM rolls only for the foes");
   if (staying) {

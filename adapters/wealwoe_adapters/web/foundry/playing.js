@@ -5,11 +5,20 @@ import { shownClient } from "./window.js";
 
 /** @import { Command, Question, Refusal } from "../static/types.js" */
 
-/** A move that waited for a connection would land when nobody expects it. */
+/**
+ * Why nothing should be sent, if so. A move that waited for a connection would land when nobody
+ * expects it, and one at another table would never reach the chat.
+ * @param {import("../static/client.js").TableClient} client
+ */
+export function hindrance({ table, status }) {
+  if (table !== game.settings.get("wealwoe", "table")) return "the world is now tied to another table (type /ww)";
+  return status === "live" ? "" : "the table is not connected";
+}
+
 function liveClient() {
   const client = shownClient();
   if (!client) throw new Error("You have no seat at the table yet. Type /ww to take one.");
-  if (client.status !== "live") throw new Error(`The table is not connected, so nothing was sent. ${client.trouble}`.trim());
+  if (hindrance(client)) throw new Error(`Nothing was sent, since ${hindrance(client)}. ${client.trouble}`.trim());
   return client;
 }
 

@@ -126,8 +126,8 @@ async function carry(table, { roll, message, settled }, old) {
   const _id = sha256Hex(`${table} ${roll}`).slice(0, 16);
   const standing = game.messages.get(_id);
   if (message === null) return standing?.delete();
-  const { timestamp, ...data } = JSON.parse(message);
-  // A correction does not bring back a message that the GM has deleted.
+  // A correction does not bring back a message that the GM has deleted, or has made private.
+  const { timestamp, whisper, blind, ...data } = JSON.parse(message);
   if (settled === null || standing?.getFlag("wealwoe", "settled") === settled) return standing?.update(data);
   await standing?.delete();
   const late = settled <= old;
