@@ -100,7 +100,23 @@ class _Commands(click.Group):
             raise
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+_EPILOG = """\
+LOG is a game's .wwlog file. The commands that only read it also take its JSON Lines form, and can
+read a game that is in play.
+
+The exit status is 0 when all is well; 1 when an audit finds a fault, after Ctrl+C, or when the
+reader of a pipe has gone; and 2 for bad usage, a file that cannot be read or written as a log, or
+a failed line in a script. Errors go to standard error.
+
+A terminal gets colour (unless TERM is dumb), lines broken between words, and the progress of long
+work. NO_COLOR turns colour off, and FORCE_COLOR=1 turns it on in a pipe. Control characters in a
+name are spelt out.
+"""
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]}, epilog=_EPILOG
+)
 @click.version_option(package_name="wealwoe", prog_name="wealwoe")
 def main() -> None:
     """Play tabletop dice rules into a log, replay it, and audit it."""
