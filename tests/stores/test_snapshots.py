@@ -104,6 +104,7 @@ SPOILED = {
 }
 
 
+@pytest.mark.slow
 def test_a_stale_or_damaged_snapshot_is_ignored(store):
     sound = {slot: store.get_snapshot(slot) for slot in SLOTS}
     for name, spoil in SPOILED.items():

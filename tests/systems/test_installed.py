@@ -40,6 +40,7 @@ def run(env, *args, lines="", command=COMMAND):
     return done.returncode, done.stdout + done.stderr
 
 
+@pytest.mark.slow
 def test_a_game_is_played_with_them_and_audited_without(installed, tmp_path):
     log = tmp_path / "game.wwlog"
     lines = "join ann\nann roll stat 2 = 3 4\nann roll d6-pool pool 2 = 6 6\nann roll d20 = 17\n"
@@ -53,6 +54,7 @@ def test_a_game_is_played_with_them_and_audited_without(installed, tmp_path):
     assert "as far as can be checked" in (tmp_path / "game.html").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_odds_and_simulation(installed):
     text = run(installed, "odds", "--system", "d6-pool", "--value", "push", "--json")[1]
     assert json.loads(text)["odds"]["outcomes"]["critical success"] == "1/36"
@@ -79,6 +81,7 @@ table.send(Roll(by="gm", system="2d6-stat"))
     assert run(installed, "-c", program, command=[sys.executable]) == (0, "")
 
 
+@pytest.mark.slow
 def test_the_server_and_its_workers_have_them(installed, tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", installed["PYTHONPATH"])
     with serve_command(tmp_path) as server:

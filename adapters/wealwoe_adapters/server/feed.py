@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from wealwoe.table import Table
-from wealwoe.views import to_text
 from wealwoe.views.replies import state_updates
 
 
@@ -12,10 +11,11 @@ class Scene:
 
     def __init__(self, table: Table, seats: Iterable[str | None]) -> None:
         self.seq = table.state.seq
-        self._updates = state_updates(table, seats)
+        # Encoded at once, in the turn's thread, while the views are still in its core's cache.
+        self._pieces = {seat: each.pieces for seat, each in state_updates(table, seats).items()}
 
     def shows(self, seat: str | None) -> bool:
-        return seat in self._updates
+        return seat in self._pieces
 
     def text(self, seat: str | None) -> str:
-        return to_text(self._updates[seat])
+        return "".join(self._pieces[seat])

@@ -8,6 +8,7 @@ from attrs import evolve, field, frozen
 from wealwoe import field_types as t
 from wealwoe.commands import Abandon, Command
 from wealwoe.errors import DamagedLog, Refused
+from wealwoe.frozen import quick_init
 from wealwoe.narration import labels, phrases
 from wealwoe.play.throws import first_dice
 from wealwoe.state import LinkedRolls, OpenRoll, Result, State, pool_of
@@ -69,6 +70,7 @@ class RollView(Reused):
     bonus_total: int | None = None
 
 
+@quick_init
 @frozen(kw_only=True)
 class OpenRollView(RollView):
     """A roll in play. `waiting_on_you` takes the place of `waiting` for a seat in `waiting_on`."""
