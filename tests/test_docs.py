@@ -49,7 +49,11 @@ def run_console(block, folder):
             assert re.search(pattern, " ".join(done.stdout.split())), (command, line, done.stdout)
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if examples(p)], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    [PAGES[0], *(pytest.param(p, marks=pytest.mark.slow) for p in PAGES[1:] if examples(p))],
+    ids=lambda page: page.name,
+)
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("WEALWOE_HOME", str(tmp_path))

@@ -100,6 +100,7 @@ def test_only_an_earlier_site_is_replaced_and_what_was_added_to_it_stays(tmp_pat
     assert files(tmp_path / "site") == files(tmp_path / "fresh") | {"CNAME": b"dice.example"}
 
 
+@pytest.mark.slow
 def test_the_bundle_runs_on_its_own_with_the_installed_rule_systems(tmp_path):
     package(tmp_path / "given")
     (tmp_path / "installed").mkdir()

@@ -55,12 +55,14 @@ def test_each_question_has_a_typed_reply():
     assert ANSWERS.keys() == QUESTIONS.keys()
 
 
+@pytest.mark.slow
 @pytest.mark.node
 def test_tsc_accepts_the_modules():
     checked = run_node(npm_package("typescript") / "bin" / "tsc", "-p", JS, "--listFiles")
     assert "static/wealwoe-table.js" in checked
 
 
+@pytest.mark.slow
 @pytest.mark.node
 def test_the_types_catch_a_frontends_mistakes(tmp_path):
     (tmp_path / "frontend.ts").write_text(FRONTEND.replace("STATIC", STATIC.as_posix()))
