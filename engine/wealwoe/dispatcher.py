@@ -17,7 +17,7 @@ from wealwoe.log.shapes import Malformed
 from wealwoe.narration import narrate_record
 from wealwoe.play.filling import filled
 from wealwoe.play.sides import sides_of
-from wealwoe.play.step import named_seat
+from wealwoe.play.step import named_seat, no_table
 from wealwoe.protocol import read_message, refusal
 from wealwoe.senders import SPECTATOR
 from wealwoe.slow_questions import Slow, SlowQuestion
@@ -144,7 +144,7 @@ class Dispatcher:
     def _ask(self, question: Any) -> views.View | SlowQuestion:
         state = self._table.state
         if not state.gm and isinstance(question, q.AskLegal | q.AskAdvice):
-            raise Refused("wrong-phase", "There is no table yet. The GM opens one with `start`.")
+            raise no_table()
         if isinstance(question, q.AskOdds):
             return SlowQuestion(state, _with_character(self._table, question))
         if isinstance(question, Slow):

@@ -151,6 +151,10 @@ class Result(Reading):
     told: VerdictGiven | None = None  # what gave it an `outcome`, while it has a secret
 
     @property
+    def character(self) -> str:
+        return self.terms.as_ or self.seat
+
+    @property
     def good(self) -> bool | None:
         """Whether it succeeded, if that is public. A verdict says so and gives no `degree`."""
         if self.degree is None:
@@ -387,6 +391,9 @@ class Draft(GameDraft):
     def result(self, number: int | None) -> Result | None:
         """A settled roll, while it is among the latest or still has a secret."""
         return next((r for r in (*self.results, *self.unrevealed) if r.roll == number), None)
+
+    def held_roll(self, number: int | None) -> OpenRoll | Result | None:
+        return self.open_roll(number) or self.result(number)
 
     def group_of(self, roll: int | None) -> Group | None:
         return next((g for g in self.groups if roll and g.first <= roll <= g.last), None)

@@ -79,6 +79,15 @@ def test_a_double_may_win_the_tenth_die_back():
     assert add["gains_inspiration"] == "1/10"
 
 
+def test_inspiration_is_not_promised_to_a_new_character_who_has_it():
+    game = Game()
+    game.do("gm", "call", seat="rogue", dc=13)
+    game.do("rogue", "character", name="Wren")
+    assert by_verb(game, "rogue")["throw"]["gains_inspiration"] == "1/10"
+    game.do("gm", "award", to="rogue")
+    assert by_verb(game, "rogue")["throw"]["gains_inspiration"] == "0/1"
+
+
 def test_the_double_ten_is_weighed_as_if_the_vote_carries():
     game = Game()
     game.do("gm", "adjust", weal=10, reason="a good night")

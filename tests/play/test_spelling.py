@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from support.games import Game
-from wealwoe import MemoryStore, Table, audit
+from wealwoe import MemoryStore, Table, answer, audit, limits
 from wealwoe_adapters.stores import read_log
 
 ONE, TWO = "Jos\u00e9", "Jose\u0301"
@@ -46,3 +46,16 @@ def test_an_old_log_keeps_both_of_its_seats():
     for name in (ONE, TWO):
         assert game.do(name, "dice", formula="d6")["state"]["last"]["seat"] == name
     assert audit(game.table.read()).ok
+
+
+@BOTH_WAYS
+def test_a_foe_in_the_order_is_known_long_after_its_last_roll(first, other):
+    game = Game(players=())
+    game.do("gm", "initiative", foes=[{"name": first}])
+    for _ in range(limits.RESULTS):
+        game.do("gm", "dice", formula="d6")
+    assert answer(game.table, {"say": f"turn {first.upper()}", "by": "gm"})["ok"]
+    assert game.table.state.initiative.at == first
+    game.do("gm", "undo", reason="so that only the order names them")
+    game.do("gm", "initiative", remove=[other])
+    assert game.state["initiative"]["order"] == []

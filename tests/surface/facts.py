@@ -25,7 +25,7 @@ INTERNAL = {
     *("earlier", "characters", "next_roll", "changed", "sealed", "system", "systems"),
     *("cast", "sheet", "sheets_of", "known_as", "groups", "group_of", "damage", "damage_of"),
     *("devices", "device", "strays", "sealed_moves", "objections", "held_rolls", "remembered"),
-    *("last_left", "since", "over", "at_zero", "fixed", "lacks_bonus", "told"),
+    *("last_left", "since", "over", "at_zero", "fixed", "lacks_bonus", "told", "held_roll"),
 }
 SCRIPTS = ("client.js", "verify.js", "wealwoe-table.js")
 

@@ -1,7 +1,6 @@
 """The audit: check the chain, decide every command again, and name the first bad record."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from operator import attrgetter
 from typing import get_args
 
 from attrs import evolve, field, frozen
@@ -10,25 +9,17 @@ from wealwoe.auditing import senders
 from wealwoe.auditing.corroboration import Corroboration
 from wealwoe.auditing.judge import Judge
 from wealwoe.auditing.recorded import FROM_THE_HOST
-from wealwoe.auditing.remarks import Remark
+from wealwoe.auditing.remarks import Remark, in_order
 from wealwoe.auditing.stretches import stretches
 from wealwoe.errors import DamagedLog, NewerLog
 from wealwoe.field_types import Grade
 from wealwoe.log.json_form import Json, to_json
-from wealwoe.log.records import (
-    GENESIS,
-    Entry,
-    Record,
-    open_records,
-    reopened,
-)
+from wealwoe.log.records import GENESIS, Entry, Record, open_records, reopened
 from wealwoe.systems.registry import Given
 from wealwoe.trust.evidence import Receipt, ThrowNote, as_notes, receipts_in
 from wealwoe.trust.signatures import Verify
 
 __all__ = ["Audit", "Remark", "audit"]
-
-_by_seq = attrgetter("seq")
 
 
 class _Counts(Mapping[Grade, int]):
@@ -86,7 +77,7 @@ class Audit:
     def with_signatures(self, good: Mapping[int, bool | None]) -> "Audit":
         """This audit, once the signatures that `verify` left unchecked have been checked."""
         marks, forged = senders.settled(self._marks, good)
-        findings = tuple(sorted((*self.findings, *forged), key=_by_seq))
+        findings = in_order((*self.findings, *forged))
         return evolve(self, marks=marks, findings=findings)
 
     def to_json(self) -> Json:
@@ -166,8 +157,8 @@ def audit(
         records=count,
         head=head,
         checked=checked,
-        findings=tuple(sorted(findings + outside.findings, key=_by_seq)),
-        notices=tuple(sorted(notices, key=_by_seq)),
+        findings=in_order(findings + outside.findings),
+        notices=in_order(notices),
         throws={grade: judge.notices.throws[grade] for grade in get_args(Grade)},
         confirmed=frozenset(noted - judge.notices.foreseeable),
         pinned=outside.pinned,

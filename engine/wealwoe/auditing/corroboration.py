@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 
 from wealwoe import events as e
-from wealwoe.auditing.remarks import Remark, listed, span
+from wealwoe.auditing.remarks import Remark, listed, remark, some, span
 from wealwoe.log.records import Record
 from wealwoe.trust.evidence import Keeper, Receipt, ThrowNote, reach
 
@@ -109,8 +109,7 @@ class Corroboration:
         self._lacking()
 
     def _fault(self, seq: int, code: str, message: str, roll: int | None = None) -> None:
-        rolls = (roll,) if roll else ()
-        self.findings.append(Remark(seq=seq, code=code, message=message, rolls=rolls))
+        self.findings.append(Remark(seq=seq, code=code, message=message, rolls=some(roll)))
 
     def _sort(self, table: bytes | None) -> None:
         """Pick out what bears on this table. An empty log might be any table's."""
@@ -281,12 +280,5 @@ class Corroboration:
                 f"The witness's notes show that they had answered the throw of record "
                 f"{event.throw}, so the host may well have seen its dice before abandoning it."
             )
-            self.notices.append(
-                Remark(
-                    seq=record.seq,
-                    code="abandoned-after-nonce",
-                    message=message,
-                    rolls=(event.roll,) if event.roll else (),
-                    records=(event.throw,),
-                )
-            )
+            about = {"rolls": some(event.roll), "records": (event.throw,)}
+            self.notices.append(remark(record, "abandoned-after-nonce", message, **about))

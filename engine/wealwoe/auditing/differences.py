@@ -2,7 +2,7 @@
 
 from itertools import zip_longest
 
-from wealwoe.auditing.remarks import Remark, listed
+from wealwoe.auditing.remarks import Remark, listed, remark
 from wealwoe.commands import Command
 from wealwoe.errors import Refused
 from wealwoe.events import Event
@@ -15,7 +15,7 @@ def refused(record: Record, refusal: Refused) -> Remark:
     # A refusal's last sentence tells a player what to do instead, which is no use to a reader.
     cause = refusal.message.rpartition(". ")[0] or refusal.message.removesuffix(".")
     message = f"The rules do not allow {sent(record.command)} here: {cause}."
-    return Remark(seq=record.seq, code="against-rules", message=message, rolls=rolls_in(record))
+    return remark(record, "against-rules", message, rolls=rolls_in(record))
 
 
 def repeated(record: Record, first: int) -> Remark:
@@ -23,14 +23,14 @@ def repeated(record: Record, first: int) -> Remark:
         f"{record.command.by}'s retry key {record.command.id!r} was used in record {first}, and a "
         "retry is never played again."
     )
-    return Remark(seq=record.seq, code="repeated-key", message=message, records=(first,))
+    return remark(record, "repeated-key", message, records=(first,))
 
 
 def differing(record: Record, due: tuple[Event, ...]) -> Remark:
     """The first difference between a record's events and those that are `due`."""
     if record.events == due:
         message = "Its bytes are not the one encoding of its contents, so no table wrote it."
-        return Remark(seq=record.seq, code="not-canonical", message=message)
+        return remark(record, "not-canonical", message)
     at = next(n for n, (a, b) in enumerate(zip_longest(record.events, due)) if a != b)
     written, wanted = record.events[at:], due[at:]
     after = f"After {sent(record.command)}"
@@ -47,7 +47,7 @@ def differing(record: Record, due: tuple[Event, ...]) -> Remark:
             f"{after}, the log has {_described(written[0])}, "
             f"but the rules give {_described(wanted[0])}."
         )
-    return Remark(seq=record.seq, code="wrong-events", message=message, rolls=rolls_in(record))
+    return remark(record, "wrong-events", message, rolls=rolls_in(record))
 
 
 def sent(command: Command) -> str:

@@ -12,7 +12,7 @@ from wealwoe.notation import Draw
 from wealwoe.play import hidden_clock
 from wealwoe.play.legal import Rehearsal
 from wealwoe.play.versions import known_rules
-from wealwoe.state import Result, State
+from wealwoe.state import Result, State, seals_of
 from wealwoe.trust import proofs
 
 # A host throws nothing better than these. Any other grade has to be earned by the rules.
@@ -21,9 +21,9 @@ _UNSEEN_SECRET = bytes(proofs.SECRET_BYTES)
 
 _FOUNDING = (e.TableStarted, e.KeyDeclared, e.RulesUpgraded)
 _THROWS = (e.DiceThrown, e.DiceSealed, e.ThrowRequested, e.ThrowWitnessed)
-_SECRETS = (e.DcRevealed, e.DiceRevealed, e.StrayRevealed, e.ClockRevealed, e.VerdictGiven)
+REVEALS = (e.DcRevealed, e.DiceRevealed, e.StrayRevealed, e.ClockRevealed)
 FROM_THE_HOST = frozenset(
-    TAG_OF[kind] for kind in (*_FOUNDING, *_THROWS, *_SECRETS, e.DiceContinued)
+    TAG_OF[kind] for kind in (*_FOUNDING, *_THROWS, *REVEALS, e.VerdictGiven, e.DiceContinued)
 )
 """The tags of the events that a `RecordedHost` reads."""
 
@@ -72,9 +72,8 @@ class RecordedHost(Rehearsal):
     def throw_on(self, seq: int, first: tuple[int, ...]) -> tuple[Draw, Grade]:
         for event in self._events:
             if type(event) is e.DiceThrown:
-                return notation.rolling.drawing(
-                    event.faces
-                ), event.grade if event.grade in _OWN_GRADES else "host"
+                grade = event.grade if event.grade in _OWN_GRADES else "host"
+                return notation.rolling.drawing(event.faces), grade
         return super().throw_on(seq, first)[0], self.throw(seq, first)[1]
 
     def commit(
@@ -105,13 +104,11 @@ class RecordedHost(Rehearsal):
 
     def _sealed(self, event: e.DcRevealed | e.DiceRevealed) -> bytes | None:
         """The seal that a reveal has to open."""
-        roll = self._state.open_roll(event.roll) or self._state.result(event.roll)
+        roll = self._state.held_roll(event.roll)
         if roll is None:
             raise Refused("no-such-roll", f"Roll {event.roll} has nothing to reveal.")
-        if isinstance(event, e.DcRevealed):
-            return roll.terms.dc_seal
-        thrown = roll.sealed and roll.sealed.thrown
-        return thrown.seal if thrown else None
+        dc, dice = seals_of(roll)
+        return dc if isinstance(event, e.DcRevealed) else dice
 
 
 def content_of(event: e.DcRevealed | e.DiceRevealed | e.StrayRevealed | e.ClockRevealed) -> bytes:

@@ -1,10 +1,12 @@
 """What an audit has to say, and how it counts dice."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from attrs import frozen
 
 from wealwoe.events import DiceThrown
+from wealwoe.log.records import Record
 
 _LISTED = 12
 
@@ -24,6 +26,23 @@ class Remark:
     rolls: tuple[int, ...] = ()
     dice: tuple[DiceThrown, ...] = ()
     records: tuple[int, ...] = ()
+
+
+def remark(record: Record, code: str, message: str, **about: Any) -> Remark:
+    return Remark(seq=record.seq, code=code, message=message, **about)
+
+
+def in_order(remarks: Iterable[Remark]) -> tuple[Remark, ...]:
+    return tuple(sorted(remarks, key=lambda each: each.seq))
+
+
+def some(roll: int | None) -> tuple[int, ...]:
+    return (roll,) if roll else ()
+
+
+def numbered(thing: str, numbers: Sequence[int]) -> str:
+    """`roll 3`, `rolls 3, 4`."""
+    return f"{thing}{'s' * (len(numbers) > 1)} {listed(numbers)}"
 
 
 def listed(items: Sequence[object]) -> str:

@@ -9,8 +9,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from wealwoe import events as e
-from wealwoe.auditing.recorded import RecordedHost, content_of
-from wealwoe.auditing.remarks import Remark, listed
+from wealwoe.auditing.recorded import REVEALS, RecordedHost, content_of
+from wealwoe.auditing.remarks import Remark, numbered
 from wealwoe.errors import Refused
 from wealwoe.frozen import evolve
 from wealwoe.log.records import Record
@@ -24,8 +24,7 @@ from wealwoe.trust.signatures import unsigned
 
 Openings = dict[bytes, tuple[bytes, bytes]]
 
-_REVEALS = (e.DcRevealed, e.DiceRevealed, e.StrayRevealed, e.ClockRevealed)
-WATCHED = frozenset({e.VerdictGiven, e.ClockSealed, *_REVEALS})
+WATCHED = frozenset({e.VerdictGiven, e.ClockSealed, *REVEALS})
 """Only a record with one of these events has anything for `Claims` to take."""
 
 
@@ -67,22 +66,22 @@ class Claims:
         if told:
             rolls = tuple(sorted({each.result.roll for each in told}))
             message = (
-                f"A verdict on roll{'s' * (len(rolls) > 1)} {listed(rolls)} is only the host's "
+                f"A verdict on {numbered('roll', rolls)} is only the host's "
                 "word. It takes the roll's secrets, and its system, to check one."
             )
             seq = min(each.seq for each in told)
             yield Remark(seq=seq, code="unchecked-verdict", message=message, rolls=rolls)
         if seqs := tuple(record.seq for record, _ in self._moves.values()):
             message = (
-                f"What the GM did on the hidden clock in record{'s' * (len(seqs) > 1)} "
-                f"{listed(seqs)} is unchecked. It takes a reveal of the clock, with no secret lost."
+                f"What the GM did on the hidden clock in {numbered('record', seqs)} "
+                "is unchecked. It takes a reveal of the clock, with no secret lost."
             )
             yield Remark(seq=seqs[0], code="unchecked-clock", message=message, records=seqs)
 
     def _judged(
         self, before: State, record: Record, events: Sequence[e.Event], after: State
     ) -> Iterator[Remark]:
-        reveals = [event for event in events if isinstance(event, _REVEALS)]
+        reveals = [event for event in events if isinstance(event, REVEALS)]
         shown = [(event.salt, content_of(event)) for event in reveals]
         openings = {proofs.seal(before.table, *opening): opening for opening in shown}
         for event in events:

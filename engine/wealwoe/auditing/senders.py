@@ -10,7 +10,7 @@ from wealwoe import commands as c
 from wealwoe import events as e
 from wealwoe import limits
 from wealwoe.auditing.differences import rolls_in, sent
-from wealwoe.auditing.remarks import Remark
+from wealwoe.auditing.remarks import Remark, remark
 from wealwoe.errors import Refused
 from wealwoe.log.records import Record
 from wealwoe.log.shapes import Malformed, Unknown
@@ -84,7 +84,7 @@ class Senders:
                 f"{command.by} made another link for {command.seat}, who already had one. "
                 f"Whoever holds it can act as {command.seat}."
             )
-            self._notices.append(Remark(seq=record.seq, code="second-link", message=message))
+            self._notices.append(remark(record, "second-link", message))
 
     def is_well_signed(self, before: State, record: Record) -> bool:
         return self._mark(before, record) == _best_mark(record.command)
@@ -97,9 +97,7 @@ class Senders:
                 f"A new device began to sign as {by}, and no earlier one has vouched for it. "
                 f"It may be {by}'s new phone, or someone else with a link: ask {by}."
             )
-            self._new.setdefault(
-                (by, key), Remark(seq=record.seq, code="new-device", message=message)
-            )
+            self._new.setdefault((by, key), remark(record, "new-device", message))
         self.signing.add(by)
         trusted = (by, key) not in self._new and (device is None or device.standing == "own")
         if mark and not trusted:
@@ -122,11 +120,7 @@ class Senders:
         except (Refused, Malformed) as error:
             why = str(error).removesuffix(" Look again, then decide.")
             message = f"The host should have refused the signature on {sent(command)}. {why}"
-            self.findings.append(
-                Remark(
-                    seq=record.seq, code="false-signature", message=message, rolls=rolls_in(record)
-                )
-            )
+            self.findings.append(remark(record, "false-signature", message, rolls=rolls_in(record)))
             return _HOST
         if not text and not _may_have_a_secret(before, record):
             self._unsigned(record, "withholds what was signed, and has no secret to keep")
@@ -158,9 +152,7 @@ class Senders:
             f"{sent(record.command)} {what}, though {by} has a key. That {by} sent it is the "
             f"host's word: it may be from a client that cannot sign. Ask {by}."
         )
-        self._notices.append(
-            Remark(seq=record.seq, code="unsigned", message=message, rolls=rolls_in(record))
-        )
+        self._notices.append(remark(record, "unsigned", message, rolls=rolls_in(record)))
 
 
 def _best_mark(command: c.Command) -> int:

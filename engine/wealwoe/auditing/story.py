@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from attrs import evolve, fields, frozen
+from attrs import evolve, frozen
 
 from wealwoe import events as e
 from wealwoe.auditing.remarks import Remark
@@ -12,11 +12,13 @@ from wealwoe.log.json_form import Json
 from wealwoe.log.records import Record
 from wealwoe.log.replay import states
 from wealwoe.narration import narrate, phrases
+from wealwoe.play.step import which_rolls
 from wealwoe.reducer import CHANGES, begin
+from wealwoe.reducer.changes import new_reading
 from wealwoe.state import GameDraft, OpenRoll, Result, State
 from wealwoe.systems.two_d10 import PAIR
 from wealwoe.systems.wording import face_note
-from wealwoe.terms import Reading, Terms
+from wealwoe.terms import Terms
 from wealwoe.views import to_json
 from wealwoe.views.rolls import open_view, result_view
 from wealwoe.views.story import Die, Moment, Pools, RollReply, Status
@@ -109,9 +111,7 @@ def roll_story(records: Iterable[Record], number: int) -> Story:
             teller.take(before, record, state)
             in_reach = any(_holds(game, number) for game in (state, *reversed(state.earlier)))
     if teller.latest is None:
-        last = state.next_roll - 1
-        known = f"Name one from 1 to {last}." if last else "Nothing has been rolled yet."
-        raise Refused("no-such-roll", f"This log has no roll {number}. {known}")
+        raise Refused("no-such-roll", f"This log has no roll {number}. {which_rolls(state)}")
     return teller.story(teller.latest)
 
 
@@ -178,12 +178,11 @@ class _Teller:
                 evolve(moment, undone_by=record.seq) if _taken_back(moment, event) else moment
                 for moment in self._moments
             ]
-        if found := state.open_roll(self._number) or state.result(self._number):
+        if found := state.held_roll(self._number):
             self.latest = found
         elif isinstance(event, e.RollReread) and isinstance(self.latest, Result):
             # An old roll leaves the state as soon as its last secret is revealed.
-            read = {field.name: getattr(event, field.name) for field in fields(Reading)}
-            self.latest = evolve(self.latest, counted=event.counted, **read)
+            self.latest = evolve(self.latest, **new_reading(event))
 
     def story(self, latest: OpenRoll | Result) -> Story:
         called = self._moments[0].event
@@ -198,7 +197,7 @@ class _Teller:
             last = [moment for moment in standing if moment.seq == ends[0].seq][-1]
         result = latest if status == "settled" and isinstance(latest, Result) else None
         if result and result.total is not None:
-            summed = phrases.result(result, result.terms, result.options, result.shift)
+            summed = phrases.summed(result)
         return Story(
             roll=self._number,
             status=status,
@@ -267,12 +266,8 @@ def _landed(seq: int, event: e.DiceThrown | e.DiceSealed | e.PortentUsed) -> Ite
         seat, purpose, sides = event.for_ or event.by, "base", event.sides
         faces = [None] * len(sides)
     else:
-        seat, purpose, sides, faces = (
-            event.for_ or event.by,
-            event.purpose,
-            event.sides,
-            event.faces,
-        )
+        seat, purpose, sides = event.for_ or event.by, event.purpose, event.sides
+        faces = event.faces
     for n, face in zip(sides, faces, strict=False):
         yield Die(
             seq=seq,

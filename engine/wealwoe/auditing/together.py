@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import combinations, islice
-from operator import attrgetter
 from typing import Any
 
 from attrs import evolve
 
 from wealwoe import events as e
 from wealwoe.auditing.audit import Audit, audit
-from wealwoe.auditing.remarks import Remark
+from wealwoe.auditing.remarks import Remark, in_order
 from wealwoe.errors import DamagedLog
 from wealwoe.log.records import GENESIS, Entry, open_records, record_hash
 from wealwoe.trust.evidence import BadEvidence, Receipt, ThrowNote
@@ -19,7 +18,6 @@ from wealwoe.trust.evidence_file import Evidence
 __all__ = ["audit_files"]
 
 Log = Callable[[], Iterable[Entry]]
-_by_seq = attrgetter("seq")
 
 
 def audit_files(
@@ -61,8 +59,8 @@ def audit_files(
             (notices if fork.code == "copies-differ" else findings).append(fork)
     found = evolve(
         found,
-        findings=tuple(sorted(findings, key=_by_seq)),
-        notices=tuple(sorted(notices, key=_by_seq)),
+        findings=in_order(findings),
+        notices=in_order(notices),
     )
     return found, judged.log
 

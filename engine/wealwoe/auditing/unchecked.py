@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from wealwoe import events as e
-from wealwoe.auditing.remarks import Remark, listed
+from wealwoe.auditing.remarks import Remark, numbered
 from wealwoe.frozen import copier, evolve
 from wealwoe.log.records import Record, reopened
 from wealwoe.state import State
@@ -57,7 +57,7 @@ class AuditedSystems(Systems):
         for (name, version, why), seqs in self._unchecked.items():
             if rolls := sorted(roll for roll, seq in seqs.items() if seq <= checked):
                 message = (
-                    f"For roll{'s' * (len(rolls) > 1)} {listed(rolls)}, only version {version} "
+                    f"For {numbered('roll', rolls)}, only version {version} "
                     f"of the system {name} can check which dice were due and how they read. {why}"
                 )
                 seq = min(seqs.values())

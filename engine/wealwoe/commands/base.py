@@ -6,13 +6,7 @@ from typing import Any, Literal, TypeAlias, TypeVar
 from attrs import field, frozen
 
 from wealwoe.commands.signature import Signature
-from wealwoe.field_types import (
-    Count,
-    Faces,
-    Meta,
-    Name,
-    Number,
-)
+from wealwoe.field_types import Count, Faces, Meta, Name, Number
 from wealwoe.frozen import ByValue
 from wealwoe.terms import Terms
 

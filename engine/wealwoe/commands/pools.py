@@ -3,10 +3,7 @@
 from attrs import frozen
 
 from wealwoe.commands.base import Addresses, Sent, command
-from wealwoe.field_types import (
-    Prose,
-    Spending,
-)
+from wealwoe.field_types import Prose, Spending
 
 
 @command(26, "spend", sender="any", undo=True)

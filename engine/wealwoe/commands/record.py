@@ -3,13 +3,7 @@
 from attrs import field, frozen
 
 from wealwoe.commands.base import Addresses, Sent, command
-from wealwoe.field_types import (
-    Modifier,
-    Names,
-    Number,
-    PoolSize,
-    Prose,
-)
+from wealwoe.field_types import Modifier, Names, Number, PoolSize, Prose
 from wealwoe.terms import ImportedRoll
 
 

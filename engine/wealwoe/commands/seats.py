@@ -3,12 +3,7 @@
 from attrs import frozen
 
 from wealwoe.commands.base import Sent, command
-from wealwoe.field_types import (
-    Name,
-    RulesId,
-    Scope,
-    Wait,
-)
+from wealwoe.field_types import Name, RulesId, Scope, Wait
 from wealwoe.terms import OptionChanges, Options
 
 

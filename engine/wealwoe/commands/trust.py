@@ -3,11 +3,7 @@
 from attrs import field, frozen
 
 from wealwoe.commands.base import Sent, Throws, command
-from wealwoe.field_types import (
-    Digest,
-    Number,
-    Prose,
-)
+from wealwoe.field_types import Digest, Number, Prose
 
 
 @command(40, "nonce", sender="any", undo=False)

@@ -5,16 +5,7 @@ from typing import Literal
 from attrs import field, frozen
 
 from wealwoe.events.base import Event, event
-from wealwoe.field_types import (
-    Count,
-    Entries,
-    Face,
-    Name,
-    Number,
-    Prose,
-    Terrain,
-    Turns,
-)
+from wealwoe.field_types import Count, Entries, Face, Name, Number, Prose, Terrain, Turns
 
 
 @event(45, "turn-started")

@@ -5,17 +5,7 @@ from typing import Literal
 from attrs import frozen
 
 from wealwoe.events.base import Event, event
-from wealwoe.field_types import (
-    Face,
-    Name,
-    Names,
-    Number,
-    Pool,
-    PoolSize,
-    Prose,
-    Side,
-    Spending,
-)
+from wealwoe.field_types import Face, Name, Names, Number, Pool, PoolSize, Prose, Side, Spending
 
 
 @event(28, "pools-balanced")

@@ -3,17 +3,7 @@
 from attrs import frozen
 
 from wealwoe.events.base import Event, event
-from wealwoe.field_types import (
-    Digest,
-    Grade,
-    Name,
-    Number,
-    Prose,
-    RulesId,
-    Scope,
-    TableId,
-    Wait,
-)
+from wealwoe.field_types import Digest, Grade, Name, Number, Prose, RulesId, Scope, TableId, Wait
 from wealwoe.terms import ImportedRoll, Options
 
 

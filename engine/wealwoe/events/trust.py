@@ -7,17 +7,7 @@ from attrs import evolve, frozen
 from wealwoe.commands import Command
 from wealwoe.events.base import Event, event
 from wealwoe.events.rolls import DiceThrown
-from wealwoe.field_types import (
-    Digest,
-    Faces,
-    Grade,
-    Modifier,
-    Name,
-    Number,
-    Prose,
-    Purpose,
-    Text,
-)
+from wealwoe.field_types import Digest, Faces, Grade, Modifier, Name, Number, Prose, Purpose, Text
 
 
 @event(56, "throw-requested")

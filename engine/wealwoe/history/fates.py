@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Iterator
 from typing import Literal
 
-from attrs import fields, frozen
+from attrs import frozen
 
 from wealwoe import events as e
 from wealwoe.frozen import evolve
@@ -11,10 +11,11 @@ from wealwoe.history.ledger import LASTING, Ledger
 from wealwoe.history.stretch import time_of
 from wealwoe.log.records import Record
 from wealwoe.reducer import CHANGES, begin
+from wealwoe.reducer.changes import new_reading
 from wealwoe.state import OpenRoll, Result, State, seals_of
 from wealwoe.systems.contest import has_won
 from wealwoe.systems.weal_woe import shift_for
-from wealwoe.terms import ImportedRoll, Options, Reading, Terms
+from wealwoe.terms import ImportedRoll, Options, Terms
 from wealwoe.views.history import Ending, Mark
 
 Contest = Literal["won", "lost", "draw"]
@@ -95,7 +96,7 @@ class Fates:
         state: State,
         leaving: OpenRoll | Result | None,
     ) -> None:
-        roll = state.open_roll(number) or state.result(number) or leaving
+        roll = state.held_roll(number) or leaving
         fate = self._ledger.get(number)
         if roll and type(event) is e.RollCalled:
             fate = Fate(roll=roll, seq=record.seq, time=record.time)
@@ -145,8 +146,7 @@ class Fates:
 def _leaving(state: State, event: e.Event) -> OpenRoll | Result | None:
     """A roll as an event leaves it, if the state may then forget it, as it does an old secret."""
     if type(event) is e.RollReread and (result := state.result(event.roll)):
-        reading = {field.name: getattr(event, field.name) for field in fields(Reading)}
-        return evolve(result, counted=event.counted, **reading)
+        return evolve(result, **new_reading(event))
     return state.open_roll(event.roll) if type(event) is e.RollCancelled else None
 
 

@@ -170,7 +170,7 @@ class Recap:
                 (roll.seat, roll.side), Luck(roll.seat, roll.side == "foes")
             )
             luck.take(chance, ended_well=turned)
-            name = roll.terms.as_ or roll.seat
+            name = roll.character
             if (
                 name not in (roll.seat, *luck.characters)
                 and len(luck.characters) < _MOST_CHARACTERS

@@ -72,7 +72,7 @@ def names_of(fate: Fate | Imported) -> tuple[str | None, str, str]:
     if isinstance(fate, Imported):
         return None, fate.roll.who, fate.roll.label
     roll = fate.roll
-    return roll.seat, roll.terms.as_ or roll.seat, roll.terms.label
+    return roll.seat, roll.character, roll.terms.label
 
 
 def _marks(fate: Fate) -> tuple[Mark, ...]:
@@ -109,7 +109,7 @@ def found(fate: Fate | Imported) -> FoundRoll:
         time=fate.time,
         status=fate.status,
         seat=roll.seat,
-        character=terms.as_ or roll.seat,
+        character=roll.character,
         label=terms.label,
         kind=None if terms.formula else terms.kind,
         system=terms.system or "",
@@ -129,7 +129,7 @@ def _told(fate: Fate) -> str:
         return f"threw {say.faces(roll.dice)}" if roll.dice else "not thrown"
     if roll.total is None:
         return f"hidden dice: {roll.outcome}" if roll.outcome else "hidden dice"
-    text = say.result(roll, roll.terms, roll.options, roll.shift)
+    text = say.summed(roll)
     ends = {None: "", "draw": "; the contest was a draw"}
     return text + ends.get(fate.contest, f"; {fate.contest} the contest")
 

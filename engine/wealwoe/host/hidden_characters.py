@@ -16,6 +16,7 @@ from wealwoe.frozen import evolve
 from wealwoe.log import wire
 from wealwoe.play.characters import TRAITS, addressed, changed, require_hideable
 from wealwoe.play.filling import filled, named_sheet, sheet_for
+from wealwoe.play.hidden_clock import Move
 from wealwoe.play.initiative import formula_for
 from wealwoe.play.step import Host
 from wealwoe.play.throws import sealer
@@ -38,8 +39,7 @@ def opened(state: State, host: Host) -> State:
 def concealed(state: State, command: c.Command, host: Host) -> c.Command:
     """The command as it is decided and recorded."""
     if type(command) is c.Character:
-        if command.seal is not None:
-            raise Refused("bad-command", "The table makes `seal` itself. Send `hidden`.")
+        require_unsealed(command)
         return _edit(opened(state, host), command, host) if command.by == state.gm else command
     if command.by != state.gm or not isinstance(command, _NAMES_FOES):
         return command
@@ -58,6 +58,11 @@ def concealed(state: State, command: c.Command, host: Host) -> c.Command:
     if isinstance(command, c.Call) and command.seats:
         return command  # or one monster's numbers would be everyone's
     return _spelled_out(seen, command.seat if isinstance(command, c.Call) else command.by, command)
+
+
+def require_unsealed(command: c.Character | Move) -> None:
+    if command.seal is not None:
+        raise Refused("bad-command", "The table makes `seal` itself. Send `hidden`.")
 
 
 def _entered(seen: State, foe: Entrant) -> Entrant:

@@ -1,7 +1,7 @@
 """Sealing a hidden move on the clock, before its command is decided and recorded."""
 
 from wealwoe import commands as c
-from wealwoe.errors import Refused
+from wealwoe.host.hidden_characters import require_unsealed
 from wealwoe.play import hidden_clock as clock
 from wealwoe.play.step import Host
 from wealwoe.play.throws import sealer
@@ -11,8 +11,7 @@ from wealwoe.state import State
 def screened(state: State, command: c.Command, host: Host) -> c.Command:
     if command.by != state.gm or not isinstance(command, clock.Move):
         return command
-    if command.seal is not None:
-        raise Refused("bad-command", "The table makes `seal` itself. Send `hidden`.")
+    require_unsealed(command)
     if not (clock.is_hidden(state, command) or _names_hidden_timer(state, command, host)):
         return command
     content = clock.content_of(clock.played(state, command, host))

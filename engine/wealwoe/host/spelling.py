@@ -11,7 +11,7 @@ from unicodedata import normalize
 from wealwoe import limits
 from wealwoe.frozen import evolve
 from wealwoe.log.shapes import Shape, fields_of
-from wealwoe.state import State
+from wealwoe.state import Order, State
 
 T = TypeVar("T")
 
@@ -63,15 +63,22 @@ class _Speller:
         return value
 
 
-def _names(state: State) -> Iterator[str]:
-    """Every name that a command could mean, seats first."""
+def character_names(state: State) -> Iterator[str]:
+    """Everyone that the table knows by name, seats first."""
     yield from (seat.name for seat in state.seats)
     yield from state.inspiration
-    for sheet in state.cast:
-        yield from (sheet.name, *sheet.features, *(name for name, _ in sheet.rolls))
+    yield from (sheet.name for sheet in state.cast if sheet.name)
     yield from (character for character, _ in state.characters)
-    yield from (roll.character for roll in state.open)
-    yield from (result.terms.as_ or result.seat for result in state.results)
+    yield from (roll.character for rolls in (state.open, state.results) for roll in rolls)
     yield from (shift.until for shift in state.shifts)
+    yield from (place.name for place in (state.initiative or Order()).places)
+    yield from filter(None, [state.turn])
+
+
+def _names(state: State) -> Iterator[str]:
+    """Every name that a command could mean."""
+    yield from character_names(state)
+    for sheet in state.cast:
+        yield from (*sheet.features, *(name for name, _ in sheet.rolls))
     yield from (grant.feature for grant in state.grants)
     yield from (timer for timer, _ in state.clock.timers)

@@ -89,7 +89,7 @@ def _secrets(table: Table, pen: Pen, only: Collection[int] | None = None) -> lis
 
 def _secret(roll: OpenRoll | Result) -> str:
     if isinstance(roll, Result) and roll.total is not None:
-        return f"rolled {say.result(roll, roll.terms, roll.options, roll.shift)}"
+        return f"rolled {say.summed(roll)}"
     if isinstance(roll, OpenRoll) and roll.terms.dc is not None:
         return f"is against DC {roll.terms.dc}"
     return "has a secret that is not beside this log"

@@ -182,3 +182,9 @@ def _roll_name(line: Line) -> str:
 
 def _quoted(text: str) -> str:
     return written(text) if written(text) != text else f'"{text}"'
+
+
+def party(line: Line) -> Json:
+    if line.take("save"):
+        return {"save": line.prose("a file's name")}
+    return {"file": line.prose()} if line else {}

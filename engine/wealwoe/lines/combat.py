@@ -65,7 +65,7 @@ def damage(line: Line) -> Json:
     fields = Json()
     while not line.at_number() and read_field(line, DAMAGE, fields):
         pass
-    known = {**DAMAGE, **THROWN, "hidden": f.flag("hidden"), "secret": f.flag("hidden")}
+    known = {**DAMAGE, **THROWN, **f.HIDDEN}
     if not line.at_number():  # a bare number is a formula, and faces follow =
         words = list(line.words)
         try:

@@ -127,6 +127,7 @@ def outside_terms(line: Line) -> Fields:
 
 
 THROWN: Fields = {"=": faces, "faces": faces, "witness": seat("witness")}
+HIDDEN: Fields = {"hidden": flag("hidden"), "secret": flag("hidden")}
 ON_A_ROLL: Fields = {"roll": number("roll", "a roll's number")}
 TERMS: Fields = {
     **{kind: flag("kind", kind) for kind in get_args(Kind)},
@@ -136,8 +137,7 @@ TERMS: Fields = {
     "vs": _against,
     "against": _against,
     "secret-dc": number("hidden_dc", "the DC"),
-    "hidden": flag("hidden"),
-    "secret": flag("hidden"),
+    **HIDDEN,
     "modifier": number("modifier", "the modifier"),
     "bonus": bonus,
     "td": lambda line, fields: put(fields, "td", line.die("the target die")),

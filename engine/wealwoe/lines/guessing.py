@@ -11,7 +11,7 @@ from wealwoe.log.shapes import Malformed
 from wealwoe.log.tags import NAME_OF
 from wealwoe.narration.phrases import a_face, counted, dice, listed
 from wealwoe.notation import Draw
-from wealwoe.play.choices import keepable
+from wealwoe.play.choices import keepable_by_faces
 from wealwoe.play.decide import attempt
 from wealwoe.play.legal import Rehearsal, legal
 from wealwoe.state import OpenRoll, State
@@ -101,7 +101,7 @@ def _kept(faces: list[int], roll: OpenRoll | None, state: State) -> list[int]:
     if roll is None or roll.phase != "choosing":
         return [0, 1]  # the table refuses this, and says why
     wanted = sorted(face or 10 for face in faces)
-    pairs = {tuple(sorted(pick(roll.dice, kept))): kept for kept in keepable(state, roll)[::-1]}
+    pairs = keepable_by_faces(state, roll)
     if tuple(wanted) not in pairs:
         choices = " or ".join(f"{low} {high}" for low, high in sorted(pairs))
         raise Unclear(f"{listed(wanted)} cannot be kept. Keep {choices}.")

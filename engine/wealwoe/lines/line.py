@@ -8,7 +8,9 @@ from functools import lru_cache
 from typing import NamedTuple, NoReturn, TypeVar
 
 from wealwoe import limits
+from wealwoe.characters import Sheet
 from wealwoe.errors import WealwoeError
+from wealwoe.host.spelling import character_names
 from wealwoe.log.shapes import Malformed
 from wealwoe.state import State
 
@@ -71,6 +73,10 @@ def same_name(name: str, known: Iterable[str]) -> str | None:
     if len(alike) > 1:
         raise Unclear(f"{brief(name)} could be {' or '.join(sorted(alike))}. Spell it exactly.")
     return alike.pop() if alike else None
+
+
+def rolls_of(sheets: Iterable[Sheet]) -> list[str]:
+    return list({fold(name): name for sheet in sheets for name, _ in sheet.rolls}.values())
 
 
 def _split(text: str) -> Iterator[Word]:
@@ -228,14 +234,7 @@ class Line:
             found.append(seat)
 
     def characters(self) -> list[str]:
-        """Every name that the table knows."""
-        state = self.state
-        names = [seat.name for seat in state.seats] + [name for name, _ in state.characters]
-        names += [sheet.name for sheet in state.cast if sheet.name]
-        names += [roll.character for roll in state.open]
-        names += [result.terms.as_ or result.seat for result in state.results]
-        names += [*state.inspiration, *(shift.until for shift in state.shifts)]
-        return list(dict.fromkeys(names + ([state.turn] if state.turn else [])))
+        return list(dict.fromkeys(character_names(self.state)))
 
     def saved_rolls(self) -> list[str]:
         """Those of the character that the line names, even further on, or else of its seat's."""
@@ -249,7 +248,7 @@ class Line:
             self.words = words
         sheets = [s for s in state.cast if s.name == named] if named else None
         sheets = state.sheets_of(self.roller) if sheets is None else sheets
-        return list({fold(name): name for sheet in sheets for name, _ in sheet.rolls}.values())
+        return rolls_of(sheets)
 
     def rest(self, what: str | None = None) -> str:
         """All that is left, as it was typed. It may be empty unless `what` is needed."""

@@ -5,10 +5,7 @@ from typing import get_args
 
 from attrs import fields as attributes
 
-from wealwoe.field_types import (
-    DialectChange,
-    RulesName,
-)
+from wealwoe.field_types import DialectChange, RulesName
 from wealwoe.lines import fields as f
 from wealwoe.lines.fields import Fields, read_fields
 from wealwoe.lines.line import Line

@@ -1,82 +1,33 @@
-"""What follows each verb. A reader gives its message's fields, or those of several messages."""
+"""What follows the verbs of play. A reader gives the fields of its message, or of several."""
 
 import re
 from collections.abc import Callable
-from hashlib import sha256
 from typing import get_args
 
-from wealwoe import limits
-from wealwoe.field_types import (
-    Ground,
-    Pool,
-    Scope,
-    Spending,
-    Tie,
-    Wait,
-)
+from wealwoe.field_types import Ground, Spending, Tie
 from wealwoe.lines import fields as f
 from wealwoe.lines import formulas
 from wealwoe.lines.fields import ON_A_ROLL, THROWN, Fields, read_field, read_fields
 from wealwoe.lines.formulas import formula, starts_formula, starts_signed_dice
-from wealwoe.lines.line import Line, Unclear, Word, brief, fold, same_name
+from wealwoe.lines.line import Line, Unclear, Word, brief, rolls_of, same_name
 from wealwoe.lines.systems import OUR_WORDS, outside_words
 from wealwoe.log.json_form import Json
-from wealwoe.state import POOL_DICE
 from wealwoe.systems.registry import is_free
 
 Reader = Callable[[Line], Json | list[Json]]
 
-NO_REASON = "no reason given"
 VERSUS = ("vs", "vs.", "versus", "against")
-_HEX_KEY = re.compile(r"[0-9a-f]{64}")
 
 
 def plain(known: Fields) -> Reader:
     return lambda line: read_fields(line, known)
 
 
-def _then_reason(line: Line, known: Fields, fields: Json | None = None) -> Json:
-    fields = fields or {}
-    while line:
-        words = list(line.words)
-        if line.peek() not in known and not line.at_sign():
-            line.unglue()
-        if not read_field(line, known, fields):
-            line.words = words
-            break
-    line.take("because")
-    return {**fields, "reason": line.prose() or NO_REASON}
-
-
 FOR: Fields = {"for": f.seat("for")}
 _OWN = ("modifier", "favorable", "favourable", "fav", "unfavorable", "unfavourable", "unfav")
 THROW: Fields = {**ON_A_ROLL, **THROWN, **FOR, **{word: f.TERMS[word] for word in _OWN}}
 ADD: Fields = {**ON_A_ROLL, **THROWN, **f.flags("ground", get_args(Ground))}
-AMEND: Fields = {
-    **ON_A_ROLL,
-    **{name: f.TERMS[name] for name in ("dc", "ac", "modifier", "helpers", "helper")},
-}
 TIE: Fields = {"tie": lambda line, to: f.put(to, "tie", line.choice(get_args(Tie), "a tie rule"))}
-_PENDING: Fields = {"throw": f.number("throw", "the number of the record that asked for it")}
-
-
-def join(line: Line) -> list[Json]:
-    seats, joining = [seat.name for seat in line.state.seats], list[Json]()
-    while line:
-        name = line.name("a name", seats)
-        joining.append({"by": name})
-        if len(seats) <= limits.SEATS:  # the rest are refused, and would only slow the reading
-            seats.append(name)
-        line.take("and")
-    return joining or [{}]
-
-
-def presence(line: Line) -> list[Json]:
-    return [{"seat": seat} for seat in line.seats()] if line else [{}]
-
-
-def prefer(line: Line) -> Json:
-    return {"wait": line.choice(get_args(Wait), "a way to wait")}
 
 
 def call(line: Line) -> list[Json]:
@@ -112,7 +63,7 @@ def _terms_of(line: Line, roller: Json, words: list[Word], more: Fields) -> Json
 def throw(line: Line) -> Json:
     names = {roll.character for roll in line.state.open}
     sheets = [sheet for sheet in line.state.cast if sheet.name in names] or line.state.cast
-    saved = list({fold(name): name for sheet in sheets for name, _ in sheet.rolls}.values())
+    saved = rolls_of(sheets)
     fields = Json()
     f.read_use(line, saved, fields)
     return read_fields(line, THROW, fields)
@@ -161,7 +112,7 @@ def dice(line: Line) -> Json:
                 "Plain dice have no DC. A check is `roll +4 dc 12`, and a label goes in quotes."
             )
         return {"do": "roll", **f.read_terms(line, THROWN)}
-    known = {**THROWN, "hidden": f.flag("hidden"), "secret": f.flag("hidden")}
+    known = {**THROWN, **f.HIDDEN}
     fields, parts, label = Json(), list[str](), list[str]()
     while line:
         word = line.words[0]
@@ -240,64 +191,13 @@ def pair(known: Fields) -> Reader:
     return read
 
 
-def cancel(line: Line) -> Json:
-    return _then_reason(line, ON_A_ROLL, _bare_roll(line))
-
-
-def amend(line: Line) -> Json:
-    fields = _then_reason(line, AMEND, _bare_roll(line))
-    if not fields.keys() & {"dc", "modifier", "helpers"}:
-        raise Unclear("Say what to amend: a DC, a modifier or the helpers.")
-    if "roll" not in fields and not line.state.open and line.state.last:
-        fields["roll"] = line.state.last.roll
-    return fields
-
-
-def undo(line: Line) -> Json:
-    if line.at_number() and len(line.words) == 1:
-        raise Unclear("`undo` takes back the latest command only. Repeat it to go further back.")
-    return _then_reason(line, {})
-
-
-def adjust(line: Line) -> Json:
-    sizes = Json()
-    while line.peek() in get_args(Pool) or (line.at_number() and len(sizes) < 2):
-        pool = line.keyword({"weal": "weal", "woe": "woe"}) or ("woe" if sizes else "weal")
-        f.put(sizes, pool, line.number("the pool's size"))
-    if not sizes:
-        line.missing("the size of the Weal pool")
-    weal = sizes["weal"] if "weal" in sizes else POOL_DICE - sizes["woe"]
-    if not 0 <= weal <= POOL_DICE or sizes.get("woe", POOL_DICE - weal) != POOL_DICE - weal:
-        raise Unclear(f"The two pools hold {POOL_DICE} dice between them.")
-    return _then_reason(line, {}, {"weal": weal})
-
-
-def _bare_roll(line: Line) -> Json:
+def bare_roll(line: Line) -> Json:
     return {"roll": line.number("a roll's number")} if line.at_number() else {}
 
 
 def on_a_roll(line: Line) -> Json:
     line.take("all")
-    return read_fields(line, ON_A_ROLL, _bare_roll(line))
-
-
-def _feature(line: Line, seat: str, name: str) -> str:
-    held = [grant.feature for grant in line.state.grants if grant.seat == seat]
-    return same_name(name, held) or name
-
-
-def grant(line: Line) -> Json:
-    seat, scope = line.seat(), {}
-    if len(line.words) > 1 and line.words[-1].key in get_args(Scope):
-        scope = {"on": line.words.pop().key}
-        if line.words[-1].key == "on":
-            line.words.pop()
-    return {"seat": seat, "feature": _feature(line, seat, line.rest("the feature's name")), **scope}
-
-
-def revoke(line: Line) -> Json:
-    seat = line.seat()
-    return {"seat": seat, "feature": _feature(line, seat, line.rest("the feature's name"))}
+    return read_fields(line, ON_A_ROLL, bare_roll(line))
 
 
 def spend(line: Line) -> Json:
@@ -323,58 +223,3 @@ def character(name: str) -> Reader:
 
 def rest(line: Line) -> Json:
     return read_fields(line, {"long": f.flag("long"), "short": f.flag("long", False)})
-
-
-def nonce(line: Line) -> Json:
-    fields = Json()
-    if line.peek() == "throw" and line.at_number(1):
-        read_field(line, _PENDING, fields)
-    said = line.rest("the witness's nonce: 64 hex digits, or any words")
-    if not _HEX_KEY.fullmatch(said.lower()):
-        said = sha256(said.encode(errors="replace")).hexdigest()
-    return {**fields, "nonce": said.lower()}
-
-
-def abandon(line: Line) -> Json:
-    return _then_reason(line, {**_PENDING, **THROWN})
-
-
-def declare_key(line: Line) -> Json:
-    return {"key": line.rest("the public key, as 64 hex digits")}
-
-
-def note(line: Line) -> Json:
-    return {"text": line.prose("what to write")}
-
-
-def objection(line: Line) -> Json:
-    return _on_a_dispute(line, line.state.next_roll - 1, "Nothing has been rolled yet.")
-
-
-def answer(line: Line) -> Json:
-    waiting = line.state.objections
-    return _on_a_dispute(
-        line, waiting[-1].roll if waiting else 0, "No objection waits. Name a roll."
-    )
-
-
-def _on_a_dispute(line: Line, usual: int, otherwise: str) -> Json:
-    line.take("to")
-    fields = _bare_roll(line)
-    if not fields:
-        read_field(line, ON_A_ROLL, fields)
-    if not (fields or usual):
-        raise Unclear(otherwise)
-    return {"roll": usual, **fields, "text": line.prose("what to say")}
-
-
-def import_roll(line: Line) -> Json:
-    who, total = line.name("who rolled", line.characters()), line.number("the total")
-    source = line.name("where it was rolled") if line.take("from") else "elsewhere"
-    return {"imported": {"who": who, "total": total, "source": source, "label": line.rest()}}
-
-
-def party(line: Line) -> Json:
-    if line.take("save"):
-        return {"save": line.prose("a file's name")}
-    return {"file": line.prose()} if line else {}

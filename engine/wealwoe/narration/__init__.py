@@ -5,27 +5,17 @@ from collections.abc import Iterator
 from wealwoe.events import Event
 from wealwoe.events.grades import is_unwitnessed
 from wealwoe.log.records import Record
-from wealwoe.narration import characters, combat, devices, objections, people, rolls, secrets, table
+from wealwoe.narration import characters, combat, people, rolls, secrets, table  # noqa: F401
+from wealwoe.narration.phrases import TELLERS
 from wealwoe.reducer import CHANGES, begin
 from wealwoe.state import State
 
 __all__ = ["narrate", "narrate_events", "narrate_record"]
 
-_TELLERS = (
-    secrets.TELLERS
-    | people.TELLERS
-    | devices.TELLERS
-    | objections.TELLERS
-    | characters.TELLERS
-    | combat.TELLERS
-    | rolls.TELLERS
-    | table.TELLERS
-)
-
 
 def narrate(event: Event, state_before: State) -> str | None:
     """What happened, given the state just before it. Mere bookkeeping gives None."""
-    sentence = _TELLERS[type(event)](event, state_before)
+    sentence = TELLERS[type(event)](event, state_before)
     if state_before.options.require_witness and is_unwitnessed(event):
         return f"{sentence} Not witnessed, though this table asks for it."
     # A quoted sentence brings its own full stop.

@@ -7,18 +7,16 @@ from attrs import asdict, evolve
 from wealwoe import events as e
 from wealwoe.characters import SavedRoll, Sheet
 from wealwoe.narration import phrases as say
-from wealwoe.narration.phrases import counted, listed, quoted, signed
+from wealwoe.narration.phrases import counted, listed, quoted, signed, tells
 from wealwoe.state import State
 from wealwoe.systems import wording
 from wealwoe.systems.registry import title_of
 from wealwoe.terms import Terms
 
-TELLERS: say.Tellers = {}
-_tells = say.teller_of(TELLERS)
 _MOST_TOLD = 6
 
 
-@_tells(e.CharacterSet)
+@tells(e.CharacterSet)
 def _set(event: e.CharacterSet, state: State) -> str:
     by, new, old = event.by, event.sheet, state.sheet(event.sheet.number)
     if new.seal:
@@ -28,25 +26,25 @@ def _set(event: e.CharacterSet, state: State) -> str:
     if old is None or old.seal:
         whose = f" for {new.seat}" if new.seat not in (None, by) else ""
         rolls = [f"{name} {saved_roll(roll)}" for name, roll in new.rolls]
-        having = _some(rolls, "roll") + list(traits(new))
+        having = _some(rolls) + list(traits(new))
         text = f"{by} {'shows' if old else 'makes'} the character {new.name}{whose}"
         return f"{text}: {'; '.join(having)}." if having else f"{text}."
     changes = "; ".join(_changes(old, new, state))
     return f"{by} changes {old.name}: {changes}." if changes else f"{by} keeps {old.name} as is."
 
 
-@_tells(e.CharacterRemoved)
+@tells(e.CharacterRemoved)
 def _removed(event: e.CharacterRemoved, state: State) -> str:
     old = state.sheet(event.number)
     return f"{event.by} removes {old.name if old and old.name else 'a hidden character'}."
 
 
-@_tells(e.LuckRestored)
+@tells(e.LuckRestored)
 def _luck_restored(event: e.LuckRestored, state: State) -> str:
     return f"Luck comes back to {listed(s.name for s in state.cast if s.luck_spent)}."
 
 
-@_tells(e.NumbersGiven)
+@tells(e.NumbersGiven)
 def _numbers_given(event: e.NumbersGiven, state: State) -> str:
     which = say.on_roll(state, event.roll, "of") and f"roll {event.roll}"
     return (
@@ -83,11 +81,11 @@ def _changes(old: Sheet, new: Sheet, state: State) -> Iterator[str]:
         yield f"now played by {new.seat or state.gm}"
     rolls = [f"{name} {saved_roll(r)}" for name, r in new.rolls if (name, r) not in old.rolls]
     rolls += [f"no {name}" for name, _ in old.rolls if not new.saved(name)]
-    yield from _some(rolls, "roll")
+    yield from _some(rolls)
     if (having := list(traits(new))) != list(traits(old)):
         yield f"now with {listed(having) or 'no traits'}"
 
 
-def _some(items: list[str], thing: str) -> list[str]:
+def _some(items: list[str]) -> list[str]:
     more = len(items) - _MOST_TOLD
-    return [*items[:_MOST_TOLD], counted(more, f"more {thing}")] if more > 0 else items
+    return [*items[:_MOST_TOLD], counted(more, "more roll")] if more > 0 else items

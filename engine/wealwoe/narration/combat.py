@@ -3,12 +3,8 @@
 from collections.abc import Iterable
 
 from wealwoe import events as e
-from wealwoe.narration import phrases as say
-from wealwoe.narration.phrases import listed
+from wealwoe.narration.phrases import listed, tells
 from wealwoe.state import Group, Harm, State
-
-TELLERS: say.Tellers = {}
-_tells = say.teller_of(TELLERS)
 
 
 def rolls(first: int, last: int) -> str:
@@ -49,7 +45,7 @@ def dealt(harm: Harm, event: e.DamageDealt) -> str:
     if event.shares:
         return f"Of {event.total} damage, " + listed(f"{s.name} {share(s)}" for s in event.shares)
     attack = harm.targets[0]
-    text = f"{attack.terms.as_ or attack.seat} deals {event.total} damage"
+    text = f"{attack.character} deals {event.total} damage"
     return f"{text} to {attack.terms.target}" if attack.terms.target else text
 
 
@@ -57,14 +53,14 @@ def order(places: Iterable[e.Place]) -> list[str]:
     return [f"{place.name} ({place.total})" for place in places if not place.out]
 
 
-@_tells(e.GroupOpened)
+@tells(e.GroupOpened)
 def _group_opened(event: e.GroupOpened, state: State) -> str | None:
     if event.initiative or event.first == event.last:
         return None
     return f"{rolls(event.first, event.last).capitalize()} are one group."
 
 
-@_tells(e.GroupCounted)
+@tells(e.GroupCounted)
 def _group_counted(event: e.GroupCounted, state: State) -> str | None:
     group = state.group_of(event.first)
     if not (group and group.results):
@@ -73,18 +69,18 @@ def _group_counted(event: e.GroupCounted, state: State) -> str | None:
     return f"Of {rolls(event.first, event.last)}, {now}{tally(group, event)}."
 
 
-@_tells(e.DamageCalled)
+@tells(e.DamageCalled)
 def _damage_called(event: e.DamageCalled, state: State) -> str | None:
     return f"Roll {event.roll} is {tie(event)}." if event.of else None
 
 
-@_tells(e.DamageDealt)
+@tells(e.DamageDealt)
 def _damage_dealt(event: e.DamageDealt, state: State) -> str | None:
     harm = state.damage_of(event.of[0]) if event.of else None
     return f"{dealt(harm, event)}." if harm else None
 
 
-@_tells(e.InitiativeRolled)
+@tells(e.InitiativeRolled)
 def _initiative_rolled(event: e.InitiativeRolled, state: State) -> str:
     ranked = order(sorted(event.places, key=lambda place: place.rank, reverse=True))
     if state.initiative:
@@ -92,11 +88,11 @@ def _initiative_rolled(event: e.InitiativeRolled, state: State) -> str:
     return f"The order is {listed(ranked)}."
 
 
-@_tells(e.InitiativeLeft)
+@tells(e.InitiativeLeft)
 def _initiative_left(event: e.InitiativeLeft, state: State) -> str:
     return f"{event.by} takes {listed(event.names)} out of the order."
 
 
-@_tells(e.RoundStarted)
+@tells(e.RoundStarted)
 def _round_started(event: e.RoundStarted, state: State) -> str:
     return f"Round {event.round} begins."

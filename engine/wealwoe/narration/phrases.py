@@ -1,11 +1,11 @@
-"""The parts that sentences are made of."""
+"""The parts that sentences are made of, and the register of what tells each event."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from wealwoe.events import Event
 from wealwoe.field_types import Grade, Side
-from wealwoe.state import State
+from wealwoe.state import Result, State
 from wealwoe.systems.registry import OURS, system_of
 from wealwoe.systems.wording import counted as counted
 from wealwoe.systems.wording import crit_name as crit_name
@@ -14,7 +14,7 @@ from wealwoe.systems.wording import quoted as quoted
 from wealwoe.systems.wording import signed as signed
 from wealwoe.terms import Options, Reading, Terms
 
-Tellers = dict[type, Callable[[Any, State], str | None]]
+TELLERS: dict[type, Callable[[Any, State], str | None]] = {}
 Teller = TypeVar("Teller", bound=Callable[..., str | None])
 
 SIDES: dict[Side, str] = {"party": "the party", "foes": "the foes"}
@@ -26,17 +26,12 @@ _SOURCES: dict[Grade, str] = {
 _MOST_FACES = 30
 
 
-def teller_of(tellers: Tellers) -> Callable[[type[Event]], Callable[[Teller], Teller]]:
-    """A decorator that files a function under the kind of event that it tells."""
+def tells(*kinds: type[Event]) -> Callable[[Teller], Teller]:
+    def register(teller: Teller) -> Teller:
+        TELLERS.update(dict.fromkeys(kinds, teller))
+        return teller
 
-    def tells(kind: type[Event]) -> Callable[[Teller], Teller]:
-        def register(teller: Teller) -> Teller:
-            tellers[kind] = teller
-            return teller
-
-        return register
-
-    return tells
+    return register
 
 
 def a_face(face: int) -> str:
@@ -75,8 +70,8 @@ def on_roll(state: State, number: int | None, joint: str = "on") -> str:
 
 
 def roller(state: State, number: int) -> str:
-    roll = state.open_roll(number) or state.result(number)
-    return (roll.terms.as_ or roll.seat) if roll else f"roll {number}"
+    roll = state.held_roll(number)
+    return roll.character if roll else f"roll {number}"
 
 
 def attempt(terms: Terms, state: State) -> str:
@@ -88,6 +83,10 @@ def attempt(terms: Terms, state: State) -> str:
 def result(read: Reading, terms: Terms, options: Options, shift: int = 0) -> str:
     """What a roll came to: `2 + 6 = 8, and +3 makes 11 against DC 13: a failure`."""
     return read.words or OURS.of(terms).shifted(shift).word(terms, options, read)
+
+
+def summed(settled: Result) -> str:
+    return result(settled, settled.terms, settled.options, settled.shift)
 
 
 def evening_title(number: int, name: str | None) -> str:

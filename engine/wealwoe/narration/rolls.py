@@ -2,7 +2,7 @@
 
 from wealwoe import events as e
 from wealwoe.narration import phrases as say
-from wealwoe.narration.phrases import actor, listed, on_roll, quoted
+from wealwoe.narration.phrases import actor, listed, on_roll, quoted, tells
 from wealwoe.state import OPPOSITE, State
 from wealwoe.systems.plain import as_marked
 from wealwoe.systems.registry import OURS
@@ -10,17 +10,13 @@ from wealwoe.systems.system import Faces
 from wealwoe.systems.wording import face_note
 from wealwoe.terms import Terms
 
-TELLERS: say.Tellers = {}
-_tells = say.teller_of(TELLERS)
 
-
-@_tells(e.RollWaiting)
-@_tells(e.ContestScored)
+@tells(e.RollWaiting, e.ContestScored, e.VoteWaiting, e.DeviceAdded)
 def _bookkeeping(event: e.Event, state: State) -> None:
     return None
 
 
-@_tells(e.RollCalled)
+@tells(e.RollCalled)
 def _called(event: e.RollCalled, state: State) -> str:
     terms, seat = event.terms, event.seat
     who = seat if terms.as_ in (None, seat) else f"{terms.as_} ({seat})"
@@ -30,18 +26,18 @@ def _called(event: e.RollCalled, state: State) -> str:
     return f"Roll {event.roll}: {who} {verb} {say.attempt(terms, state)}."
 
 
-@_tells(e.HelperJoined)
+@tells(e.HelperJoined)
 def _aided(event: e.HelperJoined, state: State) -> str:
     return f"{event.by} helps {say.roller(state, event.roll)}{on_roll(state, event.roll)}."
 
 
-@_tells(e.HelperLeft)
+@tells(e.HelperLeft)
 def _unaided(event: e.HelperLeft, state: State) -> str:
     return f"{event.by} stops helping {say.roller(state, event.roll)}{on_roll(state, event.roll)}."
 
 
 def _marked(state: State, number: int | None, sides: Faces, faces: Faces) -> list[int | str]:
-    roll = (state.open_roll(number) or state.result(number)) if 3 in sides else None
+    roll = state.held_roll(number) if 3 in sides else None
     return as_marked(roll.terms, state.options, sides, faces) if roll else list(faces)
 
 
@@ -50,7 +46,7 @@ def _faces(state: State, event: e.DiceThrown | e.DiceContinued | e.DiceRevealed)
     return say.faces(event.faces) if shown == list(event.faces) else say.some(shown)
 
 
-@_tells(e.DiceThrown)
+@tells(e.DiceThrown)
 def _thrown(event: e.DiceThrown, state: State) -> str:
     roll = state.open_roll(event.roll)
     text = f"{actor(event.by, event.for_)} throws {_faces(state, event)}"
@@ -63,12 +59,12 @@ def _thrown(event: e.DiceThrown, state: State) -> str:
     return f"{text}."
 
 
-@_tells(e.DiceContinued)
+@tells(e.DiceContinued)
 def _continued(event: e.DiceContinued, state: State) -> str:
     return f"The throw goes on with {_faces(state, event)}."
 
 
-@_tells(e.FormulaWorked)
+@tells(e.FormulaWorked)
 def _worked(event: e.FormulaWorked, state: State) -> str | None:
     sides, faces = tuple(d.sides for d in event.dice), tuple(d.face for d in event.dice)
     marks = _marked(state, event.roll, sides, faces)
@@ -79,7 +75,7 @@ def _worked(event: e.FormulaWorked, state: State) -> str | None:
     return f"The {'bonus' if event.bonus else 'formula'} reads {say.some(shown)}."
 
 
-@_tells(e.DieAdded)
+@tells(e.DieAdded)
 def _added(event: e.DieAdded, state: State) -> str:
     roll = state.open_roll(event.roll)
     if event.ground == "circumstance":
@@ -90,12 +86,12 @@ def _added(event: e.DieAdded, state: State) -> str:
     return f"{event.by} adds a {event.pool.title()} die{on_roll(state, event.roll, 'to')} {ground}."
 
 
-@_tells(e.SeatPassed)
+@tells(e.SeatPassed)
 def _passed(event: e.SeatPassed, state: State) -> str:
     return f"{actor(event.by, event.for_)} passes{on_roll(state, event.roll)}."
 
 
-@_tells(e.WindowShut)
+@tells(e.WindowShut)
 def _shut(event: e.WindowShut, state: State) -> str | None:
     if event.by is None:
         return None
@@ -104,7 +100,7 @@ def _shut(event: e.WindowShut, state: State) -> str | None:
     return f"{text}, without waiting for {waited}." if waited else f"{text}."
 
 
-@_tells(e.DieDiscarded)
+@tells(e.DieDiscarded)
 def _discarded(event: e.DieDiscarded, state: State) -> str:
     text = f"{actor(event.by, event.for_)} discards {say.a_face(event.face)}"
     text += on_roll(state, event.roll, "from")
@@ -113,29 +109,29 @@ def _discarded(event: e.DieDiscarded, state: State) -> str:
     return f"{text}, and a die goes to the {event.to.title()} pool."
 
 
-@_tells(e.LuckSpent)
+@tells(e.LuckSpent)
 def _lucky(event: e.LuckSpent, state: State) -> str:
     return f"{event.by} spends a luck point{on_roll(state, event.roll)}."
 
 
-@_tells(e.RollRerolled)
+@tells(e.RollRerolled)
 def _rerolled(event: e.RollRerolled, state: State) -> str:
     return f"{event.by} sets the low double aside{on_roll(state, event.roll)}, by halfling luck."
 
 
-@_tells(e.InspirationSpent)
+@tells(e.InspirationSpent)
 def _inspiration_spent(event: e.InspirationSpent, state: State) -> str:
     text = f"{event.character} spends inspiration{on_roll(state, event.roll)}"
     return f"{text}, and disadvantage turns to advantage." if event.turned else f"{text}."
 
 
-@_tells(e.DiceKept)
+@tells(e.DiceKept)
 def _kept(event: e.DiceKept, state: State) -> str:
     who = actor(event.by, event.for_)
     return f"{who} keeps {say.faces(event.faces)}{on_roll(state, event.roll)}."
 
 
-@_tells(e.RollSettled)
+@tells(e.RollSettled)
 def _settled(event: e.RollSettled, state: State) -> str:
     roll = state.open_roll(event.roll)
     terms = roll.terms if roll else Terms()
@@ -145,7 +141,7 @@ def _settled(event: e.RollSettled, state: State) -> str:
     return f"{whose}: {say.result(event, terms, state.options, event.shift)}."
 
 
-@_tells(e.RollReread)
+@tells(e.RollReread)
 def _reread(event: e.RollReread, state: State) -> str:
     old = state.result(event.roll)
     terms, shift = (old.terms, old.shift) if old else (Terms(), 0)
@@ -153,9 +149,9 @@ def _reread(event: e.RollReread, state: State) -> str:
     return f"Roll {event.roll}, {terms.as_ or event.seat}, now reads: {read}."
 
 
-@_tells(e.RollAmended)
+@tells(e.RollAmended)
 def _amended(event: e.RollAmended, state: State) -> str:
-    roll = state.open_roll(event.roll) or state.result(event.roll)
+    roll = state.held_roll(event.roll)
     old = roll.terms if roll else Terms()
     changes = []
     if event.dc is not None:
@@ -167,14 +163,14 @@ def _amended(event: e.RollAmended, state: State) -> str:
     return f"{event.by} amends roll {event.roll} to {listed(changes)}: {quoted(event.reason)}."
 
 
-@_tells(e.RollCancelled)
+@tells(e.RollCancelled)
 def _cancelled(event: e.RollCancelled, state: State) -> str:
     text = f"{event.by} cancels roll {event.roll}: {quoted(event.reason)}."
     back = [f"{n} to {pool.title()}" for pool in OPPOSITE if (n := event.returned.count(pool))]
     return f"{text} Its pool dice go back, {listed(back)}." if back else text
 
 
-@_tells(e.PoolsBalanced)
+@tells(e.PoolsBalanced)
 def _balanced(event: e.PoolsBalanced, state: State) -> str:
     own, other = event.to.title(), OPPOSITE[event.to].title()
     return (
@@ -183,14 +179,14 @@ def _balanced(event: e.PoolsBalanced, state: State) -> str:
     )
 
 
-@_tells(e.ContestOpened)
+@tells(e.ContestOpened)
 def _contest_opened(event: e.ContestOpened, state: State) -> str:
     first, second = say.roller(state, event.first), say.roller(state, event.second)
     tie = {"first": f"goes to {first}", "second": f"goes to {second}", "draw": "is a draw"}
     return f"It is a contest, {first} against {second}, and a tie {tie[event.tie]}."
 
 
-@_tells(e.ContestDecided)
+@tells(e.ContestDecided)
 def _contest_decided(event: e.ContestDecided, state: State) -> str:
     first, second = say.roller(state, event.first), say.roller(state, event.second)
     if event.winner == "draw":
@@ -201,23 +197,23 @@ def _contest_decided(event: e.ContestDecided, state: State) -> str:
     return f"{winner} wins the contest against {loser}, {score}."
 
 
-@_tells(e.ContestDropped)
+@tells(e.ContestDropped)
 def _contest_dropped(event: e.ContestDropped, state: State) -> str:
     return f"The contest between rolls {event.first} and {event.second} is off."
 
 
-@_tells(e.PortentHeld)
+@tells(e.PortentHeld)
 def _portent_held(event: e.PortentHeld, state: State) -> str:
     return f"{event.by} holds {say.faces(event.pair)} as a portent."
 
 
-@_tells(e.PortentUsed)
+@tells(e.PortentUsed)
 def _portent_used(event: e.PortentUsed, state: State) -> str:
     whose = say.roller(state, event.roll)
     return f"{event.by} puts the portent {say.faces(event.pair)} in place of {whose}'s throw."
 
 
-@_tells(e.ThrowRequested)
+@tells(e.ThrowRequested)
 def _requested(event: e.ThrowRequested, state: State) -> str:
     return (
         f"{actor(event.by, event.for_)} is to throw {say.dice(event.sides)}"
@@ -225,12 +221,12 @@ def _requested(event: e.ThrowRequested, state: State) -> str:
     )
 
 
-@_tells(e.ThrowWitnessed)
+@tells(e.ThrowWitnessed)
 def _witnessed(event: e.ThrowWitnessed, state: State) -> str:
     return f"{event.by} witnesses the throw{on_roll(state, event.roll, 'for')}."
 
 
-@_tells(e.ThrowAbandoned)
+@tells(e.ThrowAbandoned)
 def _abandoned(event: e.ThrowAbandoned, state: State) -> str:
     throw = f"throw that record {event.throw} asked for"
     if event.by is None:
@@ -238,7 +234,7 @@ def _abandoned(event: e.ThrowAbandoned, state: State) -> str:
     return f"{event.by} abandons the {throw}: {quoted(event.reason)}."
 
 
-@_tells(e.DiceSealed)
+@tells(e.DiceSealed)
 def _sealed(event: e.DiceSealed, state: State) -> str:
     return (
         f"{actor(event.by, event.for_)} throws {say.dice(event.sides)} in secret"
@@ -246,23 +242,23 @@ def _sealed(event: e.DiceSealed, state: State) -> str:
     )
 
 
-@_tells(e.DiceRevealed)
+@tells(e.DiceRevealed)
 def _dice_revealed(event: e.DiceRevealed, state: State) -> str:
     shown = _faces(state, event) + say.source(event.grade)
     return f"{event.by} reveals the dice of roll {event.roll}: {shown}."
 
 
-@_tells(e.DcRevealed)
+@tells(e.DcRevealed)
 def _dc_revealed(event: e.DcRevealed, state: State) -> str:
     return f"{event.by} reveals that roll {event.roll} is against DC {event.dc}."
 
 
-@_tells(e.SecretLost)
+@tells(e.SecretLost)
 def _secret_lost(event: e.SecretLost, state: State) -> str:
     return f"The host has lost the secret of roll {event.roll}, which stays sealed for ever."
 
 
-@_tells(e.RollImported)
+@tells(e.RollImported)
 def _imported(event: e.RollImported, state: State) -> str:
     roll = event.imported
     text = f"From {roll.source}: {roll.who or 'someone'} rolled {roll.formula or 'dice'}"

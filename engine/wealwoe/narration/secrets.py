@@ -5,12 +5,10 @@ from wealwoe import events as e
 from wealwoe.events.secrets import ClockSecret
 from wealwoe.narration import labels
 from wealwoe.narration import phrases as say
+from wealwoe.narration.phrases import tells
 from wealwoe.state import Clock, State
 from wealwoe.systems import wording
 from wealwoe.terms import Reading
-
-TELLERS: say.Tellers = {}
-_tells = say.teller_of(TELLERS)
 
 _CHECKS = "checks for an encounter in secret"
 _SEALED = {
@@ -28,13 +26,13 @@ def verdict(event: e.VerdictGiven) -> str:
     return outcome + (f", with {event.crit_damage} crit damage" if event.crit_damage else "")
 
 
-@_tells(e.VerdictGiven)
+@tells(e.VerdictGiven)
 def _verdict_given(event: e.VerdictGiven, state: State) -> str:
     whose = f"roll {event.roll}, {say.roller(state, event.roll)}"
     return f"The verdict on {whose}: {verdict(event)}."
 
 
-@_tells(e.StrayRevealed)
+@tells(e.StrayRevealed)
 def _stray_revealed(event: e.StrayRevealed, state: State) -> str:
     what = f"DC {event.dc}"
     if event.grade:
@@ -42,12 +40,12 @@ def _stray_revealed(event: e.StrayRevealed, state: State) -> str:
     return f"{event.by} reveals what roll {event.roll} hid before a cancel or an undo: {what}."
 
 
-@_tells(e.ClockSealed)
+@tells(e.ClockSealed)
 def _clock_sealed(event: e.ClockSealed, state: State) -> str:
     return f"{event.by} {_SEALED[event.kind]}."
 
 
-@_tells(e.ClockRevealed)
+@tells(e.ClockRevealed)
 def _clock_revealed(event: e.ClockRevealed, state: State) -> str:
     return f"{event.by} reveals record {event.record}. {clock_secret(event.secret)}"
 
@@ -75,7 +73,7 @@ def encounter_rolled(event: e.EncounterRolled) -> str:
     return f"On {event.face}{alarm}, the encounter table gives {say.quoted(event.entry)}."
 
 
-@_tells(e.SealLost)
+@tells(e.SealLost)
 def _seal_lost(event: e.SealLost, state: State) -> str:
     what = f"a secret of roll {event.roll}" if event.roll else "a hidden move on the clock"
     return f"The host has lost {what}, which stays sealed for ever."

@@ -1,23 +1,14 @@
-"""Sentences for all that goes on around the rolls: seats, pools, scenes and the clock."""
+"""Sentences for all that goes on around the rolls: options, pools, scenes and the clock."""
 
 from wealwoe import events as e
 from wealwoe.narration import phrases as say
-from wealwoe.narration.phrases import SIDES, counted, listed, quoted
+from wealwoe.narration.phrases import SIDES, counted, listed, quoted, tells
 from wealwoe.narration.secrets import encounter_rolled
 from wealwoe.state import EVEN_POOL, POOL_DICE, POOL_OF, State
 from wealwoe.systems.clock import D20
 from wealwoe.systems.registry import resolve_options, title_of
 from wealwoe.terms import Options, option_differences
 
-TELLERS: say.Tellers = {}
-_tells = say.teller_of(TELLERS)
-
-_WAITS = {
-    "always": "to be waited on in every window",
-    "when-losing": "to be waited on only when a roll is going the wrong way",
-    "never": "never to be waited on",
-}
-_SCOPES = {"own": "their own rolls", "side": "their side's rolls", "any": "any roll"}
 _VOTES = {
     "carried": "The party agrees.",
     "refused": "The proposal falls, and the party keeps its dice.",
@@ -25,25 +16,20 @@ _VOTES = {
 }
 
 
-@_tells(e.KeyDeclared)
+@tells(e.KeyDeclared)
 def _key_declared(event: e.KeyDeclared, state: State) -> str | None:
     # The first key comes with the table. Only a change of key is news.
     return None if state.seq <= 1 else f"{event.by} names a new key for signing receipts."
 
 
-@_tells(e.VoteWaiting)
-def _bookkeeping(event: e.Event, state: State) -> None:
-    return None
-
-
-@_tells(e.TableStarted)
+@tells(e.TableStarted)
 def _started(event: e.TableStarted, state: State) -> str:
     changed = _changed(resolve_options(event.rules, None), event.options)
     text = f"{event.by} opens a table of {title_of(event.rules)} as its GM"
     return f"{text}, with {listed(changed)}." if changed else f"{text}."
 
 
-@_tells(e.OptionsSet)
+@tells(e.OptionsSet)
 def _options_set(event: e.OptionsSet, state: State) -> str:
     changed = _changed(state.options, event.options)
     if event.rules != state.rules:
@@ -64,64 +50,31 @@ def _changed(old: Options, new: Options) -> list[str]:
     return changed
 
 
-@_tells(e.RulesUpgraded)
+@tells(e.RulesUpgraded)
 def _upgraded(event: e.RulesUpgraded, state: State) -> str:
     return f"From this record on, the game is played by version {event.rules_version} of the rules."
 
 
-@_tells(e.SeatJoined)
-def _joined(event: e.SeatJoined, state: State) -> str:
-    return f"{event.by} joins the table."
-
-
-@_tells(e.SeatLeft)
-def _left(event: e.SeatLeft, state: State) -> str:
-    own = event.by == event.seat
-    text = f"{event.by} steps away" if own else f"{event.by} marks {event.seat} away"
-    return f"{text}, while the table was waiting on them." if event.awaited else f"{text}."
-
-
-@_tells(e.SeatReturned)
-def _returned(event: e.SeatReturned, state: State) -> str:
-    own = event.by == event.seat
-    return f"{event.by} is back." if own else f"{event.by} marks {event.seat} back."
-
-
-@_tells(e.WaitPreferred)
-def _preferred(event: e.WaitPreferred, state: State) -> str:
-    return f"{event.by} asks {_WAITS[event.wait]}."
-
-
-@_tells(e.FeatureGranted)
-def _granted(event: e.FeatureGranted, state: State) -> str:
-    return f"{event.by} grants {event.seat} {event.feature}, to add a die to {_SCOPES[event.on]}."
-
-
-@_tells(e.FeatureRevoked)
-def _revoked(event: e.FeatureRevoked, state: State) -> str:
-    return f"{event.by} takes {event.feature} back from {event.seat}."
-
-
-@_tells(e.PoolsAdjusted)
+@tells(e.PoolsAdjusted)
 def _adjusted(event: e.PoolsAdjusted, state: State) -> str:
     pools = f"Weal {event.weal} and Woe {POOL_DICE - event.weal}"
     return f"{event.by} sets the pools to {pools}: {quoted(event.reason)}."
 
 
-@_tells(e.PoolsReset)
+@tells(e.PoolsReset)
 def _reset(event: e.PoolsReset, state: State) -> str | None:
     if state.weal == state.woe == EVEN_POOL:
         return None
     return f"The pools go back to {EVEN_POOL} and {EVEN_POOL}."
 
 
-@_tells(e.TenDiceReached)
+@tells(e.TenDiceReached)
 def _ten_dice(event: e.TenDiceReached, state: State) -> str:
     pool = POOL_OF[event.side].title()
     return f"The {pool} pool holds all ten dice, for {SIDES[event.side]} to spend."
 
 
-@_tells(e.SpendProposed)
+@tells(e.SpendProposed)
 def _proposed(event: e.SpendProposed, state: State) -> str:
     what = {
         "shift": "a shift",
@@ -131,17 +84,17 @@ def _proposed(event: e.SpendProposed, state: State) -> str:
     return f"{event.by} proposes to spend the ten dice on {what[event.option]}."
 
 
-@_tells(e.VoteCast)
+@tells(e.VoteCast)
 def _voted(event: e.VoteCast, state: State) -> str:
     return f"{event.by} votes {'yes' if event.agree else 'no'}."
 
 
-@_tells(e.VoteEnded)
+@tells(e.VoteEnded)
 def _vote_ended(event: e.VoteEnded, state: State) -> str:
     return _VOTES[event.result]
 
 
-@_tells(e.ShiftBegan)
+@tells(e.ShiftBegan)
 def _shift_began(event: e.ShiftBegan, state: State) -> str:
     other = SIDES["foes" if event.side == "party" else "party"]
     return (
@@ -150,22 +103,22 @@ def _shift_began(event: e.ShiftBegan, state: State) -> str:
     )
 
 
-@_tells(e.ShiftEnded)
+@tells(e.ShiftEnded)
 def _shift_ended(event: e.ShiftEnded, state: State) -> str:
     return f"The shift for {SIDES[event.side]} ends."
 
 
-@_tells(e.DoubleTenTaken)
+@tells(e.DoubleTenTaken)
 def _double_ten(event: e.DoubleTenTaken, state: State) -> str:
     return f"Ten dice buy {say.roller(state, event.roll)} a double 10 on roll {event.roll}."
 
 
-@_tells(e.LuckyBreakTaken)
+@tells(e.LuckyBreakTaken)
 def _lucky_break(event: e.LuckyBreakTaken, state: State) -> str:
     return f"Ten dice buy {SIDES[event.side]} a lucky break: {quoted(event.text)}."
 
 
-@_tells(e.InspirationGained)
+@tells(e.InspirationGained)
 def _inspired(event: e.InspirationGained, state: State) -> str:
     if event.by is None:
         return f"{event.character} gains inspiration from the double."
@@ -173,64 +126,64 @@ def _inspired(event: e.InspirationGained, state: State) -> str:
     return f"{event.by} awards inspiration to {event.character}{held}."
 
 
-@_tells(e.PortentsFaded)
+@tells(e.PortentsFaded)
 def _portents_faded(event: e.PortentsFaded, state: State) -> str:
     return "The portents fade."
 
 
-@_tells(e.TurnStarted)
+@tells(e.TurnStarted)
 def _turn_started(event: e.TurnStarted, state: State) -> str:
     return f"It is {event.of}'s turn."
 
 
-@_tells(e.EncounterEnded)
+@tells(e.EncounterEnded)
 def _encounter_ended(event: e.EncounterEnded, state: State) -> str:
     return (
         "The encounter ends, and its luck with it." if state.lucky_breaks else "The encounter ends."
     )
 
 
-@_tells(e.EveningStarted)
+@tells(e.EveningStarted)
 def _evening_started(event: e.EveningStarted, state: State) -> str:
     name = f": {quoted(event.name)}" if event.name else ""
     return f"{event.by} starts evening {event.number}{name}."
 
 
-@_tells(e.PartyRested)
+@tells(e.PartyRested)
 def _rested(event: e.PartyRested, state: State) -> str:
     return f"The party takes a {'long' if event.long else 'short'} rest."
 
 
-@_tells(e.ClockAdvanced)
+@tells(e.ClockAdvanced)
 def _clock_advanced(event: e.ClockAdvanced, state: State) -> str:
     return f"Turn {event.turn} passes{' at rest' if event.resting else ''}."
 
 
-@_tells(e.AlarmChanged)
+@tells(e.AlarmChanged)
 def _alarm_changed(event: e.AlarmChanged, state: State) -> str | None:
     if state.seq <= 1 or "alarm" in dict(state.clock.hidden):
         return None  # where the alarm starts, or where it was last seen
     return f"The alarm {'rises' if event.alarm > state.clock.alarm else 'falls'} to {event.alarm}."
 
 
-@_tells(e.TimerSet)
+@tells(e.TimerSet)
 def _timer_set(event: e.TimerSet, state: State) -> str:
     return f"{event.by} gives the timer {quoted(event.name)} {counted(event.turns, 'turn')}."
 
 
-@_tells(e.TimerEnded)
+@tells(e.TimerEnded)
 def _timer_ended(event: e.TimerEnded, state: State) -> str:
     timer = f"timer {quoted(event.name)}"
     return f"{event.by} ends the {timer}." if event.by else f"The {timer} runs out."
 
 
-@_tells(e.HexCrossed)
+@tells(e.HexCrossed)
 def _hex_crossed(event: e.HexCrossed, state: State) -> str:
     way = " by road" if event.road else ""
     return f"The party crosses a hex of {event.terrain}{way}, in {counted(event.hours, 'hour')}."
 
 
-@_tells(e.EncounterChecked)
+@tells(e.EncounterChecked)
 def _checked(event: e.EncounterChecked, state: State) -> str:
     face, modifier = event.face, event.modifier
     what = {"turn": f"alarm {modifier}", "travel": counted(modifier, "hour")}.get(event.check)
@@ -245,7 +198,7 @@ def _checked(event: e.EncounterChecked, state: State) -> str:
     return f"{'An' if event.encounter else 'No'} encounter{where}: {test}."
 
 
-@_tells(e.EncounterTableSet)
+@tells(e.EncounterTableSet)
 def _table_set(event: e.EncounterTableSet, state: State) -> str:
     if not event.entries:
         return f"{event.by} clears the encounter table."
@@ -253,16 +206,16 @@ def _table_set(event: e.EncounterTableSet, state: State) -> str:
     return f"{event.by} sets an encounter table of {size}, rolled on a d{event.die}."
 
 
-@_tells(e.EncounterRolled)
+@tells(e.EncounterRolled)
 def _encounter_rolled(event: e.EncounterRolled, state: State) -> str:
     return encounter_rolled(event)
 
 
-@_tells(e.CommandUndone)
+@tells(e.CommandUndone)
 def _undone(event: e.CommandUndone, state: State) -> str:
     return f"{event.by} takes back record {event.record}: {quoted(event.reason)}."
 
 
-@_tells(e.NoteWritten)
+@tells(e.NoteWritten)
 def _noted(event: e.NoteWritten, state: State) -> str:
     return f"{event.by} notes: {quoted(event.text)}."

@@ -48,9 +48,7 @@ class Chances(NamedTuple):
 
 def chances(formula: Formula) -> Chances:
     """Raises `Refused` if the formula is too large, or if some throw of it has no total."""
-    for most, what, asked in sizes(formula):
-        if asked > most:
-            raise too_large(most, what, asked)
+    require_within(sizes(formula))
     odds = _Odds()
     odds.depth = max((odds.depth_for(term) for term in formula.terms), default=0)
     ways: Counter[int] = Counter()
@@ -65,6 +63,12 @@ def chances(formula: Formula) -> Chances:
 def cutoff_note(cutoff: int) -> str:
     times = "once" if cutoff == 1 else f"{cutoff} times"
     return f"These odds let a die explode {times} at most. At most one in {RARE:,} would go on."
+
+
+def require_within(bounds: Iterable[tuple[int, str, int]]) -> None:
+    for most, what, asked in bounds:
+        if asked > most:
+            raise too_large(most, what, asked)
 
 
 def too_large(limit: int, what: str, asked: int) -> Refused:

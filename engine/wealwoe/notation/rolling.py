@@ -10,7 +10,7 @@ from typing import NamedTuple
 from wealwoe import limits
 from wealwoe.errors import Refused
 from wealwoe.field_types import NOT_COUNTED, Why
-from wealwoe.notation import Draw as Draw
+from wealwoe.notation import Draw
 from wealwoe.notation.arithmetic import whole, work_out
 from wealwoe.notation.foresight import too_many_dice
 from wealwoe.notation.grammar import Formula

@@ -13,7 +13,7 @@ from attrs import frozen
 from wealwoe import commands as c
 from wealwoe.events import DiceThrown, FormulaWorked
 from wealwoe.field_types import Crit, Pool
-from wealwoe.frozen import copier, evolve
+from wealwoe.frozen import evolve
 from wealwoe.odds import keeps
 from wealwoe.odds.bags import sequences
 from wealwoe.odds.chances import crits_in, spread_of
@@ -22,7 +22,7 @@ from wealwoe.odds.reader import Reader, Spread, Winning, grouped, mean
 from wealwoe.play.choices import edge_of
 from wealwoe.play.decide import attempt, decide
 from wealwoe.play.legal import Rehearsal, legal
-from wealwoe.play.settling import can_gain_inspiration
+from wealwoe.play.settling import can_gain_inspiration, reading_of
 from wealwoe.play.step import find_roll, named_seat
 from wealwoe.play.window import discards_due
 from wealwoe.reducer import freeze
@@ -33,8 +33,6 @@ from wealwoe.systems.weal_woe import balances, shift_for
 from wealwoe.terms import Reading
 
 Pools = tuple[int, int]
-
-_reading_of = copier(Reading)
 
 
 @frozen(kw_only=True)
@@ -167,7 +165,7 @@ def _reader(state: State, roll: OpenRoll | Result, winning: Winning | None = Non
 
 def _outlook(state: State, roll: OpenRoll | Result, reader: Reader, unknown: Faces) -> Spread:
     if isinstance(roll, Result):
-        return spread_of(reader) if roll.sealed else {_reading_of(roll): Fraction(1)}
+        return spread_of(reader) if roll.sealed else {reading_of(roll): Fraction(1)}
     if roll.fixed:
         pair = roll.dice if roll.fixed == "portent" else PAIR
         return reader.over_bonus(lambda known: known.spread({pair: 1}))
@@ -197,7 +195,7 @@ def _winning(state: State, number: int) -> Winning | None:
     if score is not None:
         return Winning({score: Fraction(1)}, contest.tie, first=first)
     state, unknown = _landed(state, other)
-    rival = state.open_roll(other) or state.result(other)
+    rival = state.held_roll(other)
     if rival is None:
         return None
     reader = _reader(state, rival)
@@ -248,7 +246,7 @@ def _warning(theirs: Pool, chance: Fraction) -> str | None:
 
 
 def _gains_inspiration(before: State, after: State, roll: OpenRoll, spread: Spread) -> Fraction:
-    character = roll.character
+    character = before.known_as(roll.character)
     if after.open_roll(roll.roll) is None:
         return Fraction(character in after.inspiration and character not in before.inspiration)
     if roll.side != "party" or roll.terms.hidden or not can_gain_inspiration(after, character):

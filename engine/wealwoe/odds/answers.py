@@ -21,7 +21,7 @@ from wealwoe.views.odds import AdviceReply, Chances, ChoiceView, OddsReply, Odds
 
 
 def answer_odds(state: State, question: AskOdds) -> Json:
-    return to_json(odds_reply(odds_for(state, question)))
+    return to_json(OddsReply(odds=_odds_view(odds_for(state, question))))
 
 
 def odds_for(state: State, question: AskOdds) -> Odds | ContestOdds:
@@ -53,15 +53,11 @@ def odds_for(state: State, question: AskOdds) -> Odds | ContestOdds:
     )
 
 
-def odds_reply(odds: Odds | ContestOdds) -> OddsReply:
-    if not isinstance(odds, ContestOdds):
-        return OddsReply(odds=_odds_view(odds))
-    winner, against = _chances(odds.winner), _odds_view(odds.second)
-    view = evolve(_odds_view(odds.first), success=winner["first"], winner=winner, against=against)
-    return OddsReply(odds=view)
-
-
-def _odds_view(odds: Odds) -> OddsView:
+def _odds_view(odds: Odds | ContestOdds) -> OddsView:
+    if isinstance(odds, ContestOdds):
+        first, second = _odds_view(odds.first), _odds_view(odds.second)
+        winner = _chances(odds.winner)
+        return evolve(first, success=winner["first"], winner=winner, against=second)
     crits = _chances(odds.crits)
     total_failure = crits.pop("total-failure", None)
     return OddsView(
@@ -81,7 +77,7 @@ def _odds_view(odds: Odds) -> OddsView:
 
 
 def odds_json(odds: Odds | ContestOdds) -> Json:
-    return to_json(odds_reply(odds).odds)
+    return to_json(_odds_view(odds))
 
 
 def answer_advice(state: State, question: AskAdvice) -> Json:

@@ -11,7 +11,7 @@ from wealwoe.field_types import Crit, Double, Pool, Side, Tie
 from wealwoe.frozen import copier, evolve
 from wealwoe.log import json_form
 from wealwoe.log.shapes import Malformed
-from wealwoe.notation.chances import too_large
+from wealwoe.notation.chances import require_within, too_large
 from wealwoe.odds import keeps
 from wealwoe.odds.bags import as_chances
 from wealwoe.odds.discards import last_pairs
@@ -20,6 +20,7 @@ from wealwoe.play.formulas import spelled_out
 from wealwoe.play.rolls import sorted_helpers
 from wealwoe.questions import AskOdds, Rival
 from wealwoe.state import POOL_DICE, POOL_OF
+from wealwoe.systems.contest import shared_system
 from wealwoe.systems.plain import PLAIN
 from wealwoe.systems.registry import (
     DEFAULT,
@@ -28,6 +29,7 @@ from wealwoe.systems.registry import (
     check_terms,
     resolve_options,
     systems_from,
+    two_dcs,
 )
 from wealwoe.systems.system import succeeds
 from wealwoe.systems.table_system import TableSystem
@@ -89,24 +91,10 @@ def roll_odds(
     `adds` are the pool dice in the order thrown, and `shift` is the party's. The system defaults to
     Weal and Woe. Raises `Refused` for a roll that no table would take, or that is too large.
     """
-    reader = roll_reader(terms, options, adds=adds, side=side, shift=shift, systems=systems)
-    return _odds(reader, spread_of(reader, _order(adds, side)))
-
-
-def roll_reader(
-    terms: Terms,
-    options: Options | None,
-    *,
-    adds: Sequence[Pool],
-    side: Side,
-    shift: int,
-    systems: Given | None = None,
-) -> Reader:
-    """The rules of a roll that a table would take, or `Refused`."""
     options = _checked_options(options, AskOdds(adds=tuple(adds), side=side, shift=shift))
-    return Reader(
-        *_checked(systems_from(systems), terms, options, adds), options, _shift_for(side, shift)
-    )
+    system, terms = _checked(systems_from(systems), terms, options, adds)
+    reader = Reader(system, terms, options, _shift_for(side, shift))
+    return _odds(reader, spread_of(reader, _order(adds, side)))
 
 
 def contest_odds(
@@ -124,10 +112,7 @@ def contest_odds(
     rival = Rival(adds=tuple(adds[1]), side=sides[1])
     asked = AskOdds(adds=tuple(adds[0]), side=sides[0], shift=shift, against=rival, tie=tie)
     options = _checked_options(options, asked)
-    own = first.system or (PLAIN.id if first.formula else None)
-    if own and second.system and own != second.system:
-        raise Refused("bad-command", "Both rolls of a contest use one system. Name it once.")
-    system = own or second.system
+    system = shared_system(first.system or (PLAIN.id if first.formula else None), second.system)
     known = systems_from(systems)
     checked = [
         _checked(known, evolve(roll, system=system), options, added, contest=True)
@@ -138,7 +123,7 @@ def contest_odds(
     readers = [Reader(*checked[n], options, _shift_for(sides[n], shift)) for n in (0, 1)]
     tie = tie or readers[0].system.default_tie(*sides)
     for reader in readers:
-        require_within_limits(reader)
+        require_within(reader.system.odds_limits(reader.terms, options))
     spreads = [spread_of(readers[n], _order(adds[n], sides[n])) for n in (0, 1)]
     # Only a reroll is a gamble, so only a halfling's play depends on what there is to beat.
     for n in (0, 1):
@@ -151,23 +136,16 @@ def contest_odds(
         readers[n].winning = Winning(scores[1 - n], tie, first=n == 0)
         spreads[n] = readers[n].contested(spreads[n])
     return ContestOdds(
-        winner=winners(scores[0], scores[1], tie),
+        winner=Winning(scores[1], tie, first=True).winners(scores[0]),
         first=_odds(readers[0], spreads[0]),
         second=_odds(readers[1], spreads[1]),
     )
 
 
-def winners(
-    first: Mapping[int, Fraction], second: Mapping[int, Fraction], tie: Tie
-) -> dict[Tie, Fraction]:
-    """The chance of each winner, given the chance of each side's scores."""
-    return Winning(second, tie, first=True).winners(first)
-
-
 def spread_of(reader: Reader, order: Sequence[bool] = ()) -> Spread:
     """How a roll that is yet to be thrown can end."""
-    require_within_limits(reader)
     system, terms, options = reader.system, reader.terms, reader.options
+    require_within(system.odds_limits(terms, options))
     if terms.bonus:
         _require_small_bonus(reader, order)
         return reader.over_bonus(lambda known: spread_of(known, order))
@@ -182,12 +160,6 @@ def spread_of(reader: Reader, order: Sequence[bool] = ()) -> Spread:
         readings = (system.read(terms, options, dice) for dice, _ in keeps.first_throws(reader))
         return as_chances(Counter(evolve(read, target=None) for read in readings))
     return reader.spread(keeps.best_kept(reader))
-
-
-def require_within_limits(reader: Reader) -> None:
-    for most, what, asked in reader.system.odds_limits(reader.terms, reader.options):
-        if asked > most:
-            raise too_large(most, what, asked)
 
 
 def _require_small_bonus(reader: Reader, order: Sequence[bool]) -> None:
@@ -264,7 +236,7 @@ def _checked(
         raise Refused("bad-command", "A sealed DC has no odds. Ask with `dc`, or with no DC.")
     if terms.hidden_dc is not None:
         if terms.dc is not None:
-            raise Refused("bad-command", "Give a roll either `dc` or `hidden_dc`, not both.")
+            raise two_dcs()
         terms = evolve(terms, dc=terms.hidden_dc, hidden_dc=None)
     name = terms.system or (PLAIN if terms.formula else DEFAULT).id
     terms = evolve(terms, system=name, helpers=sorted_helpers(terms.helpers))

@@ -10,7 +10,7 @@ from wealwoe.play.throws import Toss, throw
 from wealwoe.play.window import can_inspire, skips_wait
 from wealwoe.state import OpenRoll, State, reckoned
 from wealwoe.systems.contest import needed
-from wealwoe.systems.system import Indexes, pick
+from wealwoe.systems.system import Faces, Indexes, pick
 from wealwoe.systems.table_system import TableSystem
 from wealwoe.systems.two_d10 import PAIR, double_of
 
@@ -105,6 +105,11 @@ def keepable(state: State, roll: OpenRoll, system: TableSystem | None = None) ->
         reckoned(roll), state.options, roll.dice[first:], edge_of(system, roll)
     )
     return [tuple(die + first for die in kept) for kept in sets] if first else sets
+
+
+def keepable_by_faces(state: State, roll: OpenRoll) -> dict[Faces, Indexes]:
+    """Under their rising faces. Of the sets that show the same, the earliest stands for all."""
+    return {tuple(sorted(pick(roll.dice, kept))): kept for kept in keepable(state, roll)[::-1]}
 
 
 def best(state: State, roll: OpenRoll) -> Indexes:

@@ -7,7 +7,7 @@ from wealwoe.errors import Refused
 from wealwoe.events.combat import Part
 from wealwoe.play.handlers import handles
 from wealwoe.play.rolls import open_roll
-from wealwoe.play.step import Step, acting_seat
+from wealwoe.play.step import Step, acting_seat, still_open
 from wealwoe.play.throws import base_toss, throw
 from wealwoe.state import Harm, OpenRoll, Result, State
 from wealwoe.systems.plain import PLAIN
@@ -83,9 +83,7 @@ def targets_of(
     group = state.group_of(number) if shared else None
     for waited in state.open:
         if waited.roll in (group.rolls if group else (number,)):
-            raise Refused(
-                "wrong-phase", f"Roll {waited.roll} is still open. Finish or `cancel` it first."
-            )
+            raise still_open(waited)
     assert isinstance(roll, Result)  # it is not open
     if harm := state.damage_of(number):
         raise Refused(
@@ -156,7 +154,7 @@ def _inflicts(state: State, seat: str, save: OpenRoll | Result) -> bool:
 def _share(save: Result, total: int) -> e.Share:
     part = _part(save)
     amount = part and min(limits.WHOLE_NUMBER, total * _HALVES[part] // 2)
-    return e.Share(roll=save.roll, name=save.terms.as_ or save.seat, part=part, amount=amount)
+    return e.Share(roll=save.roll, name=save.character, part=part, amount=amount)
 
 
 def _part(save: Result) -> Part | None:

@@ -31,7 +31,7 @@ from wealwoe.play import (  # noqa: F401 (they fill HANDLERS)
 )
 from wealwoe.play.flow import move_on
 from wealwoe.play.handlers import HANDLERS
-from wealwoe.play.step import Host, Step, addressed_roll
+from wealwoe.play.step import Host, Step, addressed_roll, no_table
 from wealwoe.reducer import freeze
 from wealwoe.state import State
 
@@ -82,7 +82,7 @@ def attempt(state: State, command: c.Command, host: Host) -> Step:
 def _check_sender(state: State, command: c.Command) -> None:
     by, kind = command.by, type(command)
     if not state.gm:
-        raise Refused("wrong-phase", "There is no table yet. The GM opens one with `start`.")
+        raise no_table()
     if by == state.gm or kind is c.Join:
         return
     seat = state.seat(by)

@@ -13,6 +13,7 @@ from wealwoe.play.formulas import require_safe, spelled_out
 from wealwoe.state import State
 from wealwoe.systems.plain import PLAIN
 from wealwoe.systems.registry import check_bonus, system_of
+from wealwoe.systems.table_system import TableSystem
 from wealwoe.terms import Terms
 
 T = TypeVar("T", bound=Terms)
@@ -61,7 +62,8 @@ def filled(state: State, seat: str, terms: T, *, lenient: bool = False) -> T:
         terms = _with_roll(state, terms, *saved)
     traits = {"luck": sheet.luck - sheet.luck_spent, "halfling": sheet.halfling}
     terms = _taking(state, terms, traits | {"evasion": sheet.evasion and terms.kind == "save"})
-    if sheet.features and "features" not in terms.given and "features" in _uses(state, terms):
+    wanted = sheet.features and "features" not in terms.given
+    if wanted and "features" in _system(state, terms).uses:
         features = {seat: " or ".join(sheet.features)[: limits.NAME], **dict(terms.features)}
         terms = evolve(terms, features=tuple(sorted(features.items())))
     return terms
@@ -87,7 +89,7 @@ def check_formula(state: State, formula: str | None) -> None:
 def _with_roll(state: State, terms: T, name: str, roll: SavedRoll) -> T:
     named = terms.system or roll.system or (PLAIN.id if roll.formula else None)
     terms = evolve(terms, use=name, system=named)
-    system = state.systems.of(Terms(system=named or system_of(state.rules)))
+    system = _system(state, terms)
     own = {field.name for field in system.fields}
     values = {key: value for key, value in roll.values if key in own} | dict(terms.values)
     terms = _taking(state, terms, {field: getattr(roll, field) for field in _COPIED})
@@ -102,13 +104,13 @@ def _with_roll(state: State, terms: T, name: str, roll: SavedRoll) -> T:
 
 def _taking(state: State, terms: T, offered: dict[str, Any]) -> T:
     """Take those that the terms leave out, and that their system has a use for."""
-    uses = _uses(state, terms)
+    uses = _system(state, terms).uses
     unset = [name for name in offered if getattr(terms, name) == getattr(_UNSET, name)]
     return evolve(terms, **{n: offered[n] for n in unset if n in uses and n not in terms.given})
 
 
-def _uses(state: State, terms: Terms) -> frozenset[str]:
-    return frozenset(state.systems.of(Terms(system=terms.system or system_of(state.rules))).uses)
+def _system(state: State, terms: Terms) -> TableSystem:
+    return state.systems.of(Terms(system=terms.system or system_of(state.rules)))
 
 
 def _lacking(state: State, seat: str, use: str, sheet: Sheet | None, named: str | None) -> Refused:

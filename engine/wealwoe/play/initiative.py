@@ -93,7 +93,7 @@ def rank(step: Step, group: Group) -> None:
     faces = b"".join(face.to_bytes(2) for result in group.results for face in result.dice)
     places = tuple(
         e.Place(
-            name=result.terms.as_ or result.seat,
+            name=result.character,
             seat=result.seat if result.side == "party" else None,
             roll=result.roll,
             total=result.total or 0,

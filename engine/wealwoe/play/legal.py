@@ -9,12 +9,12 @@ from wealwoe.errors import Refused
 from wealwoe.events import VerdictGiven
 from wealwoe.field_types import Grade
 from wealwoe.notation import Draw
-from wealwoe.play.choices import keepable
+from wealwoe.play.choices import keepable_by_faces
 from wealwoe.play.damage import latest_for
 from wealwoe.play.decide import attempt
 from wealwoe.play.versions import RULES_VERSION
 from wealwoe.state import OpenRoll, Result, State
-from wealwoe.systems.system import Indexes, pick
+from wealwoe.systems.system import Indexes
 from wealwoe.systems.weal_woe import grounds
 from wealwoe.trust import proofs
 
@@ -115,7 +115,6 @@ def _on_roll(state: State, roll: OpenRoll, by: str) -> Iterator[c.Command]:
 
 def _pairs(state: State, roll: OpenRoll) -> list[Indexes]:
     try:
-        sets = keepable(state, roll)
+        return sorted(keepable_by_faces(state, roll).values())
     except Refused:  # its system is missing, or at fault
         return []
-    return sorted({tuple(sorted(pick(roll.dice, kept))): kept for kept in sets[::-1]}.values())

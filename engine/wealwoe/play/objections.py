@@ -4,7 +4,7 @@ from wealwoe import commands as c
 from wealwoe import events as e
 from wealwoe.errors import Refused
 from wealwoe.play.handlers import handles
-from wealwoe.play.step import Step
+from wealwoe.play.step import Step, which_rolls
 
 
 @handles(c.Objection)
@@ -20,10 +20,8 @@ def answer_objection(step: Step, command: c.AnswerObjection) -> None:
 
 
 def _check(step: Step, command: c.Objection | c.AnswerObjection, what: str) -> None:
-    last = step.state.next_roll - 1
-    if command.roll > last:
-        known = f"Name one from 1 to {last}." if last else "Nothing has been rolled yet."
-        raise Refused("no-such-roll", f"There is no roll {command.roll}. {known}")
+    if command.roll >= step.state.next_roll:
+        raise Refused("no-such-roll", f"There is no roll {command.roll}. {which_rolls(step.state)}")
     # Not `isprintable`, whose answer changes with the version of Unicode.
     if not command.text.translate(_INVISIBLE).strip():
         raise Refused("bad-command", f"{what} cannot be blank. Say it in `text`.")

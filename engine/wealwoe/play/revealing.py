@@ -12,7 +12,7 @@ from wealwoe.play.settling import drop_contest, reread
 from wealwoe.play.step import Step, opened_seal
 from wealwoe.play.throws import sides_of
 from wealwoe.play.witnessing import check_secret
-from wealwoe.state import OpenRoll, Result, SealedDice, State, Stray, reckoned
+from wealwoe.state import OpenRoll, Result, SealedDice, State, Stray, reckoned, seals_of
 from wealwoe.systems.plain import formula_of
 from wealwoe.systems.system import Faces
 from wealwoe.trust import proofs
@@ -78,10 +78,7 @@ def _reveal_stray(step: Step, by: str, stray: Stray) -> None:
 
 def reveal_roll(step: Step, by: str, roll: OpenRoll | Result) -> None:
     state, number, dc_seal = step.state, roll.roll, roll.terms.dc_seal
-    dc = opened_seal(step, dc_seal)
-    dice = opened_seal(
-        step, roll.sealed.thrown.seal if roll.sealed and roll.sealed.thrown else None
-    )
+    dc, dice = (opened_seal(step, seal) for seal in seals_of(roll))
     if dc:
         step.emit(e.DcRevealed(by=by, roll=number, dc=proofs.dc_in(dc[1]), salt=dc[0]))
     counted = roll.counted if isinstance(roll, Result) else ()

@@ -23,6 +23,7 @@ from wealwoe.play.step import (
 )
 from wealwoe.play.throws import base_toss, throw
 from wealwoe.state import OpenRoll, State
+from wealwoe.systems.contest import shared_system
 from wealwoe.systems.plain import PLAIN
 from wealwoe.systems.registry import GM_FIELDS, check_terms, system_of
 from wealwoe.terms import Terms
@@ -100,11 +101,7 @@ def contest(step: Step, command: c.Contest) -> None:
     sides = (command.first, command.second)
     for side in sides:
         named_seat(state, side.seat)
-    # A system named on one side holds for both.
-    named = {side.system for side in sides if side.system}
-    if len(named) > 1:
-        raise Refused("bad-command", "Both rolls of a contest use one system. Name it once.")
-    system = named.pop() if named else None
+    system = shared_system(command.first.system, command.second.system)
     first, second = (
         open_roll(step, command.by, side.seat, evolve(side, system=system), contest=True)
         for side in sides

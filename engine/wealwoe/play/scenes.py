@@ -6,7 +6,7 @@ from wealwoe import limits
 from wealwoe.errors import Refused
 from wealwoe.play.clock import set_alarm
 from wealwoe.play.handlers import handles
-from wealwoe.play.step import Step, require_room
+from wealwoe.play.step import Step, require_room, still_open
 from wealwoe.play.witnessing import require_no_pending_throw
 from wealwoe.state import State
 from wealwoe.systems.clock import alarm_start
@@ -73,7 +73,5 @@ def award(step: Step, command: c.Award) -> None:
 
 def require_nothing_open(state: State) -> None:
     if state.open:
-        raise Refused(
-            "wrong-phase", f"Roll {state.open[0].roll} is still open. Finish or `cancel` it first."
-        )
+        raise still_open(state.open[0])
     require_no_pending_throw(state)

@@ -12,7 +12,7 @@ from wealwoe.systems.two_d10 import PAIR
 from wealwoe.systems.weal_woe import balances, shift_for
 from wealwoe.terms import Options, Reading
 
-_reading_of = copier(Reading)
+reading_of = copier(Reading)
 _roll_reread = copier(e.RollReread, but=("roll", "seat", "counted"))
 _roll_settled = copier(e.RollSettled, but=("roll", "seat", "counted", "shift"))
 
@@ -112,5 +112,5 @@ def _read_as_decided(step: Step, number: int, won: bool | None) -> None:
     system, terms, options = step.state.system(result), reckoned(result), result.options
     read = _read(system.shifted(result.shift), result, result.counted)
     read = system.recorded(terms, options, system.contested(terms, options, read, won) or read)
-    if read != _reading_of(result):
+    if read != reading_of(result):
         step.emit(_roll_reread(read, number, result.seat, result.counted))

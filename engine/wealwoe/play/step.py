@@ -168,3 +168,16 @@ def acting_seat(state: State, by: str, for_: str | None, *, own_choice: bool = F
 def require_roller(roll: OpenRoll, seat: str) -> None:
     if seat != roll.seat:
         raise Refused("not-allowed", f"Roll {roll.roll} belongs to {roll.seat}. Leave it to them.")
+
+
+def no_table() -> Refused:
+    return Refused("wrong-phase", "There is no table yet. The GM opens one with `start`.")
+
+
+def still_open(roll: OpenRoll) -> Refused:
+    return Refused("wrong-phase", f"Roll {roll.roll} is still open. Finish or `cancel` it first.")
+
+
+def which_rolls(state: State) -> str:
+    last = state.next_roll - 1
+    return f"Name one from 1 to {last}." if last else "Nothing has been rolled yet."

@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from attrs import fields_dict
+
 from wealwoe import events as e
 from wealwoe.field_types import Pool
 from wealwoe.frozen import copier, evolve
 from wealwoe.state import Draft, Game, OpenRoll, Result, RollDraft
-from wealwoe.terms import Terms
+from wealwoe.terms import Reading, Terms
 
 T = TypeVar("T")
 Change = TypeVar("Change", bound=Callable[..., None])
@@ -106,17 +108,26 @@ def swapped(items: tuple[T, ...], old: T, new: T) -> tuple[T, ...]:
     return tuple(new if item is old else item for item in items)
 
 
-def change_terms(state: Draft, number: int, **changes: Any) -> None:
-    roll = state.open_roll(number) or state.result(number)
+def new_reading(event: e.RollReread) -> dict[str, Any]:
+    """The fields of its result that a second reading sets."""
+    return {name: getattr(event, name) for name in ("counted", *fields_dict(Reading))}
+
+
+def known_roll(state: Draft, number: int) -> OpenRoll | Result:
+    roll = state.held_roll(number)
     if roll is None:
         raise LookupError(f"roll {number} is not known")
-    terms: Terms = evolve(roll.terms, **changes)
+    return roll
+
+
+def change_terms(state: Draft, number: int, **changes: Any) -> None:
+    terms: Terms = evolve(known_roll(state, number).terms, **changes)
     change_result(state, number, terms=terms)
     state.open = tuple(
         evolve(r, changed=state.seq, terms=terms) if r.roll == number else r for r in state.open
     )
 
 
-@on(e.TenDiceReached, e.NoteWritten, e.RollImported, e.DiceKept)
+@on(e.TenDiceReached, e.NoteWritten, e.RollImported, e.DiceKept, e.LinkMade)
 def _announced(state: Draft, event: e.Event) -> None:
     """What these bring about is in the events that follow them."""

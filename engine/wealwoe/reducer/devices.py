@@ -29,8 +29,3 @@ def _vouched(state: Draft, event: e.DeviceVouched) -> None:
         evolve(device, standing="own" if event.mine else "disowned") if device is named else device
         for device in state.devices
     )
-
-
-@on(e.LinkMade)
-def _link_made(state: Draft, event: e.LinkMade) -> None:
-    pass

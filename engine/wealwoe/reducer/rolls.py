@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from attrs import fields
-
 from wealwoe import events as e
 from wealwoe import limits
 from wealwoe.frozen import copier, evolve, maker
@@ -12,7 +10,9 @@ from wealwoe.reducer.changes import (
     change_terms,
     copy_result,
     including,
+    known_roll,
     move,
+    new_reading,
     on,
     on_roll,
     swapped,
@@ -20,7 +20,6 @@ from wealwoe.reducer.changes import (
 )
 from wealwoe.reducer.secrets import keep_strays, strays_of
 from wealwoe.state import Draft, LinkedRolls, OpenRoll, Result, RollDraft
-from wealwoe.terms import Reading
 
 _open_roll = maker(OpenRoll)
 _result = copier(Result, first=e.RollSettled, but=("changed", "options", "told"))
@@ -71,7 +70,7 @@ def _thrown(state: Draft, roll: RollDraft | None, event: e.DiceThrown) -> None:
 
 @on(e.DiceContinued)
 def _continued(state: Draft, event: e.DiceContinued) -> None:
-    roll = _thrown_roll(state, event.roll)
+    roll = known_roll(state, event.roll)
     *earlier, last = roll.throws
     whole = evolve(last, sides=last.sides + event.sides, faces=last.faces + event.faces)
     _change(state, roll, dice=roll.dice + event.faces, throws=(*earlier, whole))
@@ -79,20 +78,13 @@ def _continued(state: Draft, event: e.DiceContinued) -> None:
 
 @on(e.FormulaWorked)
 def _worked(state: Draft, event: e.FormulaWorked) -> None:
-    roll = _thrown_roll(state, event.roll)
+    roll = known_roll(state, event.roll)
     *throws, last = roll.throws
     apart = len(event.dice) if event.bonus else 0
     if (own := len(last.faces) - apart) or not event.bonus:
         throws.append(evolve(last, sides=last.sides[:own], faces=last.faces[:own]))
     dice = roll.dice[: len(roll.dice) - apart]
     _change(state, roll, dice=dice, throws=tuple(throws), worked=event)
-
-
-def _thrown_roll(state: Draft, number: int) -> OpenRoll | Result:
-    roll = state.open_roll(number) or state.result(number)
-    if roll is None:
-        raise LookupError(f"roll {number} is not known")
-    return roll
 
 
 def _change(state: Draft, roll: OpenRoll | Result, **changes: Any) -> None:
@@ -146,8 +138,7 @@ def _settled(state: Draft, event: e.RollSettled) -> None:
 
 @on(e.RollReread)
 def _reread(state: Draft, event: e.RollReread) -> None:
-    reading = {field.name: getattr(event, field.name) for field in fields(Reading)}
-    change_result(state, event.roll, counted=event.counted, told=None, **reading)
+    change_result(state, event.roll, told=None, **new_reading(event))
     state.unrevealed = tuple(r for r in state.unrevealed if r.sealed or r.terms.dc_seal)
 
 

@@ -43,19 +43,19 @@ def strays_of(roll: OpenRoll | Result) -> Iterator[Stray]:
 
 def keep_strays(state: Draft, *strays: Stray) -> None:
     """Each once, and none that is back in play."""
-    held = {seal for roll in _secret_rolls(state) for seal in seals_of(roll)}
+    held = {seal for roll in secret_rolls(state) for seal in seals_of(roll)}
     kept = {stray.seal: stray for stray in (*state.strays, *strays) if stray.seal not in held}
     state.strays = tuple(kept.values())[-limits.UNREVEALED :]
 
 
 def keep_undone_secrets(state: Draft, undone: GameDraft) -> None:
-    lost = (stray for roll in _secret_rolls(undone) for stray in strays_of(roll))
+    lost = (stray for roll in secret_rolls(undone) for stray in strays_of(roll))
     keep_strays(state, *undone.strays, *lost)
     moves = {move.record: move for move in (*state.sealed_moves, *undone.sealed_moves)}
     state.sealed_moves = tuple(moves[record] for record in sorted(moves))
 
 
-def _secret_rolls(game: GameDraft) -> tuple[OpenRoll | Result, ...]:
+def secret_rolls(game: GameDraft) -> tuple[OpenRoll | Result, ...]:
     return (*game.open, *game.unrevealed)
 
 

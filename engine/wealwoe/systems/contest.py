@@ -1,6 +1,14 @@
 """Who wins two linked rolls."""
 
+from wealwoe.errors import Refused
 from wealwoe.field_types import Tie
+
+
+def shared_system(first: str | None, second: str | None) -> str | None:
+    """A system named on one side holds for both."""
+    if first and second and first != second:
+        raise Refused("bad-command", "Both rolls of a contest use one system. Name it once.")
+    return first or second
 
 
 def winner(first: int, second: int, tie: Tie) -> Tie:

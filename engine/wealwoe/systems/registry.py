@@ -196,7 +196,7 @@ def check_terms(
     if unused := _unused(frozenset(system.uses)).but(terms):
         raise system.unused(unused)
     if terms.dc_seal and terms.dc is not None:
-        raise Refused("bad-command", "Give a roll either `dc` or `hidden_dc`, not both.")
+        raise two_dcs()
     if contest and (terms.dc_seal or terms.dc is not None or terms.td is not None):
         raise Refused("not-allowed", "In a contest the other roll is the target. Leave out the DC.")
     if terms.damage and not system.attempts:
@@ -204,6 +204,10 @@ def check_terms(
     if terms.formula or terms.bonus:
         check_bonus(terms, options)
     system.check(terms, options, contest=contest)
+
+
+def two_dcs() -> Refused:
+    return Refused("bad-command", "Give a roll either `dc` or `hidden_dc`, not both.")
 
 
 def check_bonus(terms: Terms, options: Options) -> None:

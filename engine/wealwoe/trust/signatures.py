@@ -149,7 +149,7 @@ def _has_moved_on(state: State, command: c.Command, seen: int, since: list[Recor
     if isinstance(command, c.Vote):
         return state.proposal is not None and state.proposal.changed > seen
     if hasattr(command, "roll"):
-        roll = state.open_roll(command.roll) or state.result(command.roll)
+        roll = state.held_roll(command.roll)
         return command.roll is None or (roll is not None and roll.changed > seen)
     return command.by != state.gm and any(other.by == state.gm for other in played)
 

@@ -119,7 +119,7 @@ def _member(state: State, roll: OpenRoll | Result) -> MemberView:
     elif roll.total is None:
         text = "Hidden"
     else:
-        text = phrases.result(roll, roll.terms, roll.options, roll.shift)
+        text = phrases.summed(roll)
     harm = state.damage_of(roll.roll)
     share = None
     if harm and harm.dealt:
@@ -128,7 +128,7 @@ def _member(state: State, roll: OpenRoll | Result) -> MemberView:
     return MemberView(
         roll=roll.roll,
         seat=roll.seat,
-        name=roll.terms.as_ or roll.seat,
+        name=roll.character,
         total=result.total if result else None,
         verdict=labels.title(result.outcome) if result and result.outcome else None,
         good=result.good if result else None,
