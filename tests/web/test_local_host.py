@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+import wealwoe.table
 from wealwoe import audit, entries_from_bytes
 from wealwoe_adapters.web.local.host import Host
 
@@ -89,6 +90,19 @@ def test_a_new_tab_has_the_records_the_secrets_and_the_retry_keys(tab):
     assert tab.told(2, "record")[-1]["record"]["hash"] == revealed["hash"]
     assert audit(entries_from_bytes(tab.fetch("log")[1])).ok
     assert len(tab.fetch("log?format=jsonl")[1].splitlines()) == 4
+
+
+def test_a_long_game_resumes_from_its_snapshot(tab, monkeypatch):
+    monkeypatch.setattr("wealwoe_adapters.stores.resuming.INTERVAL", 4)
+    for text in "abc":
+        tab.send(1, do="note", text=text)
+    followed, follow = [], wealwoe.table.follow
+    monkeypatch.setattr(
+        "wealwoe.table.follow",
+        lambda state, record: followed.append(record.seq) or follow(state, record),
+    )
+    assert Tab(tab.journal).sit(1, "GM").told(1, "state") == tab.told(1, "state")[-1:]
+    assert followed == [5]
 
 
 def test_only_one_device_may_claim_a_throw(tab):

@@ -68,13 +68,13 @@ export async function openLocalTable({ name = "default", onProgress, ...open }) 
  * @param {RequestInit} init
  */
 async function respond(host, table, url, { method, headers, body }) {
-  const [, route] = url.pathname.split(`/tables/${table}/`);
+  const [, route = url.pathname] = url.pathname.split(`/tables/${table}/`);
   try {
     const { status, type, hex } = await host.ask({
       method,
-      route: route ?? url.pathname,
+      route,
       query: url.search.slice(1),
-      token: (route !== undefined && new Headers(headers).get("authorization")?.replace("Bearer ", "")) || "",
+      token: new Headers(headers).get("authorization")?.replace("Bearer ", "") ?? "",
       body: body && JSON.parse(`${body}`),
     });
     const bytes = Uint8Array.from({ length: hex.length / 2 }, (_, at) => parseInt(hex.slice(2 * at, 2 * at + 2), 16));
@@ -170,7 +170,7 @@ class Host {
    */
   #hangUp(port, code, reason) {
     const socket = this.#sockets.get(port);
-    this.#sockets.delete(port);
+    socket?.close();
     socket?.onclose?.({ code, reason });
   }
 }
