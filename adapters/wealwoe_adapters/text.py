@@ -1,12 +1,13 @@
 """Text on its way in from a saved file, and on its way out to a terminal."""
 
-import codecs
 import io
+import os
 from pathlib import Path
 from typing import TextIO
 
 from wealwoe.printable import printable as printable
 from wealwoe.saved_text import marked_encoding as marked_encoding
+from wealwoe.saved_text import unmarked_encoding
 
 _CHUNK = 1 << 20
 
@@ -26,19 +27,15 @@ def open_text(path: Path) -> TextIO:
     """
     file = path.open("rb")
     encoding = marked_encoding(file.peek(4)[:4])
-    if encoding is None:
-        encoding = "utf-8" if not path.is_file() or _is_utf8(file) else "cp1252"
-    return io.TextIOWrapper(file, encoding=encoding, errors="replace")
-
-
-def _is_utf8(file: io.BufferedReader) -> bool:
-    decoder = codecs.getincrementaldecoder("utf-8")()
-    try:
-        # Never told that the text is final: a file cut inside a character is still UTF-8.
-        while chunk := file.read(_CHUNK):
-            decoder.decode(chunk)
-    except UnicodeDecodeError:
-        return False
-    finally:
+    if encoding is None and path.is_file():
+        encoding = unmarked_encoding(iter(lambda: file.read(_CHUNK), b""))
         file.seek(0)
-    return True
+    return io.TextIOWrapper(file, encoding=encoding or "utf-8", errors="replace")
+
+
+def first_bytes(path: str | os.PathLike[str], size: int) -> bytes | None:
+    """None if there is no such file, or if it is a pipe, which a look would use up."""
+    if not os.path.isfile(path):
+        return None
+    with open(path, "rb") as file:
+        return file.read(size)

@@ -1,6 +1,7 @@
 """Text as people save it: UTF-8, UTF-16 or Windows-1252."""
 
 import codecs
+from collections.abc import Iterable
 
 # UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
 _MARKS = (
@@ -24,11 +25,20 @@ def marked_encoding(start: bytes) -> str | None:
     return None
 
 
-def decoded(data: bytes) -> str:
-    if encoding := marked_encoding(data):
-        return data.decode(encoding, "replace")
+def unmarked_encoding(chunks: Iterable[bytes]) -> str:
+    """A text that is cut inside a character is still UTF-8, if an earlier one shows that it is.
+
+    If none does, that is as likely a last letter such as Windows-1252's é.
+    """
+    decoder, shown = codecs.getincrementaldecoder("utf-8")(), False
     try:
-        # Never told that the text is final: a file cut inside a character is still UTF-8.
-        return codecs.getincrementaldecoder("utf-8")().decode(data)
+        for chunk in chunks:
+            shown |= not decoder.decode(chunk).isascii()
+        decoder.decode(b"", final=not shown)
     except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
+        return "cp1252"
+    return "utf-8"
+
+
+def decoded(data: bytes) -> str:
+    return data.decode(marked_encoding(data) or unmarked_encoding([data]), "replace")

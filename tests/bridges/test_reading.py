@@ -37,6 +37,19 @@ SAVED = {
 }
 
 
+@pytest.mark.parametrize(
+    ("data", "names"),
+    [
+        ("face,who\n12,José".encode("cp1252"), ["José"]),
+        ("face,who\n12,Zoë\n7,José".encode()[:-1], ["Zoë", "Jos\ufffd"]),
+    ],
+)
+def test_a_last_byte_is_told_from_a_cut_character(tmp_path, data, names):
+    (path := tmp_path / "rolls").write_bytes(data)
+    for items in read_file(path, sides=20), read_data(data, sides=20):
+        assert [item.who for item in items if isinstance(item, Roll)] == names
+
+
 @pytest.mark.parametrize("saved", SAVED)
 @pytest.mark.parametrize("kind", FILES)
 def test_files_as_people_save_them(tmp_path, kind, saved):

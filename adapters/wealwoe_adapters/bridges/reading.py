@@ -9,6 +9,7 @@ from typing import IO, Any, TextIO
 
 from attrs import evolve
 
+from wealwoe.saved_text import decoded
 from wealwoe_adapters.bridges import archives, avrae, chats, documents, foundry, roll20, worlds
 from wealwoe_adapters.bridges.choices import Choices
 from wealwoe_adapters.bridges.found import NO_ROLL, Found, Note, Roll, Skipped, Unreadable, excerpt
@@ -16,7 +17,7 @@ from wealwoe_adapters.bridges.sheets import grid, tally, workbooks
 from wealwoe_adapters.bridges.sheets.rows import NoFaces, Sheet
 from wealwoe_adapters.bridges.where import LEFT_OUT, Where
 from wealwoe_adapters.bridges.workings import STARTS_DICE
-from wealwoe_adapters.text import marked_encoding, open_text
+from wealwoe_adapters.text import open_text
 
 _ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _CHUNK = 1 << 18
@@ -81,11 +82,7 @@ def read_data(
             yield from _read_packed(io.BytesIO(data), data[:4], choices)
             return
         _refuse_foreign(data)
-        encoding = marked_encoding(data[:4])
-        try:
-            data = data.decode(encoding or "utf-8", "replace" if encoding else "strict")
-        except UnicodeDecodeError as error:
-            data = error.object.decode("cp1252", "replace")
+        data = decoded(data)
     yield from _read(io.StringIO(data.removeprefix("\ufeff"), newline=None), choices)
 
 
