@@ -24,6 +24,7 @@ Status = Literal["connecting", "live", "reconnecting", "closed"]
 
 LEFT = "You have left this table. To return, ask the GM for a link."
 
+RETRY_SECONDS = 1.0
 _LONGEST_PAUSE = 10.0
 _REASONS = {"deleted": "This table was deleted.", "have left": LEFT}
 _FINAL = {
@@ -65,12 +66,30 @@ class Connection:
                 raise Disconnected(self.trouble)
             return found
 
+    def pause(self, seconds: float) -> None:
+        """Sleep, but raise as soon as the connection ends."""
+        self.wait(lambda: False, time.monotonic() + seconds)
+
     def live(self, deadline: float) -> "ClientConnection":
         if socket := self.wait(lambda: self.status == "live" and self._socket, deadline):
             return socket
         raise Disconnected(self.trouble or "The server does not answer.")
 
     def post(self, message: Json, deadline: float) -> Json:
+        """The reply, or `Refused`. A busy server is asked again until the deadline."""
+        while not (reply := self._exchange(message, deadline)).get("ok"):
+            code, text = reply["error"]["code"], reply["error"]["message"]
+            if code not in ("rate-limited", "unavailable") or time.monotonic() > deadline:
+                raise Refused(code, text)
+            self.pause(RETRY_SECONDS)
+        return reply
+
+    def end(self, trouble: str) -> None:
+        self._become("closed", trouble)
+        if socket := self._socket:
+            socket.close()
+
+    def _exchange(self, message: Json, deadline: float) -> Json:
         from websockets.exceptions import ConnectionClosed
 
         ref = next(self._refs)
@@ -93,11 +112,6 @@ class Connection:
         finally:
             with self.changed:
                 del self._replies[ref]
-
-    def end(self, trouble: str) -> None:
-        self._become("closed", trouble)
-        if socket := self._socket:
-            socket.close()
 
     def _run(self) -> None:
         from websockets.exceptions import ConnectionClosed, WebSocketException
@@ -122,7 +136,7 @@ class Connection:
             pause = min(_LONGEST_PAUSE, 0.2 * 2 ** min(self._failures, 8)) * random.uniform(0.5, 1)
             self._failures += 1
             with suppress(Disconnected):
-                self.wait(lambda: False, time.monotonic() + pause)
+                self.pause(pause)
 
     def _follow(self) -> None:
         link = self._link

@@ -16,7 +16,7 @@ from typing import Any, Self
 import click
 
 from wealwoe.commands import Abandon, Command, Throwing
-from wealwoe.errors import DamagedLog, Refused, StoreError, WealwoeError
+from wealwoe.errors import DamagedLog, Refused, WealwoeError
 from wealwoe.events import ThrowRequested
 from wealwoe.frozen import evolve
 from wealwoe.lines import saying
@@ -40,7 +40,6 @@ from wealwoe_adapters.client.witnessing import Witnessing
 # pick its moment.
 _SIGN_AGAIN_SECONDS = 10.0
 _RECEIPT_SECONDS = 20.0
-_RETRY_SECONDS = 1.0
 
 
 class Client:
@@ -74,14 +73,12 @@ class Client:
         self._table = Table(self._log)
         if self.state.table.hex() != self._link.table:
             raise WealwoeError("The server sent the log of another table than the link names.")
-        self._alarms: list[tuple[int, str]] = []
-        self._witnessing = Witnessing(self._seat, self._link.table, self._keeping, self._alarm)
+        self._witnessing = Witnessing(self._seat, self._link.table, self._keeping, self._connection)
         self._witnessing.compare(self._log)
         self._connected: tuple[str, ...] | None = None
         self._signs = True
         self._subscribers: dict[object, Callable[[Record, State], object]] = {}
         self._news: SimpleQueue[Callable[[], object] | None] = SimpleQueue()
-        self._answered: set[int] = set()
         self._receipted = 0
         self._connection.start()
         for work in (self._answer_throws, self._collect_receipts, self._tell_subscribers):
@@ -127,7 +124,7 @@ class Client:
     @property
     def alarms(self) -> tuple[tuple[int, str], ...]:
         """What did not check out: a record's number, and a sentence."""
-        return tuple(self._alarms)
+        return tuple(self._witnessing.alarms)
 
     @property
     def notes(self) -> tuple[ThrowNote | Receipt, ...]:
@@ -276,13 +273,7 @@ class Client:
                     raise
 
     def _post(self, message: Json) -> Json:
-        deadline = self._deadline()
-        while not (reply := self._connection.post(message, deadline)).get("ok"):
-            code, text = reply["error"]["code"], reply["error"]["message"]
-            if code not in ("rate-limited", "unavailable") or time.monotonic() > deadline:
-                raise Refused(code, text)
-            self.wait(lambda _: False, _RETRY_SECONDS)
-        return reply
+        return self._connection.post(message, self._deadline())
 
     def _record(self, seq: int) -> Record:
         if not self.wait(lambda state: state.seq >= seq):
@@ -300,7 +291,7 @@ class Client:
                 entry = entry_from_json(frame["record"], before.seq + 1)
                 (record,) = open_records([entry], before.seq, self._table.head)
             except DamagedLog as error:
-                self._alarm(error.seq, "This record does not follow those that you saw.")
+                self._witnessing.alarm(error.seq, "This record does not follow those that you saw.")
                 raise Disconnected(
                     f"The host's log is no longer the one seen here. {error}"
                 ) from None
@@ -309,10 +300,6 @@ class Client:
             self._witnessing.see(record, before, self._record)
             for callback in list(self._subscribers.values()):
                 self._news.put(partial(callback, record, before))
-
-    def _alarm(self, seq: int, message: str) -> None:
-        if (seq, message) not in self._alarms:
-            self._alarms.append((seq, message))
 
     def _tell_subscribers(self) -> None:
         while tell := self._news.get():
@@ -323,38 +310,16 @@ class Client:
 
     def _answer_throws(self) -> None:
         def due() -> ThrowRequested | None:
-            mine = (each for each in self.state.throws if each.witness == self._seat)
-            waiting = next((each for each in mine if each.throw not in self._answered), None)
-            return waiting if self.status == "live" else None
+            return self._witnessing.due(self.state) if self.status == "live" else None
 
         while self.status != "closed":
             with suppress(Disconnected):
                 if pending := self._connection.wait(due, self._deadline()):
-                    self._answer(pending)
-
-    def _answer(self, pending: ThrowRequested) -> None:
-        """Given two nonces, a host could choose between two throws. So one device answers: the
-        one that asked for the throw, or else the first to claim it."""
-        request, device = self._record(pending.throw), self._keeping.device
-        asker = self._witnessing.asker(request)
-        try:
-            if asker is None:
-                self._post({"claim": pending.throw, "device": device})
-            if asker in (None, device):
-                with self._connection.changed:
-                    nonce = self._witnessing.nonce(request, pending)
-                if nonce:
-                    self._play(nonce)
-        except (Refused, StoreError) as error:
-            if isinstance(error, StoreError):
-                self._alarm(pending.throw, str(error))
-            if getattr(error, "code", "") not in ("conflict", "wrong-phase"):
-                self.wait(lambda _: False, _RETRY_SECONDS)
-                return
-        self._answered.add(pending.throw)
+                    request = self._record(pending.throw)
+                    self._witnessing.answer(request, pending, self._post, self._play)
 
     def _collect_receipts(self) -> None:
         while self.status != "closed":
             with suppress(Disconnected):
-                self.wait(lambda _: False, _RECEIPT_SECONDS)
+                self._connection.pause(_RECEIPT_SECONDS)
             self._try_receipt()  # one that fails is made up for by the next

@@ -27,6 +27,7 @@ from wealwoe_adapters.discord_bot.members import Member, Members
 from wealwoe_adapters.discord_bot.text import MarkdownPen, fenced, paged
 from wealwoe_adapters.receipts import make_receipt
 from wealwoe_adapters.server import messages
+from wealwoe_adapters.server.history import log_chunks
 from wealwoe_adapters.server.room import Room
 from wealwoe_adapters.server.rooms import Rooms
 from wealwoe_adapters.server.tokens import Holder, hash_of, new_token
@@ -149,7 +150,7 @@ class Visit(NamedTuple):
 
         def read() -> bytes:
             log = bytearray()
-            for chunk in messages.log_chunks(store, receipt.count):
+            for chunk in log_chunks(store, receipt.count):
                 log += chunk
                 if len(log) > most_bytes:
                     return bytes(log)

@@ -31,7 +31,7 @@ from wealwoe_adapters.server.limits import Limits
 from wealwoe_adapters.server.pages import Pages
 from wealwoe_adapters.server.replies import EXPECTED, Denied, failure
 from wealwoe_adapters.server.rooms import Rooms
-from wealwoe_adapters.server.routes import respond
+from wealwoe_adapters.server.visits import Endpoint, bearer, respond, serve
 from wealwoe_adapters.stores import open_shelf
 from wealwoe_adapters.stores.places import place_of
 
@@ -127,12 +127,12 @@ class App:
         self._rooms = self._rooms or Rooms(self._shelf, self._limits, shared=self._shared)
         return self._rooms
 
-    def _written_elsewhere(self, table_id: bytes | None) -> None:
+    def _written_elsewhere(self, table_id: bytes) -> None:
         if rooms := self._rooms:
             rooms.written_elsewhere(table_id)
 
     def _routes(self) -> list[BaseRoute]:
-        paths: dict[str, dict[str, routes.Endpoint]] = {}
+        paths: dict[str, dict[str, Endpoint]] = {}
         for endpoint in routes.ENDPOINTS:
             paths.setdefault(endpoint.template, {})[endpoint.method] = endpoint
         return [
@@ -177,15 +177,15 @@ class App:
 
         return Route(path, endpoint, methods=methods)
 
-    async def _at_table(self, endpoints: dict[str, routes.Endpoint], request: Request) -> Response:
+    async def _at_table(self, endpoints: dict[str, Endpoint], request: Request) -> Response:
         endpoint = endpoints["GET" if request.method == "HEAD" else request.method]
-        return await routes.serve(self._open_rooms(), endpoint, request)
+        return await serve(self._open_rooms(), endpoint, request)
 
     async def _create_table(self, request: Request) -> Response:
         rooms = self._open_rooms()
         # Before the key is checked, so that guesses at it are slowed too.
         rooms.new_tables.spend(request.client and request.client.host)
-        self._access.check_creator(request, routes.bearer(request))
+        self._access.check_creator(request, bearer(request))
         return await routes.create_table(rooms, request)
 
     async def _live(self, socket: WebSocket) -> None:
@@ -209,7 +209,7 @@ class App:
     async def _metrics(self, request: Request) -> Response:
         rooms = self._open_rooms()
         rooms.scrapes.spend(request.client and request.client.host)  # so that guesses are slowed
-        self._access.check_operator(routes.bearer(request))
+        self._access.check_operator(bearer(request))
         return Response(rooms.metrics.text(), media_type=metrics.MEDIA_TYPE)
 
     async def _index(self, request: Request) -> Response:

@@ -1,12 +1,14 @@
-"""A table's past: any earlier state, and the sentences of any record."""
+"""A table's past: its log as a file, any earlier state, and the sentences of any record."""
 
 import threading
 from collections.abc import Iterator
 
 from wealwoe.errors import DamagedLog
-from wealwoe.log.records import Record
+from wealwoe.log import frames
+from wealwoe.log.json_lines import record_to_line
+from wealwoe.log.records import GENESIS, Record, open_records
 from wealwoe.log.replay import follow
-from wealwoe.log.store import read_records
+from wealwoe.log.store import Store, read_records
 from wealwoe.narration import narrate_record
 from wealwoe.state import State
 from wealwoe.views import view_of
@@ -15,12 +17,29 @@ from wealwoe_adapters.server.replies import Denied
 from wealwoe_adapters.stores import FullStore, state_at
 from wealwoe_adapters.stores.snapshots import INTERVAL
 
+LOG_TYPES = {"wwlog": "application/octet-stream", "jsonl": "application/jsonl"}
+_PAGE = 1000
 _MARKS = 64
 _FIRST_STRIDE = 128
 
 
 def log_name(state: State, form: str) -> str:
     return f"table-{state.table.hex()[:8]}.{form}"
+
+
+def log_chunks(store: Store, seq: int, form: str = "wwlog") -> Iterator[bytes]:
+    """The log up to `seq`, as a file in either form."""
+    if form == "wwlog":
+        yield frames.HEADER
+    previous = GENESIS
+    for after in range(0, seq, _PAGE):
+        page = list(store.read(after, min(_PAGE, seq - after)))
+        if form == "wwlog":
+            yield b"".join(frames.frame(body, hashed) for _, body, hashed in page)
+        else:
+            records = list(open_records(page, after, previous))
+            yield "".join(f"{record_to_line(record)}\n" for record in records).encode()
+            previous = records[-1].hash
 
 
 class History:

@@ -7,15 +7,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
-from wealwoe.log import frames, json_form
+from wealwoe.log import json_form
 from wealwoe.log.json_form import Json
-from wealwoe.log.records import Entry
 from wealwoe.log.store import Store, read_records
 from wealwoe.questions import AskRecords
 from wealwoe.slow_questions import SlowQuestion, only_reads
 from wealwoe.state import State
 from wealwoe.views import to_json
 from wealwoe_adapters.server import bodies, claims, slow
+from wealwoe_adapters.server.history import log_chunks
 from wealwoe_adapters.server.replies import Denied
 from wealwoe_adapters.server.room import Room
 from wealwoe_adapters.server.rooms import Rooms
@@ -25,7 +25,6 @@ from wealwoe_adapters.server.tokens import Holder
 T = TypeVar("T")
 
 SLOW_COST = 5  # what a slow request takes from its token's allowance
-_PAGE = 1000
 _HEARTBEAT = {"ask": "records", "limit": 0}  # what every page sends, to see that we are there
 
 
@@ -78,18 +77,6 @@ async def on_whole_log(
         path = Path(folder, "table.wwlog")
         await rooms.read(room, holder, lambda: _write_log(path, room.store, seq))
         return await rooms.workers.run(Asker(room, holder.id), job, path, *args)
-
-
-def pages(store: Store, seq: int) -> Iterator[list[Entry]]:
-    for after in range(0, seq, _PAGE):
-        yield list(store.read(after, min(_PAGE, seq - after)))
-
-
-def log_chunks(store: Store, seq: int) -> Iterator[bytes]:
-    """The log up to `seq`, as a .wwlog file."""
-    yield frames.HEADER
-    for page in pages(store, seq):
-        yield b"".join(frames.frame(body, hashed) for _, body, hashed in page)
 
 
 def _write_log(path: Path, store: Store, seq: int) -> None:

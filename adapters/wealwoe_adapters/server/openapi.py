@@ -11,6 +11,7 @@ from wealwoe.views import PROTOCOL
 from wealwoe_adapters.server import routes
 from wealwoe_adapters.server.classes import ref
 from wealwoe_adapters.server.schemas import definitions, needed_by
+from wealwoe_adapters.server.visits import Endpoint
 
 _ABOUT = (
     "Tables of dice, kept as logs. To follow one live, open a WebSocket at /tables/{table}/live "
@@ -108,7 +109,7 @@ def _refusals(*statuses: int) -> Json:
     return {str(n): {"$ref": f"#/components/responses/{n}"} for n in statuses}
 
 
-def _parameters(route: routes.Endpoint) -> list[Json]:
+def _parameters(route: Endpoint) -> list[Json]:
     known = definitions()
     in_path = {"table": known.of(TableId)} | ({"id": known.of(str)} if "{id}" in route.path else {})
     return [

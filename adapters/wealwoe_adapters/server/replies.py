@@ -1,4 +1,4 @@
-"""Replies as text, and the refusals that the server adds to the protocol's."""
+"""The refusals that the server adds to the protocol's, and the status of each reply."""
 
 import logging
 from typing import Literal
@@ -6,7 +6,6 @@ from typing import Literal
 from wealwoe.errors import LogError, Refused, StoreError, WealwoeError
 from wealwoe.log.json_form import Json
 from wealwoe.log.shapes import Malformed
-from wealwoe.views.encoding import dumps as dumps
 from wealwoe.views.encoding import to_json
 from wealwoe.views.replies import Refusal
 

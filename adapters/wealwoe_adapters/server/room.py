@@ -13,10 +13,8 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
-from wealwoe.commands import Abandon, Command, DeclareKey, HandOver
-from wealwoe.dispatcher import Dispatcher
+from wealwoe.commands import Abandon
 from wealwoe.errors import Refused, StaleLog
-from wealwoe.host.spelling import spelling
 from wealwoe.state import State
 from wealwoe.table import Table
 from wealwoe.views import to_text
@@ -27,6 +25,7 @@ from wealwoe_adapters.server.history import History
 from wealwoe_adapters.server.limits import Limits
 from wealwoe_adapters.server.presence import Presence
 from wealwoe_adapters.server.replies import EXPECTED, log, unauthorized
+from wealwoe_adapters.server.served import Served
 from wealwoe_adapters.server.tokens import Holder, Tokens
 from wealwoe_adapters.stores import FullStore, resume_table
 
@@ -51,35 +50,8 @@ class News(NamedTuple):
     scene: Scene | None
 
 
-class _Served(Dispatcher):
-    def __init__(self, table: Table, history: History, tokens: Tokens) -> None:
-        super().__init__(table)
-        self._history, self._tokens = history, tokens
-
-    def take_texts(self, most: int) -> list[str]:
-        """The messages of the last few new records. Their states would be most of a room's size."""
-        new = [self._recent.pop() for _ in range(min(most, len(self._recent)))]
-        self._recent.clear()
-        return [to_text(played.update()) for played in reversed(new)]
-
-    def _vet(self, command: Command) -> None:
-        if isinstance(command, DeclareKey):
-            raise Refused(
-                "not-allowed", "The server signs this table's receipts, with its own key."
-            )
-        state = self._table.state
-        if isinstance(command, HandOver) and command.by == state.gm:
-            to = spelling(state, command.to)
-            if state.seat(to) and all(h.seat != to for h in self._tokens.holders().values()):
-                raise Refused("not-allowed", f"{to} has no link to be the GM by. Make one first.")
-
-    def _state_at(self, seq: int) -> State:
-        ((before, _, _),) = self._history.steps(seq, seq + 1)
-        return before
-
-
 class Room:
-    dispatcher: _Served  # there from the first turn on, and for turns only
+    dispatcher: Served  # there from the first turn on, and for turns only
 
     def __init__(self, store: FullStore, threads: Executor, limits: Limits, shared: bool) -> None:
         self.store, self.tokens, self.history = store, Tokens(store), History(store)
@@ -209,7 +181,7 @@ class Room:
     def _fresh_table(self) -> Table:
         if self._table is None:
             self._table = resume_table(self.store)
-            self.dispatcher = _Served(self._table, self.history, self.tokens)
+            self.dispatcher = Served(self._table, self.history, self.tokens)
         else:
             self._table.refresh()
         return self._table

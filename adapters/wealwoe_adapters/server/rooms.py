@@ -107,8 +107,8 @@ class Rooms:
         self.shelf.delete(bytes.fromhex(table))
         room.read_tokens()
 
-    def written_elsewhere(self, table_id: bytes | None) -> None:
-        """The shelf's wake-up, from any thread. None stands for any table."""
+    def written_elsewhere(self, table_id: bytes) -> None:
+        """The shelf's wake-up, from any thread."""
         with suppress(RuntimeError):  # the loop has closed
             self.loop.call_soon_threadsafe(self._look_again, table_id)
 
@@ -169,10 +169,9 @@ class Rooms:
             raise Denied("unavailable", "This server has as many tables in play as it allows.", 10)
         self._rooms.pop(idle).stop()
 
-    def _look_again(self, table_id: bytes | None) -> None:
-        for room in self._rooms.values() if table_id is None else [self._rooms.get(table_id)]:
-            if room and room.followers:
-                room.look_again()
+    def _look_again(self, table_id: bytes) -> None:
+        if (room := self._rooms.get(table_id)) and room.followers:
+            room.look_again()
 
     async def _poll(self) -> None:
         """A safety net for lost wake-ups, spread out so that the tables never all read at once."""

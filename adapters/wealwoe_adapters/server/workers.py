@@ -14,7 +14,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from wealwoe_adapters.server import worker
 from wealwoe_adapters.server.replies import Denied
@@ -34,13 +34,10 @@ class Workers:
         self._last = _Lane(count, seconds, None)
 
     async def run(self, asker: Asker, job: Callable[..., T], *args: object) -> T:
-        result: T
         for lane in self._short:
             with suppress(worker.OutOfTime):
-                result = await lane.run(asker, job, args)
-                return result
-        result = await self._last.run(asker, job, args)
-        return result
+                return await lane.run(asker, job, args)
+        return await self._last.run(asker, job, args)
 
     def close(self) -> None:
         for lane in (*self._short, self._last):
@@ -56,7 +53,7 @@ class _Lane:
         self._idle: list[_Process] = []
         self._all: set[_Process] = set()
 
-    async def run(self, asker: Asker, job: Callable[..., Any], args: tuple[object, ...]) -> Any:
+    async def run(self, asker: Asker, job: Callable[..., T], args: tuple[object, ...]) -> T:
         return await self._threads.run(asker, partial(self._run, job, args))
 
     def close(self) -> None:
@@ -67,7 +64,8 @@ class _Lane:
         for process in list(self._all):
             self._bury(process)
 
-    def _run(self, job: Callable[..., Any], args: tuple[object, ...]) -> Any:
+    def _run(self, job: Callable[..., T], args: tuple[object, ...]) -> T:
+        result: T
         process = self._take()
         assert process.stdin and process.stdout
         timer = threading.Timer(self._seconds, process.kill)

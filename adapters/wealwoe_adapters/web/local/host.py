@@ -17,15 +17,13 @@ from wealwoe.commands import Join
 from wealwoe.dispatcher import Dispatcher, Played
 from wealwoe.errors import Refused
 from wealwoe.host.spelling import spelling
-from wealwoe.log import frames
 from wealwoe.log.json_form import Json, from_json
-from wealwoe.log.json_lines import record_to_line
 from wealwoe.slow_questions import SlowQuestion
 from wealwoe.views import View, to_json
 from wealwoe.views.replies import state_updates
 from wealwoe_adapters.server import bodies, claims, slow
 from wealwoe_adapters.server.given import read_query, read_start
-from wealwoe_adapters.server.history import History, log_name
+from wealwoe_adapters.server.history import LOG_TYPES, History, log_chunks, log_name
 from wealwoe_adapters.server.replies import EXPECTED, Denied, failure, status_of, unauthorized
 from wealwoe_adapters.server.tokens import Holder
 from wealwoe_adapters.stores import resume_table
@@ -178,11 +176,9 @@ class Host:
                 return self._history.state(to, state.seq)
             case "GET", "story":
                 return self._history.story(read_query(given, bodies.StoryQuery), state.seq)
-            case "GET", "log" if read_query(given, bodies.LogQuery).format == "jsonl":
-                lines = "".join(f"{record_to_line(record)}\n" for record in self._table.read())
-                return "application/jsonl", lines.encode()
             case "GET", "log":
-                return "application/octet-stream", self._log()
+                form = read_query(given, bodies.LogQuery).format
+                return LOG_TYPES[form], self._log(form)
             case "GET", "report":
                 roll = read_query(given, bodies.ReportQuery).roll
                 with self._log_file() as log:
@@ -198,8 +194,8 @@ class Host:
                 return self._sit(body or {})
         raise Denied("not-found", f"A table that is kept in a browser has no {method} {route}.")
 
-    def _log(self) -> bytes:
-        return frames.HEADER + b"".join(frames.frame(*entry[1:]) for entry in self._store.read())
+    def _log(self, form: str = "wwlog") -> bytes:
+        return b"".join(log_chunks(self._store, self._table.state.seq, form))
 
     @contextmanager
     def _log_file(self) -> Iterator[Path]:
