@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta, tzinfo
 
 from wealwoe.errors import Refused
 
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _IMPOSSIBLE = "an impossible date"
 
 
@@ -22,9 +22,13 @@ def zone_named(name: str) -> tzinfo:
 
 def moment(time: int, zone: tzinfo | None) -> datetime | None:
     try:
-        return (_EPOCH + timedelta(milliseconds=time)).astimezone(zone)
+        return (EPOCH + timedelta(milliseconds=time)).astimezone(zone)
     except (OverflowError, ValueError, OSError):
         return None
+
+
+def milliseconds(at: datetime) -> int:
+    return (at - EPOCH) // timedelta(milliseconds=1)
 
 
 def when(time: int, zone: tzinfo | None = UTC) -> str:

@@ -161,6 +161,7 @@ def test_a_formulas_note_stays_text():
     assert "\x1b" not in odds(f"compare {formula} --plot note.png")
     columns = {row["column"] for row in csv.DictReader(io.StringIO(odds("compare +d4 --csv")))}
     assert "'+d4" in columns
+    assert "[a;'=1]" in odds("compare 'd4 [a;=1]' --csv")  # some spreadsheets split at semicolons
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,8 @@ from wealwoe.notation.checking import check
 from wealwoe.notation.grammar import parse
 from wealwoe_adapters.bridges.found import (
     LARGEST,
-    MOST_DICE,
+    NO_TIME,
+    UNKNOWN,
     BadRoll,
     Die,
     Moment,
@@ -26,6 +27,8 @@ from wealwoe_adapters.bridges.found import (
     dropped,
     excerpt,
     is_possible,
+    kept_sum,
+    refuse_too_many,
     tidy,
 )
 
@@ -57,14 +60,13 @@ class Amount:
 
 def of_dice(dice: Iterable[Die]) -> Amount:
     dice = tuple(dice)
-    return Amount(sum(die.counts_for for die in dice if die.kept), dice)
+    return Amount(kept_sum(dice), dice)
 
 
 def gather(parts: Sequence[Amount], value: float | None, *, is_sum: bool) -> Amount:
     """One amount of that value, with all that its parts hold."""
     dice = tuple(die for part in parts for die in part.dice)
-    if len(dice) > MOST_DICE:
-        raise BadRoll(f"more than {MOST_DICE:,} dice")
+    refuse_too_many(dice)
     return Amount(
         value,
         dice,
@@ -214,18 +216,17 @@ def checked_roll(
     *,
     place: str,
     source: str,
-    who: str,
-    when: Moment,
-    label: str,
     formula: str,
+    who: str = UNKNOWN,
+    when: Moment = NO_TIME,
+    label: str = "",
     whole: bool = False,
 ) -> Roll:
     """Hold an amount against the total that the file claims. `whole`: the tool cuts fractions."""
     dice, unchecked = amount.dice, amount.unchecked
     if not dice:
         raise BadRoll("a sum without dice")
-    if len(dice) > MOST_DICE:
-        raise BadRoll(f"more than {MOST_DICE:,} dice")
+    refuse_too_many(dice)
     if total is not None and abs(total) > LARGEST:
         raise BadRoll(f"a total beyond {LARGEST:,}")
     strays = [die for die in dice if not is_possible(die)]
@@ -242,7 +243,7 @@ def checked_roll(
         if abs(value - total) > 1e-6 and not (short and _has_inexact_floats(formula)):
             faults.append(f"The total is {tidy(total)}, but the roll comes to {tidy(value)}.")
         if amount.is_sum:
-            modifier = tidy(value - sum(die.counts_for for die in dice if die.kept))
+            modifier = tidy(value - kept_sum(dice))
     if faults and amount.doubt:
         unchecked = unchecked or (f"The roll is not checked: {amount.doubt}.",)
         odd = {die.sides for die in strays}  # such a die is marked in a way of its own

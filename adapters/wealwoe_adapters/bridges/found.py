@@ -1,5 +1,7 @@
 """What a reader finds in another tool's file: rolls, what it skipped, and what it had to assume."""
 
+from collections.abc import Iterable, Sized
+
 from attrs import frozen
 
 from wealwoe.errors import WealwoeError
@@ -36,6 +38,15 @@ class Die:
     @property
     def counts_for(self) -> int:
         return self.face if self.value is None else self.value
+
+
+def kept_sum(dice: Iterable[Die]) -> int:
+    return sum(die.counts_for for die in dice if die.kept)
+
+
+def refuse_too_many(dice: Sized) -> None:
+    if len(dice) > MOST_DICE:
+        raise BadRoll(f"more than {MOST_DICE:,} dice")
 
 
 def is_possible(die: Die) -> bool:

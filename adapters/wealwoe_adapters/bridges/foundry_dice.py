@@ -17,7 +17,15 @@ from wealwoe_adapters.bridges.checks import (
     unknown,
 )
 from wealwoe_adapters.bridges.documents import objects, parsed, text_of
-from wealwoe_adapters.bridges.found import MOST_DICE, BadRoll, Die, counting, excerpt, is_number
+from wealwoe_adapters.bridges.found import (
+    MOST_DICE,
+    BadRoll,
+    Die,
+    counting,
+    excerpt,
+    is_number,
+    refuse_too_many,
+)
 from wealwoe_adapters.bridges.workings import NOT_THROWN
 
 # Foundry's own classes, and those of dnd5e and pf2e that are known to add up as they do.
@@ -162,8 +170,7 @@ def _dice(data: Mapping[str, Any], depth: int) -> Amount:
     results = objects(data["results"])
     if count and not results:
         raise BadRoll("dice that were never thrown")
-    if len(results) > MOST_DICE:
-        raise BadRoll(f"more than {MOST_DICE:,} dice")
+    refuse_too_many(results)
     dice = []
     for result in results:
         shown, counted = _whole(result.get("result")), _whole(result.get("count"))

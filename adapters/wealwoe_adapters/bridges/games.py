@@ -20,7 +20,7 @@ from wealwoe.systems.plain import formula_of
 from wealwoe.systems.two_d10 import D10
 from wealwoe.terms import ImportedRoll
 from wealwoe_adapters.bridges import moments
-from wealwoe_adapters.bridges.found import Die, Roll, counting
+from wealwoe_adapters.bridges.found import Die, Roll, counting, kept_sum
 
 SOURCE = "wealwoe"
 
@@ -48,8 +48,7 @@ class Played:
         roll = self.roll
         if roll.modifier is not None:
             return roll.modifier
-        kept = sum(die.counts_for for die in roll.dice if die.kept)
-        return 0 if roll.total is None else roll.total - kept
+        return 0 if roll.total is None else roll.total - kept_sum(roll.dice)
 
     @property
     def reading(self) -> str:
@@ -170,7 +169,7 @@ def played_of(
             formula=terms.formula or "",
             dice=tuple(dice),
             total=total,
-            modifier=total - sum(die.counts_for for die in dice if die.kept) if is_sum else None,
+            modifier=total - kept_sum(dice) if is_sum else None,
         ),
         number=roll.roll,
         seat=roll.seat,

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
+from wealwoe.narration.phrases import counted
 from wealwoe_adapters.bridges.found import Die, Found, Note, Roll
 from wealwoe_adapters.text import printable
 
@@ -95,7 +96,7 @@ class Listing:
             more = f" and {count - 1:,} more" if count > 1 else ""
             yield printable(f"  {first}{more}: {text}") + "\n"
         rolls, kinds = self.counts["rolls"], ", ".join(self._sources)
-        yield f"\n{rolls:,} roll{'' if rolls == 1 else 's'} read"
+        yield f"\n{counted(rolls, 'roll')} read"
         yield printable(f" ({kinds}): " if kinds else ": ")
         yield (
             f"{self.counts['failed']:,} failed a check, {self.counts['unchecked']:,} could not be "
@@ -134,5 +135,5 @@ def _roll_line(roll: Roll) -> str:
 
 
 def _face(die: Die) -> str:
-    counted = "" if die.value is None else f" as {die.value}"
-    return f"{die.face}{counted}" if die.kept else f"{die.face} dropped"
+    value = "" if die.value is None else f" as {die.value}"
+    return f"{die.face}{value}" if die.kept else f"{die.face} dropped"

@@ -8,7 +8,7 @@ from wealwoe.log.frames import MAGIC
 from wealwoe.log.json_lines import EXCERPT
 from wealwoe.log.records import Record, open_records
 from wealwoe_adapters.stores import read_entries
-from wealwoe_adapters.text import open_text
+from wealwoe_adapters.text import first_bytes, open_text
 
 TORN = "The log's last record is unfinished, as after a crash, and is left out."
 
@@ -39,5 +39,4 @@ def whole_log(path: Path, warn: Callable[[str], None]) -> Iterator[Record]:
 
 
 def _is_binary(path: Path) -> bool:
-    with path.open("rb") as file:
-        return MAGIC[1:6] in file.read(len(MAGIC))
+    return MAGIC[1:6] in (first_bytes(path, len(MAGIC)) or b"")

@@ -5,12 +5,12 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 
+from wealwoe_adapters import dates
 from wealwoe_adapters.bridges.found import Moment
 
 NO_ZONE = "Times name no time zone, and are read as UTC."
 NO_DATE = "Times without a full date in one clear order are kept as text only."
 
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _YEAR_10000 = 253_402_300_800_000
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _DAY_AND_TIME = re.compile(r"(.{1,30}?)(?:,? (\d\d?:\d\d(?::\d\d)?) ?([AP]M)?)?", re.IGNORECASE)
@@ -24,7 +24,7 @@ def from_ms(ms: object) -> Moment:
     """The moment of a count of milliseconds, or no moment if it is not one."""
     if isinstance(ms, bool) or not isinstance(ms, int | float) or not 0 <= ms < _YEAR_10000 - 1:
         return Moment()
-    when = _EPOCH + timedelta(milliseconds=round(ms))
+    when = dates.EPOCH + timedelta(milliseconds=round(ms))
     return Moment(when.isoformat(timespec="milliseconds").replace("+00:00", "Z"), round(ms))
 
 
@@ -36,7 +36,7 @@ def from_text(text: str) -> tuple[Moment, str | None]:
     when = _parse(text)
     if when is None:
         return Moment(text), NO_DATE
-    ms = (when.replace(tzinfo=when.tzinfo or UTC) - _EPOCH) // timedelta(milliseconds=1)
+    ms = dates.milliseconds(when.replace(tzinfo=when.tzinfo or UTC))
     return Moment(text, from_ms(ms).ms), None if when.tzinfo else NO_ZONE
 
 

@@ -8,7 +8,14 @@ from attrs import evolve, frozen
 from wealwoe.notation.tree import Step
 from wealwoe_adapters.bridges import checks
 from wealwoe_adapters.bridges.checks import Amount, unknown
-from wealwoe_adapters.bridges.found import MOST_DICE, BadRoll, Die, counting, excerpt
+from wealwoe_adapters.bridges.found import (
+    MOST_DICE,
+    BadRoll,
+    Die,
+    counting,
+    excerpt,
+    refuse_too_many,
+)
 
 MARK = "\ue000"
 """Stands for one die in the text of a roll's working."""
@@ -32,8 +39,7 @@ class Shown:
 
 def amount(formula: str, working: str, shown: Sequence[Shown]) -> Amount:
     """The checked amount of a roll, from its formula and the working with its dice marked."""
-    if len(shown) > MOST_DICE:
-        raise BadRoll(f"more than {MOST_DICE:,} dice")
+    refuse_too_many(shown)
     if len(formula) + len(working) > 20 * MOST_DICE:
         raise BadRoll(f"more than {20 * MOST_DICE:,} characters")
     from_table = re.search(r"\dt\[", formula.lower()) is not None

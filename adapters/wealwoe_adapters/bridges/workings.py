@@ -13,12 +13,12 @@ from wealwoe.notation.grammar import MOST_DEPTH
 from wealwoe_adapters.bridges import checks
 from wealwoe_adapters.bridges.checks import Amount
 from wealwoe_adapters.bridges.found import (
-    MOST_DICE,
     BadRoll,
     Die,
     counting,
     excerpt,
     is_possible,
+    refuse_too_many,
     tens_die,
     tidy,
 )
@@ -222,8 +222,7 @@ def _dice(match: re.Match[str], marked: bool, *, hidden: bool) -> Amount:
     """One term. Inside a struck member (`hidden`) Avrae does not mark single dice."""
     text = f"{match['count']}d{match['sides'].replace('?', '1')}{match['steps']}".lower()
     cells = match["faces"].split(",") if match["faces"].strip() else []
-    if len(cells) > MOST_DICE:
-        raise BadRoll(f"more than {MOST_DICE:,} dice")
+    refuse_too_many(cells)
     sides = int(match["sides"]) if match["sides"].isdecimal() else None
     dice, struck = [], False
     for cell in cells:

@@ -13,6 +13,7 @@ import click
 from wealwoe.errors import Refused, WealwoeError
 from wealwoe.log.records import open_records
 from wealwoe_adapters.terminal.painter import Painter, Progress
+from wealwoe_adapters.text import first_bytes
 
 if TYPE_CHECKING:
     from wealwoe.auditing.audit import Audit
@@ -160,10 +161,8 @@ def _read_notes(path: Path) -> "Evidence":
     from wealwoe.trust.evidence_file import SNIFFED, Evidence, is_evidence
     from wealwoe_adapters.text import open_text, printable
 
-    if path.is_file():
-        with path.open("rb") as file:
-            if is_evidence(file.read(SNIFFED)):
-                return _read_log(path, once=False)
+    if (start := first_bytes(path, SNIFFED)) and is_evidence(start):
+        return _read_log(path, once=False)
 
     def warn(what: str) -> None:
         click.echo(printable(f"{click.format_filename(path)}: {what}"), err=True)
@@ -202,10 +201,8 @@ def _check_page(page: Path, log: Path) -> None:
 
 
 def _is_page(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return file.read(14).lower() in (b"", b"<!doctype html")
+    start = first_bytes(path, 14)
+    return start is not None and start.lower() in (b"", b"<!doctype html")
 
 
 def _write_page(page: Path, log: "Log", roll: int | None, found: "Audit", name: str) -> None:

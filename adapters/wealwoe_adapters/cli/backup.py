@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from wealwoe_adapters.cli.store_options import counted, raise_failures, store_option
+from wealwoe_adapters.cli.store_options import raise_failures, size_of, store_option
 from wealwoe_adapters.stores import open_shelf
 from wealwoe_adapters.stores.backups import back_up
 from wealwoe_adapters.terminal.painter import busy
@@ -22,5 +22,5 @@ def command(file: Path, store: str) -> None:
     """
     with open_shelf(store, readonly=True) as shelf, busy("Backing up"):
         tally = back_up(shelf, file)
-    click.echo(f"Saved {counted(tally)}, with secrets, in {printable(str(file))}.")
+    click.echo(f"Saved {size_of(tally)}, with secrets, in {printable(str(file))}.")
     raise_failures(tally.failures)

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 import click
 
 from wealwoe.errors import DamagedLog, LogError, StoreError, WealwoeError
+from wealwoe.narration.phrases import counted
 from wealwoe_adapters.cli.store_options import raise_failures
 from wealwoe_adapters.stores import FileStore, FullStore, Shelf, copy_log, open_shelf, state_at
 from wealwoe_adapters.stores.copying import require_secrets_beside
@@ -56,7 +57,7 @@ def command(source: str, target: str, table: str | None, secrets: bool) -> None:
                 failures[table_id] = error
             else:
                 click.echo(
-                    f"Table {table_id.hex()}: copied {count:,} new record{'s' * (count != 1)}, "
+                    f"Table {table_id.hex()}: copied {counted(count, 'new record')}, "
                     f"{'with' if secrets else 'without'} secrets."
                 )
     raise_failures(failures)

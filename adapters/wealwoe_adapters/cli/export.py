@@ -6,18 +6,16 @@ import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from wealwoe.history.stretch import WHOLE
+from wealwoe.log.frames import HEADER, frame
+from wealwoe.log.records import Record
 from wealwoe_adapters.cli.forged_logs import explaining_forgery
 from wealwoe_adapters.cli.stretches import stretch_options
 from wealwoe_adapters.picking import Asked, Picked
 from wealwoe_adapters.text import printable
-
-if TYPE_CHECKING:
-    from wealwoe.log.records import Record
 
 _FORMS = ("jsonl", "markdown", "csv", "foundry", "foundry-11", "wwlog")
 _BY_SUFFIX = {".md": "markdown", ".csv": "csv", ".wwlog": "wwlog"}
@@ -86,11 +84,9 @@ def _write(log: Path, form: str, output: Path | None, picked: Picked | None) -> 
         file.writelines(parts)
 
 
-def _encoded(records: Iterable["Record"], form: str, picked: Picked | None) -> Iterator[bytes]:
+def _encoded(records: Iterable[Record], form: str, picked: Picked | None) -> Iterator[bytes]:
     stretch, title = (picked.stretch, picked.title) if picked else (WHOLE, "")
     if form == "wwlog":
-        from wealwoe.log.frames import HEADER, frame
-
         yield HEADER
         yield from (frame(record.body, record.hash) for record in records)
     elif form == "jsonl":

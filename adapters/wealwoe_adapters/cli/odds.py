@@ -8,11 +8,14 @@ from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 import click
+from attrs import evolve
 
-from wealwoe import Options, State, limits
+from wealwoe import State, limits
 from wealwoe.field_types import Dialect, Kind, Side, Terrain, Tie
 from wealwoe.systems.registry import INSTALLED
 from wealwoe_adapters.cli.odds_tables import arguments
+from wealwoe_adapters.cli.odds_tables.asking import formula_of, options_of, question_of
+from wealwoe_adapters.cli.odds_tables.output import show
 from wealwoe_adapters.cli.rules import Rules
 
 F = TypeVar("F", bound=Callable[..., None])
@@ -149,13 +152,9 @@ def roll(
     other's dice; of two halflings, the first plays against the second's best solo play, and the
     second answers that.
     """
-    from attrs import evolve
-
     from wealwoe.odds import Odds
     from wealwoe.odds.answers import odds_for, odds_json
     from wealwoe_adapters.cli.odds_tables import one_roll
-    from wealwoe_adapters.cli.odds_tables.asking import formula_of, question_of
-    from wealwoe_adapters.cli.odds_tables.output import show
 
     dice = formula_of(" ".join(formula), flags)
     # Plain dice have no DC at a table, but here one is just a total to reach.
@@ -179,7 +178,6 @@ def compare(
 ) -> None:
     """d20, 2d10 and 3d6 side by side, or up to 20 formulas."""
     from wealwoe_adapters.cli.odds_tables import views
-    from wealwoe_adapters.cli.odds_tables.output import show
 
     show(views.compare(_few(formulas, "formulas"), modifier, dialect), **output)
 
@@ -194,10 +192,9 @@ def target_dice(
 ) -> None:
     """Target dice against DCs, beside the d20."""
     from wealwoe_adapters.cli.odds_tables import views
-    from wealwoe_adapters.cli.odds_tables.output import show
 
     rows, columns = sorted(set(dcs)) or range(5, 26), _few(modifiers, "modifiers") or range(-3, 4)
-    show(views.target_dice(rows, columns, _table_options(options)), **output)
+    show(views.target_dice(rows, columns, options_of(options)), **output)
 
 
 @command.command()
@@ -208,9 +205,8 @@ def target_dice(
 def crits(dc: int, modifier: int, options: dict[str, Any], **output: Any) -> None:
     """Actlite's crits, by advantage."""
     from wealwoe_adapters.cli.odds_tables import views
-    from wealwoe_adapters.cli.odds_tables.output import show
 
-    show(views.crits(dc, modifier, _table_options(options)), **output)
+    show(views.crits(dc, modifier, options_of(options)), **output)
 
 
 @command.command()
@@ -220,9 +216,8 @@ def crits(dc: int, modifier: int, options: dict[str, Any], **output: Any) -> Non
 def encounters(modifiers: tuple[int, ...], options: dict[str, Any], **output: Any) -> None:
     """Turns until an encounter, for each kind of check."""
     from wealwoe_adapters.cli.odds_tables import views
-    from wealwoe_adapters.cli.odds_tables.output import show
 
-    show(views.waits(_few(modifiers, "modifiers") or range(6), _table_options(options)), **output)
+    show(views.waits(_few(modifiers, "modifiers") or range(6), options_of(options)), **output)
 
 
 @command.command()
@@ -239,9 +234,8 @@ def route(hexes: list[tuple[Terrain, bool]], options: dict[str, Any], **output: 
     wealwoe odds route plains+road:2 forest mountains
     """
     from wealwoe_adapters.cli.odds_tables import views
-    from wealwoe_adapters.cli.odds_tables.output import show
 
-    show(views.route(hexes, _table_options(options)), **output)
+    show(views.route(hexes, options_of(options)), **output)
 
 
 @command.command()
@@ -256,7 +250,6 @@ def route(hexes: list[tuple[Terrain, bool]], options: dict[str, Any], **output: 
 def pools(share: Fraction, **output: Any) -> None:
     """The long-run spread of the Weal and Woe pools."""
     from wealwoe_adapters.cli.odds_tables import views
-    from wealwoe_adapters.cli.odds_tables.output import show
 
     show(views.pools(share), **output)
 
@@ -273,7 +266,7 @@ def throw(dice: tuple[str, ...], options: dict[str, Any], as_json: bool) -> None
     """
     from wealwoe_adapters.cli.odds_tables import views
 
-    ways = views.throws(list(map(arguments.read_die, dice)), _table_options(options))
+    ways = views.throws(list(map(arguments.read_die, dice)), options_of(options))
     if as_json:
         click.echo(json.dumps(ways))
     else:
@@ -287,9 +280,3 @@ def _few(given: tuple[Any, ...], what: str) -> list[Any]:
     if len(distinct) > _MOST_COLUMNS:
         raise click.UsageError(f"A table can have {_MOST_COLUMNS} {what} at most.")
     return distinct
-
-
-def _table_options(given: dict[str, Any]) -> Options:
-    from wealwoe_adapters.cli.odds_tables.asking import options_of
-
-    return options_of(given)

@@ -87,6 +87,5 @@ def tell(log: Path, to: int | None = None, stretch: Stretch = WHOLE) -> State:
         painter.echo("Nothing has happened yet.")
         return state
     painter.echo(f"\nAfter {counted(state.seq, 'record')}:")
-    for line in board.standing(painter, state):
-        painter.echo(board.MARGIN + line)
+    painter.indent(board.standing(painter, state))
     return state

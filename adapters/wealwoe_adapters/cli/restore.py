@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from wealwoe_adapters.cli.store_options import counted, one_table, raise_failures, store_option
+from wealwoe_adapters.cli.store_options import one_table, raise_failures, size_of, store_option
 from wealwoe_adapters.stores import open_shelf
 from wealwoe_adapters.stores.backups import restore
 from wealwoe_adapters.stores.sqlite import SqliteShelf
@@ -26,5 +26,5 @@ def command(file: Path, store: str, table: str | None) -> None:
         with open_shelf(store) as shelf, busy("Restoring"):
             tally = restore(backup, shelf, ids)
     whole = len(ids) - len(tally.copied) - len(tally.failures)
-    click.echo(f"Restored {counted(tally)}." + f" {whole:,} needed nothing." * bool(whole))
+    click.echo(f"Restored {size_of(tally)}." + f" {whole:,} needed nothing." * bool(whole))
     raise_failures(tally.failures)

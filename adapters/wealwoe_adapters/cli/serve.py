@@ -7,7 +7,7 @@ import socket
 import click
 
 from wealwoe.errors import StoreError
-from wealwoe_adapters.cli.store_options import one_table, store_option
+from wealwoe_adapters.cli.store_options import find_table, store_option
 
 _EVERY_ADDRESS = ("0.0.0.0", "::", "")
 
@@ -159,8 +159,7 @@ def _gm_seat(url: str, table: str) -> str:
     from wealwoe_adapters.server.tokens import Tokens, hash_of, new_token
     from wealwoe_adapters.stores import open_shelf, state_at
 
-    with open_shelf(url, readonly=True) as shelf:  # so that a mistyped path makes no new store
-        table_id = one_table(shelf.tables(), table)
+    table_id = find_table(url, table)
     with open_shelf(url) as shelf:
         store, token = shelf.store(table_id), new_token()
         if store is None or not (state := state_at(store)).gm:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from wealwoe.errors import StoreError, WealwoeError
+from wealwoe.narration.phrases import counted
 
 if TYPE_CHECKING:
     from wealwoe_adapters.stores.backups import Tally
@@ -35,9 +36,16 @@ def one_table(ids: list[bytes], start: str) -> bytes:
     return found[0]
 
 
-def counted(tally: "Tally") -> str:
-    tables, records = len(tally.copied), sum(tally.copied.values())
-    return f"{tables:,} table{'s' * (tables != 1)} ({records:,} record{'s' * (records != 1)})"
+def find_table(url: str, start: str) -> bytes:
+    from wealwoe_adapters.stores import open_shelf
+
+    with open_shelf(url, readonly=True) as shelf:  # so that a mistyped path makes no new store
+        return one_table(shelf.tables(), start)
+
+
+def size_of(tally: "Tally") -> str:
+    records = sum(tally.copied.values())
+    return f"{counted(len(tally.copied), 'table')} ({counted(records, 'record')})"
 
 
 def raise_failures(failures: dict[bytes, WealwoeError]) -> None:

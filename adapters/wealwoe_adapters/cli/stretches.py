@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable
-from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from datetime import date, datetime, time, timedelta, tzinfo
 from typing import Any
 
 import click
@@ -13,7 +13,6 @@ from wealwoe_adapters import dates
 from wealwoe_adapters.picking import Asked
 
 DAY_STARTS = time(6)
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 _ZONE = click.option(
     "--zone",
@@ -82,7 +81,7 @@ def _moment(text: str | None, zone: tzinfo | None, days_on: int) -> int | None:
             moment = datetime.fromisoformat(text)
         if moment.tzinfo is None:
             moment = moment.replace(tzinfo=zone) if zone else moment.astimezone()
-        return (moment - _EPOCH) // timedelta(milliseconds=1)
+        return dates.milliseconds(moment)
     except (ValueError, OverflowError, OSError):
         raise click.UsageError(
             f"{text[:40]!r} is not a date. Write it as 2026-03-14, or as 2026-03-14T19:30."

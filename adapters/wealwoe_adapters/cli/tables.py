@@ -1,14 +1,15 @@
 """`wealwoe tables`: what a server's store holds."""
 
 import json
-from datetime import UTC, datetime, timedelta
+from datetime import UTC
 from typing import Any
 
 import click
 
 from wealwoe.errors import WealwoeError
 from wealwoe.log.store import read_records
-from wealwoe_adapters.cli.store_options import one_table, raise_failures, store_option
+from wealwoe_adapters import dates
+from wealwoe_adapters.cli.store_options import find_table, raise_failures, store_option
 from wealwoe_adapters.stores import FullStore, open_shelf, state_at
 from wealwoe_adapters.text import printable
 
@@ -54,26 +55,18 @@ def _summary(log: FullStore) -> dict[str, Any]:
     if not state.seq:
         return {"records": 0, "last_played": None, "rules": None, "seats": 0, "gm": None}
     (last,) = read_records(log, state.seq - 1, 1)
+    played = dates.moment(last.time, UTC)
     return {
         "records": state.seq,
-        "last_played": _moment(last.time),
+        "last_played": played and f"{played:%Y-%m-%dT%H:%M:%SZ}",
         "rules": state.rules,
         "seats": len(state.seats),
         "gm": state.gm,
     }
 
 
-def _moment(milliseconds: int) -> str | None:
-    try:
-        moment = datetime.fromtimestamp(0, UTC) + timedelta(milliseconds=milliseconds)
-    except OverflowError:
-        return None
-    return f"{moment:%Y-%m-%dT%H:%M:%SZ}"
-
-
 def _delete(store: str, given: str) -> None:
-    with open_shelf(store, readonly=True) as shelf:  # so that a mistyped path makes no new store
-        table_id = one_table(shelf.tables(), given)
+    table_id = find_table(store, given)
     if table_id.hex() != given.strip().lower():
         raise WealwoeError(f"Deleting is for good, so give the whole id: {table_id.hex()}.")
     with open_shelf(store) as shelf:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from wealwoe_adapters.fairness import sentences
 from wealwoe_adapters.fairness.judging import Group, Report
-from wealwoe_adapters.text import printable
+from wealwoe_adapters.text import first_bytes, printable
 
 _OPENING = '<!doctype html>\n<html lang="en" class="wealwoe-dice-report">\n'
 
@@ -32,10 +32,7 @@ th, td { text-align: right; padding: 0 .4rem 0 0; font-weight: 400; white-space:
 
 def may_replace(path: Path) -> bool:
     """Whether a file is an earlier report, or empty: anything else may be someone's only copy."""
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return file.read(len(_OPENING)) in (b"", _OPENING.encode())
+    return first_bytes(path, len(_OPENING)) in (b"", _OPENING.encode())
 
 
 def as_html(report: Report, name: str) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 
 from attrs import frozen
 
+from wealwoe.narration.phrases import counted
 from wealwoe_adapters.bridges.found import UNKNOWN
 from wealwoe_adapters.fairness.judging import Group, Report
 from wealwoe_adapters.fairness.statistics import LIKELY, RATE
@@ -35,10 +36,10 @@ def summary(report: Report) -> str:
     groups, flagged = len(report.groups), sum(group.suspect for group in report.groups)
     if not groups:
         return "There are no throws to test."
-    throws = _counted(sum(group.count for group in report.groups), "throw")
+    throws = counted(sum(group.count for group in report.groups), "throw")
     if not flagged:
         return (
-            f"No bias was found in {throws}, in {_counted(groups, 'group')} by person and die. "
+            f"No bias was found in {throws}, in {counted(groups, 'group')} by person and die. "
             "That does not rule one out: each group says how large a bias could have shown."
         )
     which = "The die stands" if groups == 1 else f"{flagged} of {groups} groups stand"
@@ -58,14 +59,14 @@ def verdict(group: Group) -> str:
     found = " and ".join(group.flags) or "no bias found"
     p = "p < 0.001" if group.p < 0.001 else f"p = {group.p:.3f}"
     sentences = [
-        f"{found.capitalize()} in {_counted(group.count, 'throw')} ({p}).",
+        f"{found.capitalize()} in {counted(group.count, 'throw')} ({p}).",
         f"The mean is {group.mean:.2f}, against {(group.sides + 1) / 2:g} expected.",
     ]
     if "uneven" in group.flags:
         most, least = max(group.counts), min(group.counts)
         sentences.append(
-            f"Face {group.counts.index(most) + 1} came up {_counted(most, 'time')} and face "
-            f"{group.counts.index(least) + 1} came up {_counted(least, 'time')}, against "
+            f"Face {group.counts.index(most) + 1} came up {counted(most, 'time')} and face "
+            f"{group.counts.index(least) + 1} came up {counted(least, 'time')}, against "
             f"{group.count / group.sides:,.1f} each."
         )
     highest = max(face for face, count in enumerate(group.counts, 1) if count)
@@ -152,7 +153,3 @@ def as_json(report: Report) -> dict[str, Any]:
         ],
         "notes": [{"note": note, "count": count} for note, count in report.notes.items()],
     }
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -105,9 +105,7 @@ def examine(
                     its = after.open_roll(number) or after.result(number) or before.result(number)
                     if not counter.picks(wanted, who, its.terms.label if its else "", event.grade):
                         continue
-                origin: Origin = "typed" if event.grade == "typed" else "engine"
-                for size, face in zip(event.sides, event.faces, strict=False):
-                    counter.add(who, size, origin, face)
+                counter.add_throw(who, event.grade, event.sides, event.faces)
     wanted.insist()
     if len(sealed) > len(revealed):
         counter.faces.notes[_HIDDEN] = len(sealed) - len(revealed)
@@ -121,8 +119,7 @@ def _count_unplayed(
     dice = event if isinstance(event, e.StrayRevealed) else event.secret
     who = event.seat if isinstance(event, e.StrayRevealed) else event.secret.command.by
     if dice.grade and counter.picks(wanted, who, "", dice.grade):
-        for size, face in zip(dice.sides, dice.faces, strict=False):
-            counter.add(who, size, "typed" if dice.grade == "typed" else "engine", face)
+        counter.add_throw(who, dice.grade, dice.sides, dice.faces)
 
 
 def examine_found(found: Iterable[Found], *, sides: int | None = None) -> Report:
@@ -168,9 +165,13 @@ class _Counter:
                 self.faces.notes[_NO_SIZE] += 1
                 self.highest = max(self.highest, die.face)
             else:
-                self.add(who, size, "imported", die.face)
+                self._add(who, size, "imported", die.face)
 
-    def add(self, who: str, size: int, origin: Origin, face: int) -> None:
+    def add_throw(self, who: str, grade: str, sides: Sequence[int], faces: Sequence[int]) -> None:
+        for size, face in zip(sides, faces, strict=False):
+            self._add(who, size, "typed" if grade == "typed" else "engine", face)
+
+    def _add(self, who: str, size: int, origin: Origin, face: int) -> None:
         if self.sides not in (None, size):
             self.faces.notes[f"Dice other than d{self.sides} are left out."] += 1
             return

@@ -13,9 +13,10 @@ from wealwoe.narration import narrate_events, narrate_record
 from wealwoe.narration.phrases import clipped, counted, listed
 from wealwoe.state import State
 from wealwoe.systems.registry import title_of, uses_pools
+from wealwoe_adapters.dates import when
 from wealwoe_adapters.reports import remarks, trust
 from wealwoe_adapters.reports.chart import PoolChart
-from wealwoe_adapters.reports.page import aside, page, section, tag, when
+from wealwoe_adapters.reports.page import aside, page, section, tag
 
 MOST_ROLLS = 200  #: Latest results listed
 _TOLD_OF_AN_UNDO = 3

@@ -8,7 +8,6 @@ from typing import TypeAlias
 from xml.etree.ElementTree import Element, tostring
 
 from wealwoe.auditing.audit import Audit
-from wealwoe_adapters.dates import when as when
 from wealwoe_adapters.text import printable
 
 Content: TypeAlias = "Element | str | Iterable[Content] | None"

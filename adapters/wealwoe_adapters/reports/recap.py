@@ -19,16 +19,14 @@ from wealwoe_adapters import dates
 from wealwoe_adapters.reports.chart import PoolChart
 from wealwoe_adapters.reports.dice import lying, tray
 from wealwoe_adapters.reports.page import aside, document, section, tag
+from wealwoe_adapters.text import first_bytes
 
 _OPENING = b'<!doctype html>\n<html lang="en" class="recap">'
 _HALF_A_DAY = 12 * 60 * 60 * 1000
 
 
 def is_recap(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return file.read(len(_OPENING)) == _OPENING
+    return first_bytes(path, len(_OPENING)) == _OPENING
 
 
 class RecapPage:

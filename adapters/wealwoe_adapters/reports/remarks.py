@@ -8,8 +8,9 @@ from wealwoe.auditing.audit import Remark
 from wealwoe.auditing.verdict import Kind, Verdict
 from wealwoe.log.tags import NAME_OF
 from wealwoe.narration.phrases import counted
+from wealwoe_adapters.dates import when
 from wealwoe_adapters.reports.dice import Tile, tray
-from wealwoe_adapters.reports.page import Content, aside, section, tag, when
+from wealwoe_adapters.reports.page import Content, aside, section, tag
 
 # Each kind has its own allowance, so that a flood of one cannot push another off the page.
 MOST_OF_A_KIND = 500  #: Notices or findings of one kind

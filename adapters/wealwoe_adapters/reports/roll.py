@@ -12,9 +12,10 @@ from wealwoe.log.records import Record
 from wealwoe.narration.phrases import attempt
 from wealwoe.state import POOL_DICE
 from wealwoe.systems.registry import uses_pools
+from wealwoe_adapters.dates import when
 from wealwoe_adapters.reports import remarks, trust
 from wealwoe_adapters.reports.dice import MOST_DICE, Tile, tile
-from wealwoe_adapters.reports.page import Content, aside, page, section, tag, when
+from wealwoe_adapters.reports.page import Content, aside, page, section, tag
 from wealwoe_adapters.reports.steps import pool_words, steps_section
 
 _PURPOSES = {

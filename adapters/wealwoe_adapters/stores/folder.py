@@ -15,6 +15,7 @@ from wealwoe.log.records import Record
 from wealwoe_adapters.stores import disk
 from wealwoe_adapters.stores.file import FileStore
 from wealwoe_adapters.stores.interface import (
+    SERVED_ELSEWHERE,
     TABLE_ID_BYTES,
     FullStore,
     Shelf,
@@ -81,7 +82,7 @@ class FolderShelf(Shelf):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             disk.sync_folder(self._folder.parent)
         if not readonly:
-            busy = f"Another program serves the tables in {folder}. For several, use PostgreSQL."
+            busy = SERVED_ELSEWHERE.format(folder)
             self._lock = disk.open_locked(folder / ".lock", busy)
 
     def create(self, table_id: bytes) -> FullStore:

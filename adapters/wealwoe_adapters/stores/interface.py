@@ -11,6 +11,7 @@ from wealwoe.log.store import Store
 Watcher = Callable[[bytes], None]
 
 TABLE_ID_BYTES = 16
+SERVED_ELSEWHERE = "Another program serves the tables in {}. For several, use PostgreSQL."
 
 
 class FullStore(Store, Protocol):

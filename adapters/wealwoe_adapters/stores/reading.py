@@ -9,7 +9,7 @@ from typing import TextIO
 from wealwoe import limits
 from wealwoe.log.frames import HEADER, MAGIC, Frames, check_header, name_other_kind
 from wealwoe.log.records import Entry, Record, open_records
-from wealwoe_adapters.text import marked_encoding, open_text
+from wealwoe_adapters.text import first_bytes, marked_encoding, open_text
 
 
 class Entries(Iterator[Entry]):
@@ -51,10 +51,7 @@ def looks_like_lines(start: bytes) -> bool:
 
 def is_framed(path: str | os.PathLike[str]) -> bool:
     """Whether this is a `.wwlog` that can be read at any place, as JSON or a pipe cannot."""
-    if not os.path.isfile(path):
-        return False
-    with open(path, "rb") as file:
-        return file.read(len(MAGIC)) == MAGIC
+    return first_bytes(path, len(MAGIC)) == MAGIC
 
 
 def _read(path: Path, tail: _Tail, opened: io.BufferedReader | None) -> Iterator[Entry]:

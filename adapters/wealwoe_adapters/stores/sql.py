@@ -83,6 +83,10 @@ def _keys(rows: list[Any]) -> list[bytes]:
     return [key for (key,) in rows]
 
 
+def _bytes_in(rows: list[Any]) -> bytes | None:
+    return rows[0][0] if rows and type(rows[0][0]) is bytes else None
+
+
 class SqlShelf(Shelf):
     @abstractmethod
     def query(self, statement: str, *values: object) -> list[Any]: ...
@@ -210,8 +214,7 @@ class SqlStore:
 
     def get_snapshot(self, slot: int) -> bytes | None:
         select = "SELECT data FROM wealwoe_snapshots WHERE table_id = ? AND slot = ?"
-        rows = self._shelf.query(select, self._id, slot)
-        return rows[0][0] if rows and type(rows[0][0]) is bytes else None
+        return _bytes_in(self._shelf.query(select, self._id, slot))
 
     def _lock(self, session: Session) -> None:
         lock = "UPDATE wealwoe_tables SET seq = seq WHERE id = ? RETURNING 1"
@@ -227,10 +230,8 @@ class SqlStore:
         session.announce(self._id)
 
     def _secret(self, run: Callable[..., list[Any]], name: bytes) -> bytes | None:
-        rows = run(
-            "SELECT value FROM wealwoe_secrets WHERE table_id = ? AND name = ?", self._id, name
-        )
-        return rows[0][0] if rows and type(rows[0][0]) is bytes else None
+        select = "SELECT value FROM wealwoe_secrets WHERE table_id = ? AND name = ?"
+        return _bytes_in(run(select, self._id, name))
 
     def _holds(self, session: Session, record: Record) -> bool:
         select = "SELECT hash FROM wealwoe_records WHERE table_id = ? AND seq = ?"

@@ -16,6 +16,7 @@ from typing import Any
 
 from wealwoe.errors import StoreError
 from wealwoe_adapters.stores import disk
+from wealwoe_adapters.stores.interface import SERVED_ELSEWHERE
 from wealwoe_adapters.stores.sql import Session, SqlShelf, T, check_schema, create_schema
 
 _OLDEST = (3, 35)  # for RETURNING
@@ -100,7 +101,7 @@ class SqliteShelf(SqlShelf):
         real.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         disk.create_private(real)  # SQLite gives its side files the same permissions.
         connection = self._connect(real, "mode=rw", held)
-        busy = f"Another program serves the tables in {self._path}. For several, use PostgreSQL."
+        busy = SERVED_ELSEWHERE.format(self._path)
         held.enter_context(disk.open_locked(disk.beside(real, ".lock"), busy, disk.OWNER_ONLY))
         held.callback(connection.close)  # before the lock is let go
         for setting in _SETTINGS:

@@ -14,9 +14,7 @@ from typing import Any, Self, TextIO, TypeVar
 
 import click
 
-from wealwoe.lines.pen import Pen, width
-
-__all__ = ["Painter", "Progress", "busy", "wants_colour"]
+from wealwoe.lines.pen import MARGIN, Pen, width
 
 T = TypeVar("T")
 
@@ -75,6 +73,11 @@ class Painter(Pen):
     def echo(self, line: str = "") -> None:
         click.echo(self.fit(line), file=self.stream, color=self.colour)
 
+    def indent(self, lines: Iterable[str]) -> None:
+        """Print drawn lines beside the margin that holds records' numbers."""
+        for line in lines:
+            self.echo(MARGIN + line if line else "")
+
     def fit(self, lines: str) -> str:
         """On a terminal, long lines break between words. In a pipe they stay whole."""
         if not self._terminal:
@@ -115,8 +118,8 @@ class Progress:
         """The items, each counted as it passes."""
         return self._counting(items) if self._shown else iter(items)
 
-    def advance(self, steps: int = 1) -> None:
-        self._done += steps
+    def advance(self) -> None:
+        self._done += 1
         if not self._shown or time.monotonic() < self._due:
             return
         self._due = time.monotonic() + 0.1

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from wealwoe import events as e
 from wealwoe.field_types import Phase
+from wealwoe.lines.pen import MARGIN as MARGIN
 from wealwoe.lines.pen import Pen
 from wealwoe.log.records import Record
 from wealwoe.log.tags import NAME_OF
@@ -13,7 +14,6 @@ from wealwoe.state import State
 from wealwoe.systems import registry
 from wealwoe.systems.wording import own_values
 
-MARGIN = " " * 6
 _AWAITED: dict[Phase, str] = {
     "called": "throw",
     "throwing": "send a nonce",

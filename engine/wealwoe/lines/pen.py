@@ -9,6 +9,7 @@ from wealwoe import events as e
 from wealwoe.printable import printable
 from wealwoe.state import POOL_DICE, OpenRoll, State
 
+MARGIN = " " * 6
 POOL_COLOURS = {"weal": "cyan", "woe": "magenta"}
 _STYLE = re.compile(r"\x1b\[[0-9;]*m")
 _TEN_DICE = (e.TenDiceReached, e.ShiftBegan, e.DoubleTenTaken, e.LuckyBreakTaken)

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from attrs import define
 
+from wealwoe.narration import phrases
 from wealwoe_adapters.bridges.found import Unreadable, excerpt
 from wealwoe_adapters.bridges.sheets import cells, headings
 from wealwoe_adapters.bridges.where import fold
@@ -174,4 +175,4 @@ def listed(columns: Sequence[Column]) -> str:
     names = [str(column) for column in columns[:12]]
     if len(columns) > len(names):
         names.append(f"{len(columns) - len(names):,} more")
-    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+    return phrases.listed(names)

@@ -51,6 +51,9 @@ class Shape:
         """The columns that say whether a roll had advantage."""
         return [each for each in having(self.columns, "ignore") if headings.is_mode(each.heading)]
 
+    def cell(self, row: Sequence[str], role: str) -> str:
+        return row[self.roles[role].at] if role in self.roles else ""
+
     def words(self) -> Iterator[str]:
         """How the sheet was understood."""
         faces = having(self.columns, "face")

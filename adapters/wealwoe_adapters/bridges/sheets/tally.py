@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from wealwoe_adapters.bridges.checks import checked_roll, of_dice
-from wealwoe_adapters.bridges.found import NO_TIME, UNKNOWN, Found, Note, Skipped, excerpt
+from wealwoe_adapters.bridges.found import Found, Note, Skipped, excerpt
 from wealwoe_adapters.bridges.sheets import TALLY, cells
 from wealwoe_adapters.bridges.sheets.grid import Header
 
@@ -36,15 +36,7 @@ def read(lines: Iterable[str], sides: int | None) -> Iterator[Found]:
             if cells.is_zero_on_top(face, sides):
                 yield Note(place, cells.ZERO_IS_TOP)
             die = cells.die(face, sides)
-            yield checked_roll(
-                of_dice([die]),
-                die.face,
-                place=place,
-                source=TALLY,
-                who=UNKNOWN,
-                when=NO_TIME,
-                label="",
-                formula=f"1d{sides}" if sides else "",
-            )
+            formula = f"1d{sides}" if sides else ""
+            yield checked_roll(of_dice([die]), die.face, place=place, source=TALLY, formula=formula)
         elif cell:
             yield Skipped(place, f"not one face: '{excerpt(cell)}'")

@@ -10,7 +10,7 @@ from wealwoe.odds import ContestOdds, Odds
 from wealwoe.questions import AskOdds, Rival
 from wealwoe.systems.wording import own_values
 from wealwoe_adapters.cli.odds_tables.screen import decimal, percent
-from wealwoe_adapters.cli.odds_tables.sheets import Chart, Column, Sheet
+from wealwoe_adapters.cli.odds_tables.sheets import Chart, Column, Sheet, bar_sheet
 
 _LONGEST_HEADLINE_FRACTION = 40
 _CRITS = {
@@ -62,15 +62,9 @@ def _headline(question: AskOdds, odds: Odds) -> Sheet:
 def _degrees(odds: Odds) -> Sheet:
     outcomes = ", ".join(f"{name} {percent(chance)}" for name, chance in odds.outcomes.items())
     average = decimal(odds.expected_degree or Fraction(0))
-    return Sheet(
-        name="degrees",
-        title="Degrees (1 or more succeeds)",
-        columns=[Column("degree", "label"), Column("chance")],
-        rows=list(odds.degrees.items()),
-        notes=[f"On average {average}. By outcome: {outcomes}."],
-        bars="chance",
-        charts=[Chart(style="bars", series=["chance"])],
-    )
+    note = f"On average {average}. By outcome: {outcomes}."
+    title = "Degrees (1 or more succeeds)"
+    return bar_sheet("degrees", title, "degree", odds.degrees.items(), [note])
 
 
 def _totals(odds: Odds) -> Sheet:
@@ -95,26 +89,14 @@ def _cutoffs(*rolls: Odds) -> list[str]:
 
 
 def _crits(odds: Odds) -> Sheet:
-    return Sheet(
-        name="crits",
-        title="Crits that some pair offers on a success",
-        columns=[Column("crit", "label"), Column("chance")],
-        rows=[[_CRITS[crit], chance] for crit, chance in odds.crits.items()],
-        bars="chance",
-        charts=[Chart(style="bars", series=["chance"])],
-    )
+    rows = [(_CRITS[crit], chance) for crit, chance in odds.crits.items()]
+    return bar_sheet("crits", "Crits that some pair offers on a success", "crit", rows)
 
 
 def _contest(question: AskOdds, odds: ContestOdds) -> Sheet:
-    return Sheet(
-        name="winner",
-        title=f"{_described(question)}, against {_described(question.against or Rival())}",
-        columns=[Column("result", "label"), Column("chance")],
-        rows=[[_WINNERS[who], p] for who, p in odds.winner.items() if p or who != "draw"],
-        notes=_cutoffs(odds.first, odds.second),
-        bars="chance",
-        charts=[Chart(style="bars", series=["chance"])],
-    )
+    title = f"{_described(question)}, against {_described(question.against or Rival())}"
+    rows = [(_WINNERS[who], p) for who, p in odds.winner.items() if p or who != "draw"]
+    return bar_sheet("winner", title, "result", rows, _cutoffs(odds.first, odds.second))
 
 
 def _contest_crits(odds: ContestOdds) -> Sheet:

@@ -1,7 +1,6 @@
 """Where the figures of `wealwoe odds` go: the screen, JSON, CSV, and a plot."""
 
 import json
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from wealwoe_adapters.cli.odds_tables import sheets as forms
 from wealwoe_adapters.cli.odds_tables.screen import draw
 from wealwoe_adapters.cli.odds_tables.sheets import Sheet
 from wealwoe_adapters.terminal.painter import Painter
-from wealwoe_adapters.text import printable
+from wealwoe_adapters.text import first_bytes, printable
 
 
 def show(
@@ -47,9 +46,6 @@ def _save(sheets: Sequence[Sheet], path: Path) -> None:
     if form not in ("png", "svg"):
         raise WealwoeError(f"A plot is a .png or an .svg file, and {path} is neither.")
     # An earlier plot is drawn over. Any other file, such as a campaign's map, is left alone.
-    ours = False
-    if os.path.isfile(path):
-        with path.open("rb") as file:
-            ours = SIGNATURE.encode() in file.read(2048)
+    ours = SIGNATURE.encode() in (first_bytes(path, 2048) or b"")
     with new_file(path, replace=ours) as out:
         out.write(picture(sheets, form))

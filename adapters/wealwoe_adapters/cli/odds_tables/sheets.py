@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Literal
 
@@ -57,6 +57,21 @@ class Sheet:
         return [row[place] for row in self.rows]
 
 
+def bar_sheet(
+    name: str, title: str, of: str, rows: Iterable[Sequence[Cell]], notes: Sequence[str] = ()
+) -> Sheet:
+    """The chance of each of several things, with bars."""
+    return Sheet(
+        name=name,
+        title=title,
+        columns=[Column(of, "label"), Column("chance")],
+        rows=list(rows),
+        notes=notes,
+        bars="chance",
+        charts=[Chart(style="bars", series=["chance"])],
+    )
+
+
 def as_json(sheets: Sequence[Sheet]) -> Json:
     """Each sheet's rows under its name, with exact fractions as the protocol writes them."""
     return {
@@ -76,22 +91,20 @@ def as_csv(sheets: Sequence[Sheet]) -> str:
 
     A fraction takes two cells, since a spreadsheet would read 3/10 as a date.
     """
+    from wealwoe_adapters.bridges.markup import guard_cell  # `bridges` is slow to load
+
+    def inert(cell: Cell) -> Cell:
+        return guard_cell(cell) if isinstance(cell, str) else cell
+
     out = io.StringIO()
     writer = csv.writer(out, lineterminator="\n")
     writer.writerow(("table", "row", "column", "value", "numerator", "denominator"))
     for sheet in sheets:
         for label, *cells in sheet.rows:
             for column, cell in zip(sheet.columns[1:], cells, strict=True):
-                names = map(_inert, (sheet.name, label, column.name))
+                names = map(inert, (sheet.name, label, column.name))
                 if isinstance(cell, Fraction):
                     writer.writerow((*names, f"{float(cell):.12g}", *cell.as_integer_ratio()))
                 elif cell is not None:
-                    writer.writerow((*names, _inert(cell), "", ""))
+                    writer.writerow((*names, inert(cell), "", ""))
     return out.getvalue()
-
-
-def _inert(cell: Cell) -> Cell:
-    """A spreadsheet must not take text, such as the formula `-d4 + 3`, for one of its own."""
-    if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")):
-        return f"'{cell}"
-    return cell

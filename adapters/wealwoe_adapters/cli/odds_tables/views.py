@@ -20,7 +20,7 @@ from wealwoe.systems import clock
 from wealwoe.systems.dice_chain import check_die, target_die
 from wealwoe_adapters.cli.odds_tables.one_roll import at_least
 from wealwoe_adapters.cli.odds_tables.screen import decimal, percent
-from wealwoe_adapters.cli.odds_tables.sheets import Cell, Chart, Column, Sheet
+from wealwoe_adapters.cli.odds_tables.sheets import Cell, Chart, Column, Sheet, bar_sheet
 
 _TWO_D10 = Terms(system="2d10")
 _PAIRS = Options(degrees=False, extra_dice=False)
@@ -190,20 +190,12 @@ def route(hexes: Sequence[tuple[Terrain, bool]], options: Options) -> list[Sheet
 def pools(share: Fraction) -> list[Sheet]:
     spread = long_run_pools(share)
     average = decimal(mean(spread) or Fraction(0))
-    return [
-        Sheet(
-            name="pools",
-            title=f"Dice in the Weal pool in the long run, if players make {share} of the rolls",
-            columns=[Column("weal", "label"), Column("chance")],
-            rows=list(spread.items()),
-            notes=[
-                f"Weal holds {average} of the {POOL_DICE} dice on average. "
-                "This is with no spending and no rests: `wealwoe simulate` plays with both."
-            ],
-            bars="chance",
-            charts=[Chart(style="bars", series=["chance"])],
-        )
-    ]
+    title = f"Dice in the Weal pool in the long run, if players make {share} of the rolls"
+    note = (
+        f"Weal holds {average} of the {POOL_DICE} dice on average. "
+        "This is with no spending and no rests: `wealwoe simulate` plays with both."
+    )
+    return [bar_sheet("pools", title, "weal", spread.items(), [note])]
 
 
 def throws(sizes: Sequence[int], options: Options) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """A sitting at a served table: the prompt as one seat, with the others' moves as they come."""
 
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from wealwoe.errors import Refused
@@ -39,7 +39,7 @@ class RemoteSession:
         if shown == "quit":
             self.over = True
         elif shown == "state":
-            self._print(board.standing(self.painter, self.state))
+            self.painter.indent(board.standing(self.painter, self.state))
         else:
             try:
                 lines = self.client.say(line)
@@ -50,7 +50,7 @@ class RemoteSession:
                     raise
                 lines = [str(error) or "Stopped waiting. It may still be played."]
             self.tell_news()
-            self._print(map(self.painter.text, lines))
+            self.painter.indent(map(self.painter.text, lines))
 
     def take_stock(self) -> None:
         self.tell_news()
@@ -59,7 +59,7 @@ class RemoteSession:
         if self.client.seat and not self.client.key:
             self._warn("Your commands are unsigned, as this host takes no signatures.")
         self.painter.echo()
-        self._print(board.standing(self.painter, self.state))
+        self.painter.indent(board.standing(self.painter, self.state))
 
     @contextmanager
     def listening(self) -> Iterator[None]:
@@ -91,7 +91,7 @@ class RemoteSession:
                 self._warn(f"Record {seq}: {message}")
             if status != was and status != "closed":
                 news = "Connected again." if status == "live" else "The connection dropped."
-                self._print([self.painter.text(news, dim=True)])
+                self.painter.indent([self.painter.text(news, dim=True)])
             self._tell_devices()
 
     def _tell_records(self) -> None:
@@ -106,9 +106,9 @@ class RemoteSession:
         hidden = [f"GM only: #{r.roll} " for r in with_secrets(self._told) if r.roll in touched]
         if hidden and self.sender == self._told.gm:
             secrets = (line for line in self.client.say("secrets") if line.startswith((*hidden,)))
-            self._print(pen.text(line, italic=True, fg="blue") for line in secrets)
+            self.painter.indent(pen.text(line, italic=True, fg="blue") for line in secrets)
         if self._at_prompt:
-            self._print(board.waiting(pen, self._told))
+            self.painter.indent(board.waiting(pen, self._told))
 
     def _tell_devices(self) -> None:
         own = self.state.device(self.sender, self.client.key or b"")
@@ -137,8 +137,4 @@ class RemoteSession:
         return None
 
     def _warn(self, text: str) -> None:
-        self._print([self.painter.text(text, fg="yellow")])
-
-    def _print(self, lines: Iterable[str]) -> None:
-        for line in lines:
-            self.painter.echo(board.MARGIN + line if line else "")
+        self.painter.indent([self.painter.text(text, fg="yellow")])

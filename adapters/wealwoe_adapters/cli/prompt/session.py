@@ -1,7 +1,5 @@
 """A sitting at one table: each line is parsed, sent, and answered in words."""
 
-from collections.abc import Iterable
-
 from wealwoe.commands import Command
 from wealwoe.dispatcher import Dispatcher
 from wealwoe.lines import answers, board, saying
@@ -69,12 +67,14 @@ class Session(Dispatcher):
                     self.seat_party(party_files.read(message["file"]))
                 elif message.get("show") == "party" and "save" in message:
                     party_files.save(message["save"], party_text(self.state))
-                    self._print([self.painter.text(f"The party is saved in {message['save']}.")])
+                    self.painter.indent(
+                        [self.painter.text(f"The party is saved in {message['save']}.")]
+                    )
                 else:
                     self._show(message)
         finally:
             if self._at_prompt and self.table.state is not before:
-                self._print(answers.next_up(self.table, self.painter))
+                self.painter.indent(answers.next_up(self.table, self.painter))
 
     def seat_party(self, text: str) -> None:
         """Make a spreadsheet's characters and seat their players: all of them, or none."""
@@ -86,13 +86,13 @@ class Session(Dispatcher):
         for message in messages:
             self._do(message)
         if left_out:
-            self._print([self.painter.text(f"Left out: {', '.join(left_out)}.", dim=True)])
+            self.painter.indent([self.painter.text(f"Left out: {', '.join(left_out)}.", dim=True)])
 
     def take_stock(self) -> None:
         """Show the whole table, if there is one."""
         if self.table.state.seq:
             self.painter.echo()
-            self._print(board.standing(self.painter, self.table.state))
+            self.painter.indent(board.standing(self.painter, self.table.state))
 
     def _show(self, question: Json) -> None:
         try:
@@ -105,7 +105,7 @@ class Session(Dispatcher):
             if not self._at_prompt:
                 raise
             lines = ["", "Stopped."]
-        self._print(lines)
+        self.painter.indent(lines)
 
     def _do(self, message: Json) -> None:
         if not self.table.state.seq:
@@ -123,11 +123,7 @@ class Session(Dispatcher):
         seq = self.table.state.seq
         record, before = self._play(_command(message))
         if record.seq <= seq:
-            self._print([f"That is already record {record.seq}."])
+            self.painter.indent([f"That is already record {record.seq}."])
             return
         self.painter.echo("\n".join(board.told(self.painter, record, before, self.table.state)))
-        self._print(answers.secrets_in(record, self.table, self.painter))
-
-    def _print(self, lines: Iterable[str]) -> None:
-        for line in lines:
-            self.painter.echo(board.MARGIN + line if line else "")
+        self.painter.indent(answers.secrets_in(record, self.table, self.painter))
