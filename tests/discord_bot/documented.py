@@ -9,7 +9,7 @@ ACKNOWLEDGE_SECONDS = 3
 TOKEN_SECONDS = 15 * 60
 REQUESTS_PER_SECOND = 50
 FILE_BYTES = 10 * 1024 * 1024
-EPHEMERAL = 1 << 6
+SUPPRESS_EMBEDS, EPHEMERAL = 1 << 2, 1 << 6
 
 
 def _sized(what, text, least, most):
@@ -29,6 +29,8 @@ def message(body, files=()):
         yield "there can be 5 rows of 1 to 5 buttons"
     buttons = [button for row in rows for button in row["components"]]
     for button in buttons:
+        if button["type"] != 2 or button["style"] not in (1, 2, 3, 4) or "url" in button:
+            yield "a button with a custom_id has a style from 1 to 4, and no url"
         yield from _sized("label", button["label"].strip(), 1, 80)
         yield from _sized("custom_id", button["custom_id"], 1, 100)
     if len({button["custom_id"] for button in buttons}) < len(buttons):

@@ -1,7 +1,8 @@
 """Discord's gateway and REST API on this machine, and members who use the bot through them.
 
 It refuses what Discord documents that it refuses, and lists in `faults` whatever a good bot
-would never have sent. Only the window of a route's rate limit is shorter than a real one.
+would never have sent. A route's rate limit is our own, since Discord publishes none: it gives
+each in headers, as this does.
 """
 
 import asyncio
@@ -55,6 +56,7 @@ class Message:
     loading: bool = False
     deleted: bool = False
     edits: int = 0
+    flags: int = 0
 
     @property
     def buttons(self):
@@ -62,6 +64,7 @@ class Message:
 
     def take(self, body, files):
         self.text = body.get("content", self.text).strip()
+        self.flags = body.get("flags", self.flags)
         self.rows, self.files, self.loading = body.get("components", self.rows), files, False
 
     def payload(self):
@@ -101,6 +104,8 @@ class Discord:
         self.app_permissions = discord.Permissions.text().value | 1 << 10
         self.file_bytes = documented.FILE_BYTES
         self.forbidden, self.archived, self.threads = set(), set(), set()
+        self.filtered = []  # words for which a message is blocked
+        self.endpoint_url = None
         self.surprises = []  # the next requests to a channel get these, whatever their bucket says
         self.hold = None  # "before" or "after" doing them, requests to a channel go unanswered
         self.down, self.per_second, self._recent = False, documented.REQUESTS_PER_SECOND, []
@@ -164,6 +169,9 @@ class Discord:
 
     def ask_to_reconnect(self):
         self._run(self._socket.send_json({"op": 7, "d": None}))
+
+    def announce(self, event, data):
+        self._run(self._dispatch(event, data | {"guild_id": GUILD}))
 
     def _run(self, work):
         return asyncio.run_coroutine_threadsafe(work, self._loop).result(PATIENCE)
@@ -275,6 +283,8 @@ class Discord:
             self.faults.append("a file is too large")
             raise Refusal(413, 40005, "Request entity too large")
         self._require(documented.message(body, files))
+        if any(word in body.get("content", "") for word in self.filtered):
+            raise Refusal(400, 240000, "Message blocked by harmful links filter")
         self.faults += [f"a message could ping {whom}" for whom in documented.pings(body)]
         return body, files
 
@@ -288,6 +298,7 @@ class Discord:
 
     async def _application(self, request):
         app = {"id": APP, "name": "dice", "description": "", "icon": None, "verify_key": ""}
+        app["interactions_endpoint_url"] = self.endpoint_url
         return _json(app | {"bot_public": False, "bot_require_code_grant": False, "owner": BOT})
 
     async def _declare(self, request):
@@ -412,6 +423,7 @@ class Member:
     def typed(self, name, value=None, focused=False):
         command = self.discord.commands[name]
         data = {"id": command["id"], "name": name, "type": 1}
+        assert value is not None or not any(each["required"] for each in command["options"])
         if value is not None:
             (option,) = command["options"]
             assert len(value) <= option.get("max_length", 6000)

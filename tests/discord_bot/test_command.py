@@ -107,6 +107,13 @@ def test_an_outage_at_the_start_is_one_line(chat):
     assert ran.exit_code == 2 and "Cannot work with Discord" in ran.output
 
 
+def test_an_application_that_is_in_other_use_keeps_its_commands(chat):
+    chat.endpoint_url = "https://other.example/interactions"
+    ran = wealwoe("discord", "--store", "memory:", env={VARIABLE: TOKEN})
+    assert ran.exit_code == 2 and "Interactions Endpoint URL" in ran.output
+    assert chat.commands == {}
+
+
 def test_without_the_library_it_says_how_to_get_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "discord", None)
     monkeypatch.delitem(sys.modules, "wealwoe_adapters.discord_bot")

@@ -9,6 +9,9 @@ from discord_bot import documented
 from discord_bot.standin import CHANNEL, until
 from wealwoe import Table, commands
 from wealwoe.errors import StoreError
+from wealwoe_adapters.discord_bot import bot as bot_module
+from wealwoe_adapters.discord_bot.members import Members
+from wealwoe_adapters.stores import open_shelf
 
 
 def count(bot, kind):
@@ -84,17 +87,61 @@ def test_the_global_rate_limit_loses_nothing_either(chat, gm):
 
 def test_a_channel_that_cannot_be_posted_in_says_so_and_catches_up(chat, bot, gm):
     chat.forbidden.add(CHANNEL)
-    assert "Send Messages" in gm.say("roll 2d6")
+    told = gm.say("roll 2d6")
+    assert "Send Messages" in told and "private" in told
     chat.forbidden.clear()
     assert gm.say("roll 3d6") == ""
     assert [message.text[:7] for message in chat.shown()[1:]] == ["Roll 1:", "Roll 2:"]
 
 
 def test_a_message_that_discord_blocks_does_not_stop_the_rest(chat, gm):
-    chat.surprises += [400]
+    chat.surprises += [400, 400]
     gm.say("note blocked")
     gm.say("note allowed")
-    assert "allowed" in chat.shown()[1].text
+    assert chat.shown()[1:] == [chat.find("allowed")]
+
+
+def test_a_roll_that_discord_blocks_still_has_a_message_and_buttons(chat, bot, gm, ann):
+    chat.filtered += ["scam"]
+    gm.say("call ann scam dc 30 favorable")
+    card = chat.find("would not take")
+    ann.press(card, "Throw")
+    until(lambda: "Pass" in card.buttons)
+    assert chat.find("would not take") is card
+
+
+def test_an_answer_that_discord_blocks_is_not_left_thinking(chat, gm):
+    gm.say("note scam")
+    chat.filtered += ["scam"]
+    (answer,) = gm.command("say", "log").answers
+    assert "would not take my answer" in answer.text and answer.only_for == gm.id
+
+
+def test_a_table_closed_in_a_backlog_posts_it_all_and_stalls_no_other(chat, bot, gm, monkeypatch):
+    other = replace(gm, channel="301")
+    other.command("start")
+    monkeypatch.setattr(bot_module, "_POSTING_SECONDS", 0)
+    chat.per_second = 1
+    gm.say("roll d6")
+    gm.say("roll d8")
+    until(lambda: chat.limited)
+    assert "free" in gm.command("close-table", "yes").text
+    chat.per_second = documented.REQUESTS_PER_SECOND
+    other.say("note still here")
+    chat.find("still here", "301"), chat.find("Roll 2:"), chat.find("wwr1.")
+
+
+@pytest.mark.parametrize("kind", ["CHANNEL", "THREAD"])
+def test_a_deleted_channel_lets_go_of_its_table(chat, bot, gm, kind):
+    channel = {"id": CHANNEL, "type": 0, "name": "dice", "position": 0}
+    if kind == "CHANNEL":
+        chat.announce("CHANNEL_CREATE", channel)
+    else:
+        channel |= {"type": 11, "parent_id": "299"}
+    chat.announce(f"{kind}_DELETE", channel)
+    until(lambda: "no table here" in gm.say("state"))
+    with open_shelf(bot.store, readonly=True) as shelf:
+        assert [Members(shelf.store(table)).channel for table in shelf.tables()] == [None]
 
 
 @pytest.mark.slow

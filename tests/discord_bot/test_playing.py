@@ -6,6 +6,7 @@ from dataclasses import replace
 import discord
 import pytest
 
+from discord_bot import documented
 from discord_bot.standin import until
 from wealwoe import audit, commands
 from wealwoe_adapters.bridges.markup import unescape_markdown
@@ -77,6 +78,18 @@ def test_a_vote_has_a_message_and_buttons(chat, gm, ann):
     bob.press(card, "Agree")
     until(lambda: not card.buttons)
     assert "Waiting" not in card.text and "bob" in card.text
+    chat.find("Weal 5")
+
+
+def test_voters_who_press_together_all_count(chat, gm, ann):
+    voters = [chat.member("bob"), chat.member("cy")]
+    for voter in voters:
+        voter.command("join")
+    gm.say("adjust 10 0")
+    ann.say("spend lucky-break a rope")
+    card = chat.find("Waiting on bob")
+    for pressed in [voter.pressed(card, card.buttons["Agree"]) for voter in voters]:
+        chat.deliver(pressed)
     chat.find("Weal 5")
 
 
@@ -172,6 +185,24 @@ def test_only_a_command_that_works_takes_a_seat(chat, bot, gm):
     chat.find("Roll 1: all-2 rolls 2d6+3")
 
 
+def test_a_newcomer_is_told_what_works_in_discord(chat, gm, ann):
+    assert ann.command("join").text == "You have a seat already, as ann."
+    told = gm.command("call", f"<@{chat.member('bob').id}> dc 10").text
+    assert "/join" in told and "join NAME" not in told
+    asked = ann.command("help")
+    until(lambda: "/say" in asked.text)
+
+
+def test_a_name_can_be_typed_with_an_at_sign(chat, gm, ann):
+    assert gm.command("call", '@ann "ask @bob" dc 10').text == ""
+    chat.find("gwen calls on ann for a check “ask @\u200bbob”")
+
+
+def test_enter_alone_throws_no_dice(chat, bot):
+    needed = {n for n, c in chat.commands.items() if any(o["required"] for o in c["options"])}
+    assert needed == {"roll", "call", "character", "say", "close-table"}
+
+
 def test_the_gm_can_hand_over(chat, gm, ann):
     assert gm.say(f"hand-over <@{ann.id}>") == ""
     assert "Only the GM" in gm.say("secrets") and "Nothing is hidden" in ann.say("secrets")
@@ -203,6 +234,14 @@ def test_the_gm_or_a_moderator_frees_a_channel(chat, bot, gm, ann):
     assert "earlier table" in refusal(ann.press(old, "Throw"))
 
 
+def test_who_may_manage_threads_frees_a_thread_but_no_channel(chat, gm):
+    chat.threads.add("301")
+    replace(gm, channel="301").command("start")
+    moderator = chat.member("mo", permissions=discord.Permissions(manage_threads=True).value)
+    assert "Only the GM" in moderator.command("close-table", "yes").text
+    assert "free" in replace(moderator, channel="301").command("close-table", "yes").text
+
+
 TRICKS = "@everyone <@&12> <@34> **b** ||s|| [a](https://x.example) ```"
 
 
@@ -214,6 +253,7 @@ def test_users_text_stays_text(chat, gm):
     told = [mallory.say(line) for line in ("log", "state", TRICKS, "story")]
     for text in [*told, *(message.text for message in chat.shown())]:
         assert not re.search("@(everyone|here|&?[0-9])", text)
+    assert {message.flags for message in chat.shown()} == {documented.SUPPRESS_EMBEDS}
     assert [text.count("```") for text in told[:2]] == [2, 2]
     written = [
         message.text for message in chat.shown() if TRICKS in unescape_markdown(message.text)

@@ -51,6 +51,11 @@ def prose(*lines: str) -> list[Page]:
     return [Page(text) for text in paged(map(pen.text, lines))[:_MOST_PAGES]]
 
 
+def refusal(message: str) -> list[Page]:
+    """Here, nobody can seat another."""
+    return prose(message.replace("Say `join NAME` for a player, or", "Have a player /join, or say"))
+
+
 def listing(lines: Iterable[str]) -> list[Page]:
     lines = list(lines)
     if len(pages := fenced(lines)) > _MOST_PAGES:
@@ -98,6 +103,17 @@ class Visit(NamedTuple):
 
         return await self._answer(begin)
 
+    async def join(self) -> list[Page]:
+        if seat := await self.room.take_turn(lambda table: table.state.seat(self._seat(table))):
+            return prose(f"You have a seat already, as {seat.name}.")
+        return await self.say("join")
+
+    async def verb(self, name: str, rest: str) -> list[Page]:
+        pages = await self.say(f"{name} {rest}")
+        if name == "help" and not rest:
+            pages += prose("Give any such line to /say, as in: /say undo")
+        return pages
+
     async def move(self, key: str, at: int) -> list[Page]:
         def begin(table: Table, seat: str) -> Json | SlowQuestion:
             if seq_of_key(table, seat, self.key):
@@ -137,16 +153,12 @@ class Visit(NamedTuple):
         return choices(await self.room.take_turn(job), verb, typed)
 
     async def receipt(self) -> list[Page]:
-        def job(table: Table) -> str:
-            return make_receipt(self.room.store, table.state, table.head)
-
-        return [Page(f"```\n{await self.room.take_turn(job)}\n```")]
+        return listing([await self._receipt()])
 
     async def evidence(self, most_bytes: int) -> list[Page]:
         store, holder = self.room.store, self._holder
         self.rooms.requests.spend(holder.id, messages.SLOW_COST)
-        line = await self.room.take_turn(lambda t: make_receipt(store, t.state, t.head))
-        receipt = Receipt.parse(line)
+        receipt = Receipt.parse(await self._receipt())
 
         def read() -> bytes:
             log = bytearray()
@@ -199,6 +211,9 @@ class Visit(NamedTuple):
     def _seat(self, table: Table) -> str:
         return self.members.name_of(self.member, table.state)
 
+    async def _receipt(self) -> str:
+        return await self.room.take_turn(lambda t: make_receipt(self.room.store, t.state, t.head))
+
     async def _answer(self, begin: Callable[[Table, str], Json | SlowQuestion]) -> list[Page]:
         """Of a command, only what the channel is not told."""
 
@@ -217,4 +232,4 @@ class Visit(NamedTuple):
         reply = await self.room.take_turn(job)
         if isinstance(reply, SlowQuestion):
             reply = await messages.finish(self.rooms, self.room, self._holder, reply)
-        return listing(reply["lines"]) if reply["ok"] else prose(reply["error"]["message"])
+        return listing(reply["lines"]) if reply["ok"] else refusal(reply["error"]["message"])

@@ -16,7 +16,7 @@ from wealwoe.log.json_form import command_from_json
 from wealwoe.state import State
 from wealwoe.table import Table
 from wealwoe.views.systems import BETTER_DEFAULTS
-from wealwoe_adapters.discord_bot.actions import Page, Visit, prose
+from wealwoe_adapters.discord_bot.actions import Page, Visit, prose, refusal
 from wealwoe_adapters.discord_bot.buttons import Press, read_id
 from wealwoe_adapters.discord_bot.channel import UNREACHABLE, Channel, log, view_of
 from wealwoe_adapters.discord_bot.members import Member, Members, free_name, show_nickname
@@ -31,7 +31,10 @@ PERMISSIONS = discord.Permissions(
 )
 _ACKNOWLEDGED = 40060
 _POSTING_SECONDS = 10.0  # that an answer waits, to see whether the channel can be posted in
-_CANNOT_POST = "I cannot post here. Give me View Channel and Send Messages (in Threads, for one)."
+_CANNOT_POST = (
+    "I cannot post here. Give me View Channel and Send Messages. "
+    "A thread needs Send Messages in Threads, and a private one needs me mentioned in it."
+)
 
 
 def member_of(interaction: Interaction) -> Member:
@@ -50,7 +53,7 @@ class Bot(discord.Client):
         self.public_url = public_url
         self.channels: dict[int | None, Channel] = {}
         self._rooms, self._quiet_seconds = rooms, quiet_seconds
-        self._following: dict[Channel, asyncio.Task[None]] = {}
+        self._following: set[asyncio.Task[None]] = set()
         self._starting = asyncio.Lock()
         self._seen: deque[int] = deque(maxlen=1000)
 
@@ -70,7 +73,7 @@ class Bot(discord.Client):
                 log.warning("Table %s cannot be opened: %s", table.hex(), error)
 
     async def close(self) -> None:
-        for task in (tasks := list(self._following.values())):
+        for task in (tasks := list(self._following)):
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
         await super().close()
@@ -79,6 +82,12 @@ class Bot(discord.Client):
         data: Any = interaction.data or {}
         if press := read_id(data.get("custom_id", "")):
             await self.act(interaction, lambda visit: _pressed(visit, press))
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self._free(channel.id)
+
+    async def on_raw_thread_delete(self, deleted: discord.RawThreadDeleteEvent) -> None:
+        await self._free(deleted.thread_id)
 
     async def act(self, interaction: Interaction, action: Action) -> None:
         await self.answer(interaction, lambda: self._play(interaction, action))
@@ -101,7 +110,7 @@ class Bot(discord.Client):
             pages = await work()
         except Exception as error:
             if isinstance(error, EXPECTED) and not isinstance(error, StoreError | LogError):
-                pages = prose(str(error))
+                pages = refusal(str(error))
             else:
                 # The cause may name a database or a path, so it is for the operator alone.
                 unforeseen = not isinstance(error, WealwoeError)
@@ -110,7 +119,13 @@ class Bot(discord.Client):
         try:
             await self._reply(interaction, pages)
         except UNREACHABLE as error:
-            log.warning("An answer did not reach its member: %s", type(error).__name__)
+            # Not the error's text, whose address could hold the interaction's token.
+            why = error.text if isinstance(error, discord.HTTPException) else type(error).__name__
+            log.warning("An answer did not reach its member: %s", why)
+            with suppress(*UNREACHABLE):
+                await interaction.followup.send(
+                    prose(f"Discord would not take my answer: {why}")[0].text, ephemeral=True
+                )
 
     async def visit(
         self, interaction: Interaction, action: Callable[[Visit], Awaitable[Any]]
@@ -161,16 +176,24 @@ class Bot(discord.Client):
 
     async def end_table(self, interaction: Interaction) -> list[Page]:
         """A moderator may too, or a GM who had gone would hold the channel for ever."""
-        is_gm = await self.visit(interaction, Visit.is_gm)
-        if not (is_gm or interaction.permissions.manage_channels):
+        channel, allowed = self._channel(interaction), interaction.permissions
+        in_thread = isinstance(interaction.channel, discord.Thread)
+        moderates = allowed.manage_channels or (in_thread and allowed.manage_threads)
+        if not (moderates or await self.visit(interaction, Visit.is_gm)):
             raise Refused("not-allowed", "Only the GM can do that, or who may manage the channel.")
-        channel = self._channel(interaction)
-        await channel.catch_up(_POSTING_SECONDS, ending=True)
-        await self.visit(interaction, lambda v: v.room.take_turn(lambda _: v.members.bind(None)))
-        if task := self._following.get(channel):
-            task.cancel()
-            await asyncio.wait([task])
+        await self._free(interaction.channel_id)
         return prose(f"This channel is free. Its log stays in the store, as {channel.table.hex()}.")
+
+    async def _free(self, place: int | None) -> None:
+        if channel := self.channels.get(place):
+            with channel.room() as room:
+                await room.take_turn(lambda _: channel.members.bind(None))
+            self._forget(place, channel)
+            await channel.catch_up(_POSTING_SECONDS, ending=True)
+
+    def _forget(self, place: int | None, channel: Channel) -> None:
+        if self.channels.get(place) is channel:
+            del self.channels[place]
 
     def _channel(self, interaction: Interaction) -> Channel:
         if interaction.channel_id not in self.channels:
@@ -182,14 +205,10 @@ class Bot(discord.Client):
             return
         channel = Channel(self._rooms, table, members, self.get_partial_messageable(place))
         task = asyncio.create_task(channel.follow(self._quiet_seconds))
-        self.channels[place], self._following[channel] = channel, task
-
-        def forget(_: object) -> None:
-            del self._following[channel]
-            if self.channels.get(place) is channel:
-                del self.channels[place]
-
-        task.add_done_callback(forget)
+        self.channels[place] = channel
+        self._following.add(task)
+        task.add_done_callback(self._following.discard)
+        task.add_done_callback(lambda _: self._forget(place, channel))
 
     async def _play(self, interaction: Interaction, action: Action) -> list[Page]:
         pages: list[Page] = await self.visit(interaction, action)

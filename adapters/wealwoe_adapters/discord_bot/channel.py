@@ -24,6 +24,7 @@ log = logging.getLogger("wealwoe.discord")
 UNREACHABLE = (discord.HTTPException, aiohttp.ClientError, OSError)
 _UNKNOWN_MESSAGE, _ARCHIVED, _LOCKED = 10008, 50083, 160005
 _FIRST_WAIT, _LONGEST_WAIT = 2.0, 3600.0  # Discord bans an address that keeps being refused
+_BLOCKED = "Discord would not take this message. `/say log` has what it said."
 
 
 def view_of(buttons: Iterable[Button], table: bytes, at: int) -> discord.ui.View:
@@ -55,7 +56,9 @@ class Channel:
         return self.rooms.hold(self.table, self.members.store)
 
     async def catch_up(self, seconds: float, *, ending: bool = False) -> None:
-        """Wait a while for the channel to show the log. One that is `ending` gets its receipt."""
+        """Wait a while for the channel to show the log. One that is `ending` goes on until it does,
+        and has its receipt. It is never cancelled: a request that is cancelled as it waits out the
+        global rate limit leaves discord.py holding up every other channel for good."""
         self._ending |= ending
         self._rested.clear()
         self._asked.set()
@@ -64,7 +67,7 @@ class Channel:
             await asyncio.wait_for(self._rested.wait(), seconds)
 
     async def follow(self, quiet_seconds: float) -> None:
-        """Until the table is deleted. An evening is over once it has been quiet for so long."""
+        """Until it ends or its table is deleted. An evening is over after so long a quiet."""
         wait = _FIRST_WAIT
         while True:
             room = None
@@ -79,8 +82,8 @@ class Channel:
                         room.unfollow(self._follower)
                 self._drafter = self._batch = None  # the store was put back under the room
             except Exception as error:
-                if room and room.deleted:
-                    return
+                if self._ending or (room and room.deleted):
+                    break
                 wait = min(2 * wait, _LONGEST_WAIT) if self.trouble else _FIRST_WAIT
                 if not self.trouble:
                     unforeseen = not isinstance(error, (*UNREACHABLE, WealwoeError))
@@ -90,8 +93,10 @@ class Channel:
                 self._rested.set()
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self._asked.wait(), wait)
-            if room and room.deleted:
-                return
+            else:
+                if self._ending or room.deleted:
+                    break
+        self._rested.set()
 
     async def _keep_up(self, room: Room, quiet_seconds: float) -> None:
         if self._drafter is None:
@@ -108,6 +113,8 @@ class Channel:
                 head = await asyncio.to_thread(hash_at, room.store, state.seq)
                 posts = await asyncio.to_thread(drafter.receipt, state, head or b"")
                 self._batch = Batch(posts, state.seq, ledger.time, state.seq)
+            elif self._ending:
+                return
             else:
                 self.trouble = None
                 self._rested.set()
@@ -121,13 +128,12 @@ class Channel:
         while batch.posts:
             post, card = batch.posts[0], batch.posts[0].card
             old = card.message if card else 0
-            try:
-                message = await self._show(post, old)
-            except discord.HTTPException as error:
-                if error.status != 400 or error.code in (_ARCHIVED, _LOCKED):
-                    raise
-                log.warning("Discord refused a message in channel %s: %s", self._place.id, error)
-                message = old
+            # A roll must not vanish, with its buttons, because a filter dislikes its label.
+            message = (
+                await self._unless_blocked(post, old)
+                or await self._unless_blocked(post._replace(text=_BLOCKED), old)
+                or old
+            )
             del batch.posts[0]
             post.went_out(message)
             if card and message != old and batch.posts:
@@ -135,6 +141,15 @@ class Channel:
         ledger.reach(batch)
         await asyncio.to_thread(ledger.save, room.store)
         self._batch = None
+
+    async def _unless_blocked(self, post: Post, old: int) -> int | None:
+        try:
+            return await self._show(post, old)
+        except discord.HTTPException as error:
+            if error.status != 400 or error.code in (_ARCHIVED, _LOCKED):
+                raise
+            log.warning("Discord refused a message in channel %s: %s", self._place.id, error)
+            return None
 
     async def _show(self, post: Post, old: int) -> int:
         """The id of the message that now shows this."""
@@ -148,7 +163,7 @@ class Channel:
                     raise
         # For a few minutes, Discord answers the same nonce with the message that it first made.
         nonce = sha256(self.table + f"{post.name} {old}".encode()).hexdigest()[:24]
-        sent = await self._place.send(post.text, view=view, nonce=nonce)
+        sent = await self._place.send(post.text, view=view, nonce=nonce, suppress_embeds=True)
         if post.card and sent.content != post.text.strip():
-            await sent.edit(content=post.text, view=view)
+            await self._place.get_partial_message(sent.id).edit(content=post.text, view=view)
         return sent.id

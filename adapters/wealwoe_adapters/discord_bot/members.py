@@ -17,7 +17,7 @@ from wealwoe_adapters.server.tokens import Tokens, hash_of, new_token
 from wealwoe_adapters.stores import FullStore
 
 _NAME = b"discord"
-_MENTION = re.compile(r"<@!?([0-9]{1,20})>")
+_MENTION = re.compile(r"<@!?([0-9]{1,20})>|(?<!\S)@([\w.-]+)")
 
 
 class Member(NamedTuple):
@@ -70,10 +70,11 @@ class Members:
         return name
 
     def with_names(self, line: str, state: State) -> str:
-        """A line with seats' names in place of their members' mentions."""
+        """A line with seats' names in place of their members' mentions, picked or only typed."""
 
         def name(mention: re.Match[str]) -> str:
-            own = self._own(mention[1], state)
+            user, typed = mention.groups()
+            own = self._own(user, state) if user else state.seat(typed) and typed
             return written(own) if own else mention[0]
 
         return _MENTION.sub(name, line)

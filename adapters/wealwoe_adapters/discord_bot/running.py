@@ -46,14 +46,14 @@ async def _connect(bot: Bot, token: str, tell: Callable[[str], None]) -> None:
     tree = commands_of(bot)
     try:
         await bot.login(token)
-        await tree.sync()
-        await bot.resume()
         assert bot.application and bot.application_id
         if bot.application.interactions_endpoint_url:
             raise WealwoeError(
                 "Discord sends this application's commands to its Interactions Endpoint URL. "
                 "Clear that in the Developer Portal, or make the bot an application of its own."
             )
+        await tree.sync()  # only now, as it replaces whatever commands the application had
+        await bot.resume()
         invitation = discord.utils.oauth_url(bot.application_id, permissions=PERMISSIONS)
         tell(f"Logged in as {bot.user}. To add it to a server, open {invitation}")
         tell("Then type /start in a channel. Ctrl+C stops the bot.")

@@ -37,7 +37,7 @@ def commands_of(bot: Bot) -> app_commands.CommandTree[Bot]:
 
     @tree.command(description="Take a seat at this channel's table")
     async def join(interaction: Interaction) -> None:
-        await bot.act(interaction, lambda visit: visit.say("join"))
+        await bot.act(interaction, Visit.join)
 
     @tree.command(description="Any typed line, such as: undo, state, tick or session")
     @app_commands.describe(line="/help lists the words that a line can start with")
@@ -46,13 +46,19 @@ def commands_of(bot: Bot) -> app_commands.CommandTree[Bot]:
         await bot.act(interaction, lambda visit: visit.say(line))
 
     def add_verb(name: str) -> None:
-        summary, usage = VERBS[name].summary, VERBS[name].usage
+        summary, usage = VERBS[name].summary, VERBS[name].usage.removeprefix(name).strip()
 
-        @tree.command(name=name, description=summary[0].upper() + summary[1:100])
-        @app_commands.describe(line=usage.removeprefix(name).strip()[:100])
-        @app_commands.autocomplete(line=_completer(f"{name} "))
-        async def verb(interaction: Interaction, line: Line = "") -> None:
-            await bot.act(interaction, lambda visit: visit.say(f"{name} {line}"))
+        async def needed(interaction: Interaction, line: Line) -> None:
+            await bot.act(interaction, lambda visit: visit.verb(name, line))
+
+        async def optional(interaction: Interaction, line: Line = "") -> None:
+            await needed(interaction, line)
+
+        # Discord sends a command with nothing to fill in at one Enter, and dice stay thrown.
+        verb = optional if usage.startswith("[") else needed
+        app_commands.describe(line=usage[:100])(verb)
+        app_commands.autocomplete(line=_completer(f"{name} "))(verb)
+        tree.command(name=name, description=summary[0].upper() + summary[1:100])(verb)
 
     for name in _VERBS:
         add_verb(name)
