@@ -93,6 +93,25 @@ def test_voters_who_press_together_all_count(chat, gm, ann):
     chat.find("Weal 5")
 
 
+def test_a_pass_or_an_aid_spoils_no_press_but_an_added_die_does(chat, gm, ann):
+    bob, cy = chat.member("bob"), chat.member("cy")
+    bob.command("join"), cy.command("join")
+    gm.say("call ann dc 30 favorable")
+    card = chat.find("Roll 1:")
+
+    def together(*presses):
+        """Each presses what the message showed before the first did."""
+        shown = card.buttons
+        for member, label, told in presses:
+            chat.deliver(member.pressed(card, shown[label]))
+            until(lambda told=told: told in card.text)
+        return shown
+
+    together((bob, "Aid", "bob helps"), (cy, "Aid", "cy helps"), (ann, "Throw", "ann throws"))
+    shown = together((bob, "Pass", "bob passes"), (cy, "Add a Weal die", "cy throws"))
+    assert "has changed since" in refusal(chat.deliver(ann.pressed(card, shown["Pass"])))
+
+
 def test_a_hit_offers_its_damage(chat, gm, ann):
     gm.say("set rules d20")
     ann.command("character", "Vex: sword +4 1d8+2")

@@ -1,10 +1,11 @@
 """What a member can do at a channel's table. Each answer is for that member alone."""
 
 from collections.abc import Callable, Iterable
+from itertools import takewhile
 from typing import NamedTuple
 
 from wealwoe import limits
-from wealwoe.commands import Join
+from wealwoe.commands import Aid, Join, Pass
 from wealwoe.errors import Refused
 from wealwoe.lines import answers, saying
 from wealwoe.lines.pen import Pen
@@ -34,6 +35,7 @@ from wealwoe_adapters.server.tokens import Holder, hash_of, new_token
 
 MOST_CHOICES, CHOICE = 25, 100
 _MOST_PAGES = 5
+_MOST_TOGETHER = 20
 _DONE: Json = {"ok": True, "events": ()}
 
 
@@ -74,6 +76,13 @@ def choices(reply: Json, verb: str, typed: str) -> list[str]:
     if lines and (not reply["word"] or typed in lines):
         lines.insert(0, typed.strip())
     return [line for line in dict.fromkeys(lines) if 0 < len(line) <= CHOICE][:MOST_CHOICES]
+
+
+def _seen(table: Table, at: int) -> int:
+    """Members press together, before an edit can reach them. A pass or an aid moves no die, so it
+    does not make another's press stale."""
+    since = table.read(at, _MOST_TOGETHER)
+    return at + len([*takewhile(lambda record: type(record.command) in (Pass, Aid), since)])
 
 
 class Visit(NamedTuple):
@@ -127,9 +136,8 @@ class Visit(NamedTuple):
                     "not-allowed", "That move is not yours now. /moves has those that are."
                 )
             command = {"do": NAME_OF[type(move.command)], **to_json(move.command)}
-            return self.room.dispatcher.begin(
-                seat, command | {"id": self.key, "at": at}, brief=True
-            )
+            command |= {"id": self.key, "at": _seen(table, at)}
+            return self.room.dispatcher.begin(seat, command, brief=True)
 
         return await self._answer(begin)
 
