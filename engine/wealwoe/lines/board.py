@@ -11,7 +11,6 @@ from wealwoe.log.tags import NAME_OF
 from wealwoe.narration import combat, labels, narrate_events
 from wealwoe.narration import phrases as say
 from wealwoe.state import State
-from wealwoe.systems import registry
 from wealwoe.systems.wording import own_values
 
 _AWAITED: dict[Phase, str] = {
@@ -45,12 +44,6 @@ def told(pen: Pen, record: Record, before: State, after: State) -> list[str]:
 def opens_a_paragraph(record: Record, before: State) -> bool:
     first = record.events[0]
     return type(first) is e.EveningStarted or (type(first) is e.RollCalled and not before.open)
-
-
-def uses_pools(state: State) -> bool:
-    systems = [registry.system_of(state.rules), *(roll.terms.system for roll in state.open)]
-    systems += [result.terms.system for result in state.results]
-    return state.weal != state.woe or any(map(registry.uses_pools, systems))
 
 
 def awaited(state: State) -> dict[int, str]:
@@ -104,7 +97,7 @@ def waiting(pen: Pen, state: State) -> list[str]:
 
 def standing(pen: Pen, state: State) -> list[str]:
     """The whole table."""
-    lines = [pen.pools(state)] if uses_pools(state) else []
+    lines = [pen.pools(state)] if labels.shows_pools(state) else []
     lines += [
         pen.text(f"{title}: ", dim=True) + pen.text(", ".join(items))
         for title, items in _facts(state)

@@ -11,7 +11,7 @@ from wealwoe.narration.phrases import SIDES, counted, listed
 from wealwoe.play.helping import held_up_by
 from wealwoe.state import POOL_OF, Clock, LinkedRolls, OpenRoll, Proposal, Result, State
 from wealwoe.systems.clock import D20
-from wealwoe.systems.registry import OURS, system_of
+from wealwoe.systems.registry import OURS, system_of, uses_pools
 from wealwoe.systems.table_system import TableSystem
 from wealwoe.systems.wording import face_note, own_values
 from wealwoe.terms import Terms, WorkedDie
@@ -66,7 +66,7 @@ def option(name: str) -> str:
 
 def terms(state: State, roll: OpenRoll | Result) -> tuple[str, ...]:
     given, system = roll.terms, state.system(roll)
-    public = state.open_roll(roll.roll) or state.result(roll.roll) or roll  # the GM's may be opened
+    public = state.held_roll(roll.roll) or roll  # the GM's may be opened
     dc = "Hidden DC" if public.terms.dc_seal else system.dc_label
     return _those(
         system.attempts and system.id != system_of(state.rules) and rules(system),
@@ -181,6 +181,14 @@ def move(state: State, command: c.Command) -> str:
             text = _MOVES.get(type(command), type(command).__name__)
     for_ = getattr(command, "for_", None)
     return f"{text} for {for_}" if for_ else text
+
+
+def shows_pools(state: State) -> bool:
+    """Under other rules the bowls come out once a roll is made that takes their dice."""
+    if state.weal != state.woe or uses_pools(system_of(state.rules)):
+        return True
+    rolls: tuple[OpenRoll | Result, ...] = (*state.open, *state.results)
+    return any(map(uses_pools, {roll.terms.system for roll in rolls}))
 
 
 def in_effect(state: State) -> tuple[str, ...]:

@@ -150,21 +150,9 @@ def contest_view(state: State, link: LinkedRolls) -> LinkedRollsView:
 
 
 def open_view(state: State, roll: OpenRoll) -> OpenRollView:
-    terms = roll.terms
     waiting, on_you = labels.waiting(state, roll)
     return OpenRollView(
-        roll=roll.roll,
-        seat=roll.seat,
-        side=roll.side,
-        kind=terms.kind,
-        dc=terms.dc,
-        modifier=terms.modifier,
-        label=terms.label,
-        terms=terms,
-        tags=labels.terms(state, roll),
-        dice=roll.dice,
-        origins=_origins(roll, state.options),
-        **_bonus(roll),
+        **_of_any_roll(state, roll, state.options),
         phase=roll.phase,
         modifier_open=roll.modifier_open and "modifier" in state.system(roll).uses,
         waiting_on=roll.waiting_on,
@@ -195,18 +183,7 @@ def result_views(state: State, results: Iterable[Result]) -> tuple[ResultView, .
 def _result_view(state: State, result: Result) -> ResultView:
     terms, is_read = result.terms, result.total is not None
     return ResultView(
-        roll=result.roll,
-        seat=result.seat,
-        side=result.side,
-        kind=terms.kind,
-        dc=terms.dc,
-        modifier=terms.modifier,
-        label=terms.label,
-        terms=terms,
-        tags=labels.terms(state, result),
-        dice=result.dice,
-        origins=_origins(result, result.options),
-        **_bonus(result),
+        **_of_any_roll(state, result, result.options),
         counted=result.counted,
         kept=result.kept,
         total=result.total,
@@ -223,7 +200,7 @@ def _result_view(state: State, result: Result) -> ResultView:
         good=result.good,
         verdict=result.outcome and labels.title(result.outcome),
         reading_tags=labels.reading(result),
-        sum=phrases.result(result, terms, result.options, result.shift) if is_read else None,
+        sum=phrases.summed(result) if is_read else None,
     )
 
 
@@ -259,11 +236,25 @@ def _origins(roll: OpenRoll | Result, options: Options) -> tuple[Origin, ...]:
     return tuple(origins)
 
 
-def _bonus(roll: OpenRoll | Result) -> dict[str, Any]:
-    if not (roll.worked and roll.worked.bonus):
-        return {}
-    dice = (BonusDie(die=d, counts=d.counts, label=labels.worked(d)) for d in roll.worked.dice)
-    return {"bonus_dice": tuple(dice), "bonus_total": roll.worked.total}
+def _of_any_roll(state: State, roll: OpenRoll | Result, options: Options) -> dict[str, Any]:
+    terms, worked = roll.terms, roll.worked
+    shown: dict[str, Any] = {
+        "roll": roll.roll,
+        "seat": roll.seat,
+        "side": roll.side,
+        "kind": terms.kind,
+        "dc": terms.dc,
+        "modifier": terms.modifier,
+        "label": terms.label,
+        "terms": terms,
+        "tags": labels.terms(state, roll),
+        "dice": roll.dice,
+        "origins": _origins(roll, options),
+    }
+    if worked and worked.bonus:
+        dice = (BonusDie(die=d, counts=d.counts, label=labels.worked(d)) for d in worked.dice)
+        shown |= {"bonus_dice": tuple(dice), "bonus_total": worked.total}
+    return shown
 
 
 def _sides(state: State, roll: OpenRoll) -> tuple[int, ...]:

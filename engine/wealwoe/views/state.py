@@ -12,7 +12,7 @@ from wealwoe.log.json_form import Json
 from wealwoe.narration import labels
 from wealwoe.narration.phrases import evening_title
 from wealwoe.state import Device, OpenRoll, Proposal, Result, Seat, State
-from wealwoe.systems.registry import SYSTEMS, system_of, uses_pools
+from wealwoe.systems.registry import SYSTEMS, system_of
 from wealwoe.table import Table, hidden_timers, seen_by
 from wealwoe.terms import Options
 from wealwoe.views.characters import CharacterView, character_views
@@ -191,7 +191,7 @@ def view_of(state: State, secrets: Iterable[OpenRoll | Result] | None = None) ->
         characters=character_views(state),
         devices=tuple([kept(device, None, _device_view, device) for device in state.devices]),
         grants=tuple(GrantView(seat=g.seat, feature=g.feature, on=g.on) for g in state.grants),
-        uses_pools=_uses_pools(state),
+        uses_pools=labels.shows_pools(state),
         weal=state.weal,
         woe=state.woe,
         in_flight=state.in_flight,
@@ -261,14 +261,6 @@ def _device_view(device: Device) -> DeviceView:
     return DeviceView(
         seat=device.seat, key=device.key, since=device.since, standing=device.standing
     )
-
-
-def _uses_pools(state: State) -> bool:
-    """Under other rules the bowls come out once a roll is made that takes their dice."""
-    if state.weal != state.woe or uses_pools(system_of(state.rules)):
-        return True
-    rolls: tuple[OpenRoll | Result, ...] = (*state.open, *state.results)
-    return any(map(uses_pools, {roll.terms.system for roll in rolls}))
 
 
 def _evening_view(started: EveningStarted) -> PresentEvening:

@@ -22,6 +22,7 @@ from wealwoe.lines.completion import completions
 from wealwoe.lines.line import Unclear
 from wealwoe.lines.party import looks_like_party
 from wealwoe.narration import labels
+from wealwoe.narration.labels import shows_pools
 from wealwoe.narration.phrases import counted
 from wealwoe.systems.registry import title_of
 from wealwoe_adapters.cli.prompt.session import Session
@@ -117,7 +118,7 @@ def _bar(session: Sitting) -> str:
     facts += [f"alarm {labels.alarm(state.clock)}"] if state.clock.turn else []
     facts += [f"{name} {turns}" for name, turns in state.clock.timers]
     facts += [f"inspired: {', '.join(state.inspiration)}"] if state.inspiration else []
-    title = painter.pools(state) if board.uses_pools(state) else title_of(state.rules)
+    title = painter.pools(state) if shows_pools(state) else title_of(state.rules)
     return " | ".join([title, *map(painter.text, facts)])
 
 
