@@ -2,7 +2,7 @@
 
 from wealwoe.views.encoding import View, to_json, to_text
 from wealwoe.views.rolls import Move, moves_of
-from wealwoe.views.state import PROTOCOL, StateView, state_view, view_of, with_secrets
+from wealwoe.views.state import PROTOCOL, StateView, state_view, view_of
 
 __all__ = [
     "PROTOCOL",
@@ -14,5 +14,4 @@ __all__ = [
     "to_json",
     "to_text",
     "view_of",
-    "with_secrets",
 ]

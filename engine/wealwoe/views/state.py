@@ -1,6 +1,5 @@
 """The state: all that a frontend needs to draw the table with no history."""
 
-from collections.abc import Iterable
 from typing import Literal, cast
 
 from attrs import frozen
@@ -11,7 +10,7 @@ from wealwoe.frozen import evolve, quick_init
 from wealwoe.log.json_form import Json
 from wealwoe.narration import labels
 from wealwoe.narration.phrases import evening_title
-from wealwoe.state import Device, OpenRoll, Proposal, Result, Seat, State
+from wealwoe.state import Device, Proposal, Result, Seat, State
 from wealwoe.systems.registry import SYSTEMS, system_of
 from wealwoe.table import Table, hidden_timers, seen_by
 from wealwoe.terms import Options
@@ -174,10 +173,10 @@ def state_view(state: State) -> Json:
     return to_json(view_of(state))
 
 
-def view_of(state: State, secrets: Iterable[OpenRoll | Result] | None = None) -> StateView:
+def view_of(state: State) -> StateView:
     results = result_views(state, state.results)
     system = SYSTEMS.get(system_of(state.rules)) or state.systems.outside(state.rules, None, None)
-    view = StateView(
+    return StateView(
         protocol=PROTOCOL,
         table=state.table or None,
         rules=state.rules,
@@ -225,25 +224,20 @@ def view_of(state: State, secrets: Iterable[OpenRoll | Result] | None = None) ->
         objections=state.objections,
         evening=_evening_view(state.evening) if state.evening else None,
     )
-    return view if secrets is None else with_secrets(view, state, secrets)
 
 
 def gm_view(view: StateView, table: Table) -> StateView:
     """A table's public view, with all that only its GM may see."""
     state = table.state
-    view = with_secrets(view, state, table.secrets())
+    secrets = (
+        result_view(state, roll) if isinstance(roll, Result) else open_view(state, roll)
+        for roll in table.secrets()
+    )
+    view = evolve(view, secrets=tuple(secrets))
     seen = seen_by(table, state.gm)
     if state.clock.hidden:
         view = evolve(view, clock=gm_clock_view(view.clock, seen.clock, hidden_timers(table)))
     return view if seen is state else evolve(view, characters=character_views(seen, hidden=True))
-
-
-def with_secrets(view: StateView, state: State, secrets: Iterable[OpenRoll | Result]) -> StateView:
-    shown = (
-        result_view(state, roll) if isinstance(roll, Result) else open_view(state, roll)
-        for roll in secrets
-    )
-    return evolve(view, secrets=tuple(shown))
 
 
 def _seat_view(state: State, seat: Seat) -> SeatView:
