@@ -33,8 +33,9 @@ class Collection extends Map {
 }
 
 window.ChatMessage = class {
-  static create(data, { keepId } = {}) {
-    return request({ op: "create", data: { author: game.user.id, ...data, _id: keepId ? data._id : foundry.utils.randomID() } });
+  static create(data, { keepId, rollMode = game.settings.get("core", "rollMode") } = {}) {
+    const usual = { author: game.user.id, sound: CONFIG.sounds.dice, whisper: rollMode === "publicroll" ? [] : [game.user.id] };
+    return request({ op: "create", data: { ...usual, ...data, _id: keepId ? data._id : foundry.utils.randomID() } });
   }
   constructor(data) {
     if (!/^[a-zA-Z0-9]{16}$/.test(data._id)) throw new Error("An id has 16 letters and digits.");

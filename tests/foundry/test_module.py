@@ -1,5 +1,6 @@
 """The served zip in Chromium, in a stand-in for Foundry, with a real `wealwoe serve`."""
 
+import hashlib
 import json
 import re
 import time
@@ -37,7 +38,8 @@ class Evening:
         context = context or self.browser.new_context(viewport=DESKTOP, reduced_motion="reduce")
         context.set_default_timeout(PATIENCE * 1000)
         if token:
-            key = f"wealwoe-foundry stand-in {user} {'gm' if user[0] == 'G' else 'player'}"
+            role = "gm" if user[0] == "G" else "player"
+            key = f"wealwoe-foundry {self.server.url}/ stand-in {user} {role}"
             kept = json.dumps({"table": self.table.id, "tokens": {self.table.id: token}})
             context.add_init_script(f"localStorage[{key!r}] ??= {kept!r}")
         page = context.new_page()
@@ -156,6 +158,15 @@ def test_a_server_that_refuses_or_misses_the_page_says_what_to_do(evening):
     notified(gm, "You have no seat")
 
 
+def test_a_seat_is_not_taken_to_another_server(evening):
+    gm = evening.tie()
+    evening.world.settings["wealwoe.server"] = evening.server.url.replace("127.0.0.1", "localhost")
+    gm.reload()
+    type_line(gm, "/ww")
+    gm.get_by_text("this browser holds no GM's link").wait_for()
+    assert gm.locator("wealwoe-table").count() == 0
+
+
 def test_each_roll_is_posted_once_whichever_gms_come_and_go(evening):
     gail = evening.tie()
     token = evening.table.tokens["gm"]
@@ -180,6 +191,24 @@ def test_each_roll_is_posted_once_whichever_gms_come_and_go(evening):
     assert evening.world.created == [1, 2, 3, 4, 5]
     ann.locator("#log li").nth(4).wait_for()
     assert ann.evaluate("seen.animated") == []
+    sounds = [message["sound"] for message in evening.world.messages.values()]
+    assert sounds == ["sounds/dice.wav"] * 4 + [None]
+
+
+def test_a_message_that_a_player_made_with_a_rolls_id_is_replaced(evening):
+    gm, ann = evening.tie(), evening.enter("Ann")
+    evening.do("Ann", "roll", faces=[20])
+    assert evening.posted() == ["20"]
+    (first,) = evening.world.messages.values()
+    name = hashlib.sha256(f"{evening.table.id} 2".encode()).hexdigest()[:16]
+    settled = evening.table.send("gm", ask="state")["seq"] + 1
+    flags = {"wealwoe": {"roll": 2, "settled": settled}}
+    squatter = first | {"_id": name, "author": "Ann", "whisper": ["Ann"], "flags": flags}
+    ann.evaluate("(data) => ChatMessage.create(data, { keepId: true })", squatter)
+    gm.locator("#log li").nth(1).wait_for()
+    assert evening.do("Ann", "roll", faces=[1])["seq"] == settled
+    assert evening.posted() == ["20", "1"]
+    assert [evening.world.messages[name][key] for key in ("author", "whisper")] == ["Gail", []]
 
 
 def test_a_log_that_was_restored_to_an_earlier_day_is_posted_from_its_end(evening):
@@ -205,6 +234,7 @@ def test_messages_follow_corrections_and_keep_secrets_and_text(evening):
     assert gm.evaluate("game.modules.get('wealwoe').api.say('roll = 19')")["events"]
     evening.do("Ann", "roll", faces=[3])
     assert evening.posted() == ["14", "3"]
+    assert [message["whisper"] for message in evening.world.messages.values()] == [[], []]
     evening.do("gm", "undo", reason="A slip")
     assert evening.posted() == ["14"]
     evening.do("gm", "reveal", roll=2)
@@ -276,10 +306,12 @@ def test_dnd5e_sends_checks_saves_and_attacks_with_what_they_add(evening):
     ann.evaluate("local['dnd5e.attackRollVisibility'] = 'all'")
     assert sent(ann, **shot)["dc"] == 17
 
+    requested = {"requestResult": {"requestId": "id"}}
     for page, test in [
         (ann, {"names": ["deathSave", "SavingThrow"]}),
         (ann, {"names": ["initiativeDialog", "abilityCheck"], "process": {"evaluate": False}}),
         (ann, {"names": ["attack"], "posting": {"create": False}}),
+        (ann, {"names": ["skill"], "posting": {"data": {"flags": {"dnd5e": requested}}}}),
         (ann, {"names": ["AbilityCheck"], "posting": {"rollMode": "blindroll"}}),
         (gm, {"names": ["AbilityCheck"], "actor": {"name": "Mira", "hasPlayerOwner": True}}),
     ]:
@@ -303,3 +335,20 @@ def test_dnd5e_sends_checks_saves_and_attacks_with_what_they_add(evening):
     assert ann.evaluate("d20Test({ names: ['attack'] })") is True
     type_line(ann, "/ww roll")
     notified(ann, "Nothing was sent, since the world is now tied to another table")
+
+
+def test_a_private_roll_from_a_sheet_names_nobody(evening):
+    gm = evening.tie()
+    gm.evaluate("local['dnd5e.challengeVisibility'] = 'all'")
+    test = {"names": ["skill"], "actor": {"name": "Assassin"}, "options": {"target": 987}}
+    assert not gm.evaluate("(test) => d20Test(test)", test | {"posting": {"rollMode": "gmroll"}})
+    (command,) = wait_for(evening.commands)
+    assert (command["hidden"], {"as", "label", "dc"} & command.keys()) == (True, set())
+    evening.do("gm", "reveal", roll=1)
+    assert "DC 987" in gm.locator("#log li").inner_text()
+
+
+def test_foundry_keeps_a_sheets_roll_that_the_tables_rules_would_refuse(evening):
+    gm = evening.tie("dice-chain")
+    assert gm.evaluate("d20Test({ names: ['attack'] })") is True
+    notified(gm, "the table's rules have no such roll")

@@ -2,12 +2,15 @@
 
 import io
 import json
+import posixpath
+import re
 import zipfile
 
 import pytest
 from click.testing import CliRunner
 
 from support.server import serving
+from wealwoe_adapters.bridges.foundry_module import as_zip
 from wealwoe_adapters.cli import foundry
 
 
@@ -22,6 +25,18 @@ def test_the_manifest_names_itself_and_the_zip_by_whole_urls(public):
     assert manifest["compatibility"] == {"minimum": "12", "maximum": "13"}
     assert json.loads(packed.read("module.json")) == manifest
     assert set(manifest["esmodules"]) <= set(packed.namelist())
+
+
+def test_every_script_and_style_that_the_module_leads_to_is_in_the_zip():
+    packed = zipfile.ZipFile(io.BytesIO(as_zip(None)))
+    reached = json.loads(packed.read("module.json"))["esmodules"]
+    for name in reached:
+        code = re.sub(r"/\*.*?\*/", "", packed.read(name).decode(), flags=re.S)
+        for path in re.findall(r'(?<!endsWith\()"(\.\.?/[\w./-]+\.js|[\w./-]+\.css)"', code):
+            needed = posixpath.normpath(posixpath.join(posixpath.dirname(name), path))
+            if needed not in reached:
+                reached.append(needed)
+    assert {"static/table/dom.js", "static/play.css", "foundry/window.css"} <= set(reached)
 
 
 def test_the_command_writes_the_zip_and_replaces_nothing(tmp_path):

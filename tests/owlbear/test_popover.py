@@ -8,7 +8,7 @@ import pytest
 from owlbear.popover import act, ask, broadcast, holders, requests, seated, use_link
 from support.browser import scrolls_sideways, violations
 from support.page import accepted, card, events, fill, form, press, state
-from support.server import serving, wait_for
+from support.server import HostedTable, serving, wait_for
 
 pytestmark = [pytest.mark.browser, pytest.mark.node, pytest.mark.slow]
 
@@ -144,6 +144,19 @@ def test_a_taken_seat_needs_a_second_look_and_the_gms_is_never_granted(enter, gm
     press(gm, "Grant it anyway")
     assert seated(player) == [table.id, "fighter"]
     assert len(events(table, "seat-joined")) == 1
+
+
+def test_a_name_in_other_code_points_is_the_same_seat(enter, server, expect):
+    made = server.http.post("/tables", json={"gm": "Zo\u00eb", "rules": "d20"}).json()
+    table = HostedTable(server, made["table"], {"gm": made["token"]})
+    table.request("gm", "POST", "tokens", json={"seat": "Ren\u00e9"})
+    gm, player = enter("Host", "GM"), enter("First")
+    use_link(gm, table.link("gm"))
+    for seat, warning, grants in (("Zoe\u0308", "your own seat", 0), ("Rene\u0301", "is taken", 1)):
+        ask(player, seat)
+        expect(requests(gm)).to_contain_text([warning])
+        expect(requests(gm).locator("button.primary")).to_have_count(grants)
+        press(gm, "Decline")
 
 
 def test_a_rewritten_room_moves_nobody(enter, gm, rogue, table, server, room, expect):

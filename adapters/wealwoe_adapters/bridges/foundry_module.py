@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 _WEB = Path(__file__).parent.parent / "web"
-# The scripts keep their places, so that their imports hold.
-_FOLDERS = ("foundry", "static", "static/table", "static/tabletop")
+# Whole, and each file in its place, so that every import holds.
+_FOLDERS = ("foundry", "static")
 
 
 def manifest(server: str | None) -> dict[str, Any]:
@@ -30,9 +30,9 @@ def manifest(server: str | None) -> dict[str, Any]:
 def as_zip(server: str | None) -> bytes:
     """The same files give the same bytes."""
     files = {"module.json": json.dumps(manifest(server), indent=2).encode()} | {
-        f"{folder}/{path.name}": path.read_bytes()
+        path.relative_to(_WEB).as_posix(): path.read_bytes()
         for folder in _FOLDERS
-        for path in sorted((_WEB / folder).glob("*"))
+        for path in sorted((_WEB / folder).rglob("*"))
         if path.suffix in (".js", ".css", ".svg")
     }
     packed = io.BytesIO()

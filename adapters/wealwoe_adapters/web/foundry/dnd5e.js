@@ -1,6 +1,7 @@
 // With dnd5e 4.1 or later, an actor's checks, saves and attacks are thrown at the table instead.
 
-import { ask, hindrance, isPrivate, send } from "./playing.js";
+import { request } from "../static/http.js";
+import { hindrance, isPrivate, send } from "./playing.js";
 import { shownClient } from "./window.js";
 import { notify } from "./world.js";
 
@@ -22,11 +23,21 @@ import { notify } from "./world.js";
  * @typedef {{ terms: foundry.dice.terms.RollTerm[], options: Options }} D20Roll
  * @typedef {{ name?: string, hasPlayerOwner?: boolean }} Roller
  * @typedef {{ hookNames: string[], evaluate?: boolean, event?: Event, subject?: Roller & { actor?: Roller } }} Process
- * @typedef {{ create?: boolean, rollMode?: string, data?: { flavor?: string, speaker?: { alias?: string } } }} Posting
+ * @typedef {{ flavor?: string, speaker?: { alias?: string }, flags?: { dnd5e?: { requestResult?: object } } }} Card
+ * @typedef {{ create?: boolean, rollMode?: string, data?: Card }} Posting
  */
 
 // dnd5e writes the results of these to the sheet or the tracker, which it cannot do for a cancelled roll.
 const LEFT_TO_FOUNDRY = ["deathsave", "concentration", "initiativedialog"];
+const SHEETS_FIELDS = ["kind", "modifier", "bonus", "dc"];
+
+/** @type {SystemView[]} */
+let systems = [];
+
+/** Beforehand, since a hook cannot wait to learn whether the table would take its roll. @param {URL} server */
+export async function learnSystems(server) {
+  ({ systems } = await (await request(new URL("systems", server), {})).json());
+}
 
 export function registerDnd5e() {
   if (game.system.id !== "dnd5e") return;
@@ -52,14 +63,20 @@ export function registerDnd5e() {
 function divert(rolls, process, _dialog, posting) {
   const client = shownClient();
   const names = process.hookNames.map((name) => name.toLowerCase());
-  // A caller that wants no message wants the result, as modules that automate a fight do.
-  const awaited = process.evaluate === false || posting.create === false || LEFT_TO_FOUNDRY.some((name) => names.includes(name));
+  // A caller that wants no message wants the result, as modules that automate a fight do. So does a group check's card.
+  const awaited =
+    process.evaluate === false ||
+    posting.create === false ||
+    posting.data?.flags?.dnd5e?.requestResult ||
+    LEFT_TO_FOUNDRY.some((name) => names.includes(name));
   if (!client?.seat || !rolls.length || awaited || !game.settings.get("wealwoe", "sheets")) return true;
   const isGm = client.role === "gm";
   const actor = process.subject?.actor ?? process.subject;
   const hidden = isPrivate(posting.rollMode ?? rolls[0]?.options.rollMode);
+  const uses = systems.find(({ id }) => id === client.state?.system)?.uses ?? [];
   const staying =
     hindrance(client) ||
+    (!SHEETS_FIELDS.every((field) => uses.includes(field)) && "the table's rules have no such roll") ||
     (hidden && !isGm && "only the GM can hide a roll at the table") ||
     (isGm && actor?.hasPlayerOwner && "at the table the GM rolls only for the foes");
   if (staying) {
@@ -68,9 +85,10 @@ function divert(rolls, process, _dialog, posting) {
   }
   const kind = names.includes("attack") ? "attack" : names.includes("savingthrow") ? "save" : "check";
   const who = posting.data?.speaker?.alias ?? actor?.name;
-  const common = { do: "roll", kind, as: who, label: posting.data?.flavor, ...(hidden && { hidden }) };
-  const dcField = showsTarget(kind, process.event) ? "dc" : isGm ? "hidden_dc" : undefined;
-  throwAll(rolls, common, dcField, client.state?.system).catch((error) => notify(`Nothing was rolled. ${error.message}`, "error"));
+  // The table hides only a roll's dice, where Foundry also hides who rolled and for what.
+  const common = { do: "roll", kind, ...(hidden ? { hidden } : { as: who, label: posting.data?.flavor }) };
+  const dcField = !hidden && showsTarget(kind, process.event) ? "dc" : isGm ? "hidden_dc" : undefined;
+  throwAll(rolls, common, dcField, uses).catch((error) => notify(`Nothing was rolled. ${error.message}`, "error"));
   return false;
 }
 
@@ -78,12 +96,9 @@ function divert(rolls, process, _dialog, posting) {
  * @param {D20Roll[]} rolls
  * @param {object} common
  * @param {"dc" | "hidden_dc" | undefined} dcField
- * @param {string | undefined} id the table's system
+ * @param {readonly string[]} uses the fields of the table's system
  */
-async function throwAll(rolls, common, dcField, id) {
-  /** @type {{ systems: SystemView[] }} */
-  const { systems } = await ask({ ask: "systems" });
-  const uses = systems.find((system) => system.id === id)?.uses ?? [];
+async function throwAll(rolls, common, dcField, uses) {
   for (const { terms, options } of rolls) {
     const { fields, lost } = features(options, uses);
     const dc = dcField && typeof options.target === "number" && { [dcField]: options.target };

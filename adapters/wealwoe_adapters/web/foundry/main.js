@@ -8,7 +8,7 @@ import { PlayerSide } from "../static/tabletop/player.js";
 import { panel } from "../static/tabletop/side.js";
 import { Visit } from "../static/tabletop/visit.js";
 import "../static/wealwoe-table.js";
-import { registerDnd5e } from "./dnd5e.js";
+import { learnSystems, registerDnd5e } from "./dnd5e.js";
 import { ask, say, send } from "./playing.js";
 import { Poster, spareLateRolls } from "./poster.js";
 import { installedFrom, reach } from "./reaching.js";
@@ -74,6 +74,7 @@ async function find() {
   const address = game.settings.get("wealwoe", "server");
   try {
     const server = address && (await reach(address));
+    if (server) await learnSystems(server);
     trouble = "";
     if (server && !visit) visit = join(server);
   } catch (error) {

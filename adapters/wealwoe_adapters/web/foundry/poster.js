@@ -128,11 +128,15 @@ async function carry(table, { roll, message, settled }, old) {
   if (message === null) return standing?.delete();
   // A correction does not bring back a message that the GM has deleted, or has made private.
   const { timestamp, whisper, blind, ...data } = JSON.parse(message);
-  if (settled === null || standing?.getFlag("wealwoe", "settled") === settled) return standing?.update(data);
+  // A player can work out the next roll's id, and would own a message that they had made with it.
+  const posted = standing?.author?.isGM && standing.getFlag("wealwoe", "settled") === settled;
+  if (settled === null || posted) return standing?.update(data);
   await standing?.delete();
   const late = settled <= old;
   Object.assign(data.flags.wealwoe, { settled, late });
-  return ChatMessage.create({ ...data, _id, ...(late ? { timestamp } : { sound: CONFIG.sounds.dice }) }, { keepId: true });
+  // Unless told otherwise, Foundry rattles the dice, and some versions apply this GM's own roll mode.
+  const how = { keepId: true, rollMode: CONST.DICE_ROLL_MODES.PUBLIC };
+  return ChatMessage.create({ ...data, _id, ...(late ? { timestamp, sound: null } : { sound: CONFIG.sounds.dice }) }, how);
 }
 
 /** Dice So Nice would throw, one after another, all that was rolled while no GM was here. */

@@ -76,9 +76,12 @@ export class World {
     return isHex(table, 16) ? table : null;
   }
 
-  /** Foundry's client settings would be shared by all of a browser's worlds and users. */
+  /**
+   * Foundry's client settings would be shared by all of a browser's worlds and users. An assistant
+   * may name another server, which must not be sent this one's tokens.
+   */
   get pocketKey() {
-    return `wealwoe-foundry ${game.world.id} ${this.me.id} ${this.me.isGm ? "gm" : "player"}`;
+    return `wealwoe-foundry ${this.server} ${game.world.id} ${this.me.id} ${this.me.isGm ? "gm" : "player"}`;
   }
 
   /** @param {string} table */

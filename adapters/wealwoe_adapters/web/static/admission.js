@@ -4,7 +4,7 @@
 import { request, RequestFailed } from "./http.js";
 import { isLocal, linkIn } from "./link.js";
 import { randomHex } from "./notebook.js";
-import { plain, twinOf } from "./table/words.js";
+import { plain, spelling, twinOf } from "./table/words.js";
 import { sha256Hex } from "./verify.js";
 
 /** @import { Pocket } from "./pocket.js" */
@@ -171,11 +171,13 @@ export class Usher {
    * @param {Person[]} present
    * @returns {{ grant: "at-once" | "second-look" | "never", warnings: string[] }}
    */
-  doubts({ from, seat }, state, present) {
+  doubts({ from, seat: asked }, state, present) {
     const { answers, table } = this.#setup.pocket.kept;
     // The table may not have told yet of those just granted.
     const granted = answers.flatMap((answer) => (answer.say === "granted" && answer.table === table && answer.seat) || []);
-    const twin = seat === null ? undefined : twinOf(seat, [...state.seats.map((taken) => taken.seat), ...granted]);
+    const seats = [...state.seats.map((taken) => taken.seat), ...granted];
+    const seat = asked && spelling(asked, seats);
+    const twin = seat === null ? undefined : twinOf(seat, seats);
     const namesake = present.some(({ id, name }) => id !== from.id && plain(name) === plain(from.name));
     const warnings = namesake ? ["Someone else here goes by that name."] : [];
     if (seat === state.gm) return { grant: "never", warnings: [...warnings, "That is your own seat, which is never granted from here."] };

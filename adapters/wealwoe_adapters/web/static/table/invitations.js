@@ -5,7 +5,7 @@ import { isLocal } from "../link.js";
 import { h } from "./dom.js";
 import { button, form, question, submit, text } from "./forms.js";
 import { address, linkRow } from "./links.js";
-import { dated, plain, twinOf } from "./words.js";
+import { dated, plain, spelling, twinOf } from "./words.js";
 
 /** @import { Viewer } from "./viewer.js" */
 /** @typedef {{ id: string, seat: string | null, token?: string, made?: number | null, own?: boolean,
@@ -30,7 +30,9 @@ export function invitations(viewer) {
     });
   const invite = (/** @type {{ seat?: string }} */ { seat = "" }) => {
     if (!plain(seat)) return viewer.tell("Give the player's name.", true);
-    const twin = twinOf(seat, state.seats.map((taken) => taken.seat));
+    const seats = state.seats.map((taken) => taken.seat);
+    seat = spelling(seat, seats);
+    const twin = twinOf(seat, seats);
     if (twin === undefined || (twin === seat && seat !== state.gm)) return make(seat);
     viewer.show("doubt", { seat, twin });
     return true;

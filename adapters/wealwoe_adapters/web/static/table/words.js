@@ -75,6 +75,15 @@ export function plain(name) {
 }
 
 /**
+ * The name as the table already spells it. To the server, é as one code point or as two is one seat.
+ * @param {string} name
+ * @param {string[]} seats
+ */
+export function spelling(name, seats) {
+  return seats.includes(name) ? name : (seats.find((seat) => seat.normalize() === name.normalize()) ?? name);
+}
+
+/**
  * The seat that has this name, or else one that could be mistaken for it.
  * @param {string} name
  * @param {string[]} seats
