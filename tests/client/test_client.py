@@ -16,7 +16,7 @@ from starlette.routing import Mount
 
 from support.proxies import certificate, free_port
 from support.server import PATIENCE, serve_command, serving, wait_for
-from wealwoe import Join, Refused, Roll, Table, WealwoeError, audit
+from wealwoe import Join, Refused, Roll, Table, WealwoeError, audit, limits
 from wealwoe_adapters.client import Client, Disconnected
 from wealwoe_adapters.receipts import is_signed, verify
 from wealwoe_adapters.server import create_app
@@ -108,6 +108,14 @@ def test_refusals_name_their_cause(table, sit):
     table.invite(None)
     with pytest.raises(Refused, match="spectator"):
         sit(table, None).send({"do": "roll"})
+
+
+def test_a_message_that_the_server_cannot_read_is_refused_and_not_waited_for(table, sit):
+    ann = sit(table, "ann", timeout=PATIENCE)
+    deep = json.loads("[" * 200 + "]" * 200)
+    for dc, cause in (deep, "nested"), ("1" * limits.MESSAGE_BYTES, "bytes at most"):
+        with pytest.raises(Refused, match=cause):
+            ann.ask({"ask": "odds", "dc": dc})
 
 
 def test_the_key_is_kept_for_its_owner_alone_and_a_second_device_is_vouched_for(table, sit):

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from wealwoe.auditing.audit import Audit, Remark
 from wealwoe.auditing.senders import WORDS
-from wealwoe.auditing.story import Die, Pools, Story
+from wealwoe.auditing.story import Die, Story
 from wealwoe.field_types import Grade
 from wealwoe.narration.phrases import counted
 from wealwoe.systems.registry import uses_pools
@@ -136,9 +136,7 @@ def _tell_story(painter: Painter, story: Story, found: Audit) -> None:
     lines = []
     if uses_pools(story.declared.terms.system):
         later = "now" if story.status == "open" else "after"
-        lines.append(
-            f"Pools before: {_pools(story.pools_before)}; {later}: {_pools(story.pools_after)}."
-        )
+        lines.append(f"Pools before: {story.pools_before}; {later}: {story.pools_after}.")
     if story.sum:
         lines.append(f"{story.sum}.")
     elif story.status == "settled":
@@ -163,7 +161,3 @@ def _die(die: Die, story: Story, found: Audit) -> str:
         grade = grade.replace("witnessed", f"witnessed by {die.witness}", 1)
     face = "?" if die.face is None else die.face
     return f"{face:>2} on a d{die.sides}, {origin}{fate}; {grade}"
-
-
-def _pools(pools: Pools) -> str:
-    return f"Weal {pools.weal}, Woe {pools.woe}"

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Literal, TypeVar
 from wealwoe import limits
 from wealwoe.errors import Refused, WealwoeError
 from wealwoe.log.json_form import Json
+from wealwoe.protocol import parse_message
 from wealwoe_adapters.client.link import NOT_A_SEAT, Disconnected, SeatLink
 from wealwoe_adapters.extras import require
 
@@ -94,11 +95,7 @@ class Connection:
 
         ref = next(self._refs)
         text = json.dumps(message | {"ref": ref})
-        if len(text) > limits.MESSAGE_BYTES:
-            raise Refused(
-                "bad-command",
-                f"A message can be {limits.MESSAGE_BYTES:,} bytes at most. Send less.",
-            )
+        parse_message(text)  # The server's own refusal would have no `ref`, and so never be heard.
         self._replies[ref] = socket = None
         try:
             while not (reply := self._replies[ref]):

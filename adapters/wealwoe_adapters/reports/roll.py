@@ -16,7 +16,7 @@ from wealwoe_adapters.dates import when
 from wealwoe_adapters.reports import remarks, trust
 from wealwoe_adapters.reports.dice import MOST_DICE, Tile, tile
 from wealwoe_adapters.reports.page import Content, aside, page, section, tag
-from wealwoe_adapters.reports.steps import pool_words, steps_section
+from wealwoe_adapters.reports.steps import steps_section
 
 _PURPOSES = {
     "inspiration": " for inspiration",
@@ -145,5 +145,5 @@ def _pools(moment: str, pools: Pools) -> Content:
         "pools",
         tag("b", "", moment),
         tag("span", "pips", (tag("i", pip) for pip in pips), aria_hidden="true"),
-        tag("span", "", pool_words(pools), f", and {flying} on open rolls" if flying else None),
+        tag("span", "", str(pools), f", and {flying} on open rolls" if flying else None),
     )

@@ -105,13 +105,9 @@ def _step(step: _Step, number: int, pools: Pools, sender: str) -> Element:
             "table",
             tray(dice) if moved else None,
             _odds_now(state, live) if live else None,
-            aside(f"Pools now: {pool_words(last.pools)}") if last.pools != pools else None,
+            aside(f"Pools now: {last.pools}") if last.pools != pools else None,
         ),
     )
-
-
-def pool_words(pools: Pools) -> str:
-    return f"Weal {pools.weal}, Woe {pools.woe}"
 
 
 def percent(chance: Fraction) -> str:

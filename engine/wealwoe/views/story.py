@@ -19,6 +19,9 @@ class Pools(View):
     weal: int
     woe: int
 
+    def __str__(self) -> str:
+        return f"Weal {self.weal}, Woe {self.woe}"
+
 
 @frozen(kw_only=True)
 class Moment(View):
