@@ -170,6 +170,10 @@ class Discord:
     def ask_to_reconnect(self):
         self._run(self._socket.send_json({"op": 7, "d": None}))
 
+    def throttle(self, seconds):
+        """As if the global rate limit were used up for so long."""
+        self._recent = [time.monotonic() + seconds - 1] * self.per_second
+
     def announce(self, event, data):
         self._run(self._dispatch(event, data | {"guild_id": GUILD}))
 

@@ -117,16 +117,16 @@ def test_an_answer_that_discord_blocks_is_not_left_thinking(chat, gm):
     assert "would not take my answer" in answer.text and answer.only_for == gm.id
 
 
+@pytest.mark.slow
 def test_a_table_closed_in_a_backlog_posts_it_all_and_stalls_no_other(chat, bot, gm, monkeypatch):
     other = replace(gm, channel="301")
     other.command("start")
+    chat.find("opens a table", "301"), chat.find("opens a table")
     monkeypatch.setattr(bot_module, "_POSTING_SECONDS", 0)
-    chat.per_second = 1
+    chat.throttle(3)
     gm.say("roll d6")
     gm.say("roll d8")
-    until(lambda: chat.limited)
     assert "free" in gm.command("close-table", "yes").text
-    chat.per_second = documented.REQUESTS_PER_SECOND
     other.say("note still here")
     chat.find("still here", "301"), chat.find("Roll 2:"), chat.find("wwr1.")
 
