@@ -1,21 +1,26 @@
 """What a table with no server runs in its worker, here under CPython."""
 
 import json
+from pathlib import Path
 
 import pytest
 
 import wealwoe.table
-from wealwoe import audit, entries_from_bytes
+from wealwoe import audit, entries_from_bytes, replay
+from wealwoe.trust.evidence_file import read_evidence
 from wealwoe_adapters.web.local.host import Host
+
+FORMATS = Path(__file__).parents[1] / "formats"
 
 
 class Tab:
     """Takes turns as worker.js does. Tabs of one browser share the `journal`."""
 
-    def __init__(self, journal):
+    def __init__(self, journal, log=None):
         self.journal, self.known, self.frames = journal, len(journal), {}
         self.host = Host(json.dumps(journal))
-        self.do(0, open={"gm": "GM", "rules": "d20"})
+        new = {"gm": "GM", "rules": "d20"} if log is None else {"log": log.hex()}
+        self.opened = self.do(0, open=new)
 
     def do(self, port, **job):
         news = json.dumps(self.journal[self.known :])
@@ -131,3 +136,58 @@ def test_a_refused_opening_or_seat_keeps_nothing():
     assert outcome["entry"] is None and outcome["out"][0][1]["error"]["code"] == "bad-command"
     tab = Tab([])
     assert not tab.do(0, sit="")["ok"] and len(tab.journal) == 1
+
+
+def test_a_kept_journal_opens_with_its_secrets_and_claims():
+    kept = json.loads((FORMATS / "local-table-3.json").read_text("utf-8"))
+    tab = Tab([entry for _, entry in kept["rows"]]).sit(1, "GM").sit(2, "Åsa")
+    assert tab.opened["table"] == kept["table"]
+    assert tab.send(2, claim=5, device="b")["error"]["code"] == "conflict"
+    assert tab.send(2, do="nonce", throw=5, nonce="07" * 32)["ok"]
+    assert "against DC 17" in " ".join(tab.send(1, say="reveal")["lines"])
+    assert audit(entries_from_bytes(tab.fetch("log")[1])).ok
+
+
+@pytest.mark.parametrize("name", ["format-1.wwlog", "format-1.jsonl", "evidence-1.json"])
+def test_a_saved_game_is_restored_and_played_on(name):
+    file = (FORMATS / name).read_bytes()
+    saved = list(read_evidence(file).entries())
+    gm = replay(saved).gm
+    tab = Tab([], file).sit(1, gm)
+    assert tab.send(1, do="note", text="on we go")["seq"] == len(saved) + 1
+    again = Tab(tab.journal, file)
+    entries = list(entries_from_bytes(again.fetch("log", token="spectator")[1]))
+    assert again.opened == tab.opened and entries[:-1] == saved
+    assert audit(entries).ok
+
+
+def test_a_restored_game_goes_on_without_its_secrets(tab):
+    tab.send(1, do="dice", formula="1d20", hidden=True)
+    seq = tab.send(1, do="dice", formula="1d6", witness="Ann")["seq"]
+    other = Tab([], tab.fetch("log")[1]).sit(1, "GM")
+    assert other.send(1, do="abandon", throw=seq, reason="restored")["ok"]
+    assert other.send(1, do="reveal")["ok"]
+    assert "secret-lost" in json.dumps(other.told(1, "record"))
+    assert audit(entries_from_bytes(other.fetch("log")[1])).ok
+
+
+def test_a_log_never_replaces_a_kept_game(tab):
+    earlier = list(tab.journal)
+    tab.send(1, do="note", text="later")
+    for kept in (earlier, Tab([]).journal):
+        other = Tab(list(kept), tab.fetch("log")[1])
+        assert other.opened["error"]["code"] == "conflict" and other.journal == kept
+
+
+@pytest.mark.parametrize(
+    ("spoil", "why"),
+    [
+        (lambda log: log[:-1] + bytes([log[-1] ^ 1]), "Record 2 is damaged"),
+        (lambda log: log[:11] + b"\x09" + log[12:], "newer version"),
+        (lambda log: b"", "is empty"),
+        (lambda log: b"Dear Ann,", "holds no game"),
+    ],
+)
+def test_a_bad_file_is_refused_and_nothing_is_kept(tab, spoil, why):
+    other = Tab([], spoil(tab.fetch("log")[1]))
+    assert why in other.opened["error"]["message"] and other.journal == []

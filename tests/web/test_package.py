@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tarfile
 import tomllib
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -30,6 +31,8 @@ import { verifyLog } from "wealwoe/verify";
 
 const local = await openLocalTable({ gm: "GM", options: { typed_dice: true } });
 await openLocalTable({ gm: "GM", options: { typed_dice: 1 } }); // wrong
+await openLocalTable({ name: "again", log: new File([], "friday.wwlog") });
+await openLocalTable({ log: "friday.wwlog" }); // wrong
 const seat = await local.sit("Ann"), client = new TableClient(seat);
 export const state: State | null = client.state;
 client.state.open; // wrong
@@ -187,6 +190,10 @@ def test_the_packed_file_holds_only_what_was_built(app, checkout):
     (packed,) = (checkout / "adapters/npm").glob("*.tgz")
     with tarfile.open(packed) as tarball:
         names = {name.removeprefix("package/") for name in tarball.getnames()}
+        contents = [tarball.extractfile(member).read() for member in tarball]
+        with zipfile.ZipFile(tarball.extractfile("package/dist/engine.zip")) as python:
+            contents += map(python.read, python.namelist())
+    assert not any(bytes(checkout) in content for content in contents)
     assert {name for name in names if not name.startswith("dist/")} == {"package.json", "README.md"}
     assert "dist/licences.txt" in names
     assert list(checkout.rglob("package-lock.json")) == []
@@ -246,6 +253,14 @@ def test_the_react_app_plays_with_no_server(site, visit, expect):
     assert audit(*(download(seat, "Save my evidence file") for seat in (gm, player)))["ok"]
     expect(page.get_by_role("alert").filter(has_text=re.compile(r"\w"))).to_have_count(0)
 
+    page.get_by_label("Open a saved log").set_input_files(log)
+    page.wait_for_url("**/?game=*", timeout=STARTING_MS)
+    gm, player = seat_of(page, "GM"), seat_of(page, "Åsa")
+    press(player, "Climb the wall")
+    expect(card(gm, 3)).to_contain_text("Climb")
+    expect(card(player, 3)).to_contain_text("witnessed, checked here")
+    expect(page.get_by_role("alert").filter(has_text=re.compile(r"\w"))).to_have_count(0)
+
 
 @packaged
 @pytest.mark.browser
@@ -297,3 +312,25 @@ def test_two_tabs_share_a_table_and_lose_nothing(site, visit):
     assert [page.evaluate(ended) for page in (one, two)] == ["This table was deleted."] * 2
     with pytest.raises(Exception, match="dnd9"):
         one.evaluate(OPEN, {"gm": "GM", "rules": "dnd9"})
+
+
+@packaged
+@pytest.mark.browser
+def test_a_game_that_a_browser_has_kept_still_opens(site, visit):
+    kept = json.loads((ROOT / "tests/formats/local-table-3.json").read_text("utf-8"))
+    page = visit(f"{site}bare.html")
+    page.evaluate(
+        """({ database, version, store, rows }) => new Promise((resolve) => {
+            const opening = indexedDB.open(database, version);
+            opening.onupgradeneeded = () => {
+                const shelf = opening.result.createObjectStore(store);
+                for (const [key, entry] of rows) shelf.add(entry, key);
+            };
+            opening.onsuccess = () => resolve(opening.result.close());
+        })""",
+        kept,
+    )
+    with pytest.raises(Exception, match="must be a File or a Blob"):
+        page.evaluate(OPEN, {"name": "friday", "log": "friday.wwlog"})
+    assert page.evaluate(OPEN, {"name": "friday", "gm": "GM"}) == kept["table"]
+    assert page.evaluate("gm.send({ do: 'note', text: 'on we go' })")["seq"] == 6

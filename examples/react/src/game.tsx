@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from "react";
 import { TableClient } from "wealwoe";
-import type { LocalSeat, LocalTable } from "wealwoe/local";
+import { openLocalTable, type LocalSeat, type LocalTable } from "wealwoe/local";
 import "wealwoe/react";
 import type { WealwoeTable, WealwoeTableProps } from "wealwoe/react";
 
@@ -49,9 +49,18 @@ export function LocalGame({ local }: { local: LocalTable }) {
     location.reload();
   }
 
+  async function restore(log: File) {
+    await openLocalTable({ name: log.name, log });
+    location.search = `${new URLSearchParams({ game: log.name })}`;
+  }
+
   return (
     <>
-      <button onClick={startAgain}>New game</button>
+      <button onClick={startAgain}>New game</button>{" "}
+      <label>
+        Open a saved log{" "}
+        <input type="file" onChange={({ target: { files } }) => files?.[0] && restore(files[0]).catch(({ message }) => alert(message))} />
+      </label>
       <main>{names.map((name) => <LocalPlayer key={name} local={local} name={name} />)}</main>
     </>
   );

@@ -6,13 +6,14 @@ import { openLocalTable } from "wealwoe/local";
 import { LocalGame, Seat } from "./game";
 
 const root = createRoot(document.getElementById("app")!);
-const server = new URLSearchParams(location.search).get("server");
+const query = new URLSearchParams(location.search);
+const server = query.get("server");
 const link = new URLSearchParams(location.hash.slice(1));
 
 async function game() {
   if (server) return <Seat server={server} table={link.get("table") ?? ""} token={link.get("token") ?? ""} />;
   const local = await openLocalTable({
-    name: "example",
+    name: query.get("game") ?? "example",
     gm: "GM",
     onProgress: ({ text, share }) => root.render(<label>{text} <progress value={share} /></label>),
   });

@@ -15,10 +15,13 @@ from attrs import asdict
 
 from wealwoe.commands import Join
 from wealwoe.dispatcher import Dispatcher, Played
-from wealwoe.errors import Refused
+from wealwoe.errors import Refused, WealwoeError
 from wealwoe.host.spelling import spelling
 from wealwoe.log.json_form import Json, from_json
+from wealwoe.log.store import MemoryStore, hash_at
 from wealwoe.slow_questions import SlowQuestion
+from wealwoe.table import Table
+from wealwoe.trust.evidence_file import holds_a_log, is_evidence, read_evidence
 from wealwoe.views import View, to_json
 from wealwoe.views.replies import state_updates
 from wealwoe_adapters.server import bodies, claims, slow
@@ -67,7 +70,9 @@ class Host:
     def _do(self, port: int, job: Json) -> None:
         match job:
             case {"open": dict(new)}:
-                if not self._table.state.seq:
+                if "log" in new:
+                    self._restore(bytes.fromhex(new["log"]))
+                elif not self._table.state.seq:
                     self._table.send(read_start(new))
                 self._send(port, {"ok": True, "table": self._table.state.table.hex()})
             case {"sit": seat}:
@@ -81,6 +86,25 @@ class Host:
             case {"close": True}:
                 self._sockets.pop(port, None)
                 self._publish()
+
+    def _restore(self, file: bytes) -> None:
+        """A game that is kept here is never replaced. It may be this one, played further."""
+        try:
+            entries = read_evidence(file).entries if holds_a_log(file) or is_evidence(file) else ()
+            saved = Table(MemoryStore(entries() if entries else ()))  # checked before any is kept
+        except WealwoeError as error:
+            raise Refused("bad-command", str(error)) from None
+        if not saved.state.seq:
+            raise Refused("bad-command", "That file holds no game. Give a log or an evidence file.")
+        if not self._table.state.seq:
+            self._store.extend(saved.records)
+            self._table.refresh()
+        elif hash_at(self._store, saved.state.seq) != saved.head:
+            raise Refused(
+                "conflict",
+                "This browser keeps a game under that name which does not hold all of this log. "
+                "Choose another name.",
+            )
 
     def _sit(self, given: Json) -> bodies.TokenMade:
         seat = from_json(given, bodies.NewToken, "A seat").seat

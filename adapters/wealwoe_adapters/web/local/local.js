@@ -32,14 +32,16 @@ const files = () => ({
 
 /**
  * The table that this browser keeps under `name`. If there is none, `gm`, `rules` and `options` open one.
+ * Or `log` restores one from a saved log or evidence file, which holds no secrets. It never replaces a game.
  * It rejects with a `RequestFailed` that says why.
- * @param {NewTable & { name?: string, onProgress?: Progress }} setup
+ * @param {(NewTable & { log?: Blob } | { log: Blob }) & { name?: string, onProgress?: Progress }} setup
  * @returns {Promise<LocalTable>}
  */
-export async function openLocalTable({ name = "default", onProgress, ...open }) {
+export async function openLocalTable({ name = "default", log, onProgress, ...start }) {
   if (!globalThis.Worker || !globalThis.indexedDB || !globalThis.WebAssembly) {
     throw new RequestFailed(0, "unavailable", "A table with no server needs a browser with workers, IndexedDB and WebAssembly.");
   }
+  const open = log === undefined ? start : { log: await hexOf(log) };
   const host = new Host(onProgress);
   const { table } = await host.ask({ start: { name: `${name}`, files: files() }, open }).catch((error) => {
     host.close();
@@ -59,6 +61,12 @@ export async function openLocalTable({ name = "default", onProgress, ...open }) 
       host.close("This table was deleted.");
     },
   };
+}
+
+/** @param {Blob} log */
+async function hexOf(log) {
+  if (!(log instanceof Blob)) throw new RequestFailed(0, "bad-command", "`log` must be a File or a Blob.");
+  return Array.from(new Uint8Array(await log.arrayBuffer()), (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
 /**
