@@ -2,6 +2,7 @@
 
 import importlib
 import inspect
+import json
 import re
 import typing
 from pathlib import Path
@@ -27,11 +28,13 @@ INTERNAL = {
     *("devices", "device", "strays", "sealed_moves", "objections", "held_rolls", "remembered"),
     *("last_left", "since", "over", "at_zero", "fixed", "lacks_bonus", "told", "held_roll"),
 }
-SCRIPTS = ("client.js", "verify.js", "wealwoe-table.js")
+SCRIPTS = ("static/client.js", "static/verify.js", "static/wealwoe-table.js", "local/local.js")
+PACKAGE = Path(__file__).parents[2] / "adapters/npm/package.json"
 
 
 def facts():
-    sources = (python(), command_line(main, "wealwoe"), routes(), messages(), stored(), scripts())
+    sources = (python(), command_line(main, "wealwoe"), routes(), messages(), stored())
+    sources += (scripts(), package())
     return list(dict.fromkeys(fact for source in sources for fact in source))
 
 
@@ -170,11 +173,16 @@ def shapes_in(shape):
 
 
 def scripts():
-    for name in SCRIPTS:
-        source = (Path(web.__file__).parent / "static" / name).read_text("utf-8")
+    for path in (Path(web.__file__).parent / script for script in SCRIPTS):
+        name, source = path.name, path.read_text("utf-8")
         single = re.findall(r"^export (?:async )?(?:class|const|function) (\w+)", source, re.M)
         listed = re.findall(r"\w+", " ".join(re.findall(r"^export \{(.*?)\}", source, re.M)))
         yield from (f"script {name} exports {export}" for export in (*single, *listed))
+
+
+def package():
+    manifest = json.loads(PACKAGE.read_text("utf-8"))
+    yield from (f"npm {manifest['name']}{entry[1:]}" for entry in manifest["exports"])
 
 
 if __name__ == "__main__":
