@@ -43,6 +43,28 @@ def command(
     fail. Otherwise it is 2, with no rolls printed and no log written. --log refuses a file that
     exists.
 
+    A sheet's cells may be separated by commas, semicolons, tabs or bars, and its header may stand
+    below a title. These are the roles of its columns, with some usual headings and cells:
+
+    \b
+    face        Natural, Face, Die 1, Roll  12; Nat20; 3, 5; 2d6 (3, 4) + 1
+    die         d20; with --sides, any      one face, which is a roll
+    count       Count; or 1, 2, 3, ...      1035; 1,035; 1.035
+    sides       Sides, Die                  20; d20; 2d6; wooden d6; d%
+    total       Total, Sum                  checked if nearly all rows add up
+    modifier    Modifier, Bonus
+    who         Character, Player, Name
+    kept        Kept                        no, false or 0 for a dropped die
+    label       Label, Type of Roll, Skill
+    date, time  Timestamp, Date, Time       2024-02-01 20:15; 16.03.2024
+
+    Rows with no face, and rows that sum up the others, are skipped. A date with two readings, such
+    as 01/02/2024, stays text. A lone face that had advantage or disadvantage, by its label or a
+    column, is left out of tests of fairness. Faces that a spreadsheet took for a fraction (1,6) or
+    a date (3-5) are read as faces if the total, the other cells or --column says so. Among several
+    sheets, a sheet's name gives the roller, or the die if it is such as d20. In a tally, # starts
+    a comment.
+
     --json prints `rolls`, `skipped` (each a `place` and `reason`), `notes` (each a `note`, `count`
     and `first` place) and `counts`. A roll has `who`, `total`, `dice`, `modifier`, `formula`,
     `label`, `when` (milliseconds since 1970), `time` (as written), `source`, `place`, `faults` and
