@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+collect_ignore = ["test_compiled.py"]  # It needs that build, and `.ci/compiled` names it.
+
 # With a real token, a test that ran `wealwoe discord` would reach Discord.
 os.environ.pop("WEALWOE_DISCORD_TOKEN", None)
 

@@ -186,6 +186,8 @@ def test_a_command_is_frozen_however_it_was_built():
         assert type(command) in (Roll, Mine)
         with pytest.raises(AttributeError):
             command.dc = 4
+    with pytest.raises(TypeError, match=r"Roll.*by name"):
+        Roll("d20", by="gm")
     with pytest.raises(TypeError, match=r"Roll.*unexpected keyword argument 'cd'"):
         Roll(by="gm", cd=3)
 

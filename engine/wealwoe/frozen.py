@@ -7,6 +7,7 @@ class, and never escapes unfrozen.
 
 from collections.abc import Callable
 from functools import cache, update_wrapper
+from importlib import import_module
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, cast
 
@@ -15,7 +16,11 @@ import attrs
 T = TypeVar("T")
 P = ParamSpec("P")
 
-__all__ = ["ByValue", "compiled", "copier", "evolve", "maker", "quick_init", "twin"]
+try:  # Only the compiled build has it: see compiling/quick.c.
+    stand_in: Callable[..., Callable[..., Any]] = import_module("wealwoe._quick").stand_in
+    IS_COMPILED = True
+except ModuleNotFoundError:
+    IS_COMPILED = False
 
 
 @cache
@@ -47,12 +52,18 @@ def copier(
     lines = [f"def made({', '.join(takes)}):", " new = Draft()"]
     lines += [f" new.{name} = {value}" for name, value in values.items()]
     lines += [" return new"] if draft else [" new.__class__ = cls", " return new"]
-    return compiled(f"copy {cls.__name__}", lines, {"Draft": twin(cast("type", cls)), "cls": cls})
+    names = {"Draft": twin(cast("type", cls)), "cls": cls}
+    made = compiled(f"copy {cls.__name__}", lines, names)
+    if not IS_COMPILED:
+        return made
+    fields = tuple((name, (), takes.index(value.split(".")[0])) for name, value in values.items())
+    return stand_in("copy", made, names["Draft" if draft else "cls"], fields, None, 1 + bool(first))
 
 
 def maker(cls: Callable[P, T]) -> Callable[P, T]:
     """A faster equal of a class's constructor, for the few that every roll builds."""
-    return _filler(cls, "{required}{optional}", "new = Draft()", "new.__class__ = cls; return new")
+    made = _filler(cls, "{required}{optional}", "new = Draft()", "new.__class__ = cls; return new")
+    return stand_in("make", made, cls, _defaults(cls)) if IS_COMPILED else made
 
 
 class ByValue:
@@ -67,11 +78,11 @@ class ByValue:
     def __eq__(self, other: object) -> bool:
         if type(other) is not type(self):
             return NotImplemented
-        values = _compared(type(self))
+        values = _compared(cast("type", type(self)))
         return self is other or values(self) == values(other)
 
     def __hash__(self) -> int:
-        return hash(_compared(type(self))(self))
+        return hash(_compared(cast("type", type(self)))(self))
 
 
 @cache
@@ -88,8 +99,16 @@ def quick_init(cls: type[T]) -> type[T]:
     )
     takes = "new, placed=twin, /, {optional}*, {required}"
     init = _filler(cls, takes, before, "new.__class__ = own")
-    cls.__init__ = update_wrapper(init, cls.__init__)  # type: ignore[method-assign]
+    init = update_wrapper(init, cls.__init__)
+    quick = stand_in("init", init, cls, _defaults(cls)) if IS_COMPILED else init
+    cls.__init__ = quick  # type: ignore[method-assign]
     return cls
+
+
+def _defaults(cls: Any) -> tuple[object, ...]:
+    """Each field's name, and its default if it has one, in the order that `_filler` takes them."""
+    fields = sorted(attrs.fields(cls), key=lambda f: f.default is not attrs.NOTHING)
+    return tuple((f.name, () if f.default is attrs.NOTHING else (f.default,), 0) for f in fields)
 
 
 def _filler(cls: Any, takes: str, before: str, after: str) -> Callable[..., Any]:
@@ -105,7 +124,7 @@ def _filler(cls: Any, takes: str, before: str, after: str) -> Callable[..., Any]
 
 
 if TYPE_CHECKING:
-    from attrs import evolve  # mypy checks the fields' names and types against this one
+    from attrs import evolve as evolve  # mypy checks the fields against this one
 else:
     _drafters = {}
 

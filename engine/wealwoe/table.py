@@ -301,8 +301,8 @@ def _checked(command: Command) -> tuple[Command, list[Any]]:
 
 
 def _is_ascii(raw: list[Any]) -> bool:
-    for value in raw:
-        if value is not None and type(value) is not int and not str(value).isascii():
+    for value in filter(None, raw):
+        if type(value) is not int and not str(value).isascii():
             return False
     return True
 

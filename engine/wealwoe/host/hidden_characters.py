@@ -7,8 +7,6 @@ The rules and the audit then need no secret.
 from functools import lru_cache
 from typing import TypeVar
 
-import msgpack
-
 from wealwoe import commands as c
 from wealwoe.characters import Sheet
 from wealwoe.errors import Refused
@@ -97,7 +95,7 @@ def _edit(seen: State, command: c.Character, host: Host) -> c.Command:
         return evolve(public, name=new.name, seat=new.seat, rolls=new.rolls, **traits)
     require_hideable(old)
     require_hideable(new)
-    content = _LABEL + msgpack.packb(wire.dump(new))
+    content = _LABEL + wire.packed(new)
     return evolve(public, seal=host.commit(sealer(seen.table, content), content))
 
 
@@ -108,5 +106,5 @@ def _opened(sheet: Sheet, host: Host) -> Sheet:
 
 @lru_cache(maxsize=1024)
 def _read(sealed: Sheet, content: bytes) -> Sheet:
-    sheet = wire.load(msgpack.unpackb(content.removeprefix(_LABEL), use_list=False), Sheet)
+    sheet = wire.load(wire.unpacked(content.removeprefix(_LABEL)), Sheet)
     return evolve(sheet, number=sealed.number, seal=sealed.seal)

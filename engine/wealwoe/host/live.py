@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from hashlib import sha256
 
-import msgpack
-
 from wealwoe import commands as c
 from wealwoe import limits
 from wealwoe.errors import Refused
@@ -96,13 +94,13 @@ class LiveHost:
 
     def keep_as_sent(self, recorded: c.Command, sent: c.Command) -> None:
         """For a command that was rewritten, so that its retry can be known."""
-        self.commit(lambda _: _name_for(recorded), msgpack.packb(wire.dump(sent)))
+        self.commit(lambda _: _name_for(recorded), wire.packed(sent))
 
     def as_sent(self, record: Record) -> c.Command:
         """A record's command with its secrets put back, as far as they are still held."""
         command = record.command
         if sent := self._content(_name_for(command)):
-            return wire.load_command(msgpack.unpackb(sent, use_list=False))
+            return wire.load_command(wire.unpacked(sent))
         if isinstance(command, c.Call | c.Roll) and (dc := self._content(command.dc_seal)):
             command = evolve(command, hidden_dc=proofs.dc_in(dc), dc_seal=None)
         typed = [e.seal for e in record.events if type(e) is DiceSealed and e.source == "typed"]
@@ -124,7 +122,7 @@ def without_hidden_faces(command: c.Command, events: tuple[Event, ...]) -> c.Com
 
 
 def _name_for(command: c.Command) -> bytes:
-    return sha256(b"ww1/sent\0" + msgpack.packb(wire.dump(command))).digest()
+    return sha256(b"ww1/sent\0" + wire.packed(command)).digest()
 
 
 def _check(commitment: bytes, secret: bytes) -> bytes:

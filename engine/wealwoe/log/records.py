@@ -46,9 +46,9 @@ def record_hash(previous: bytes, seq: int, body: bytes) -> bytes:
 
 
 def encode_body(time: int, raw_command: list[Any], events: Iterable[Event]) -> bytes:
-    raw = [time, raw_command]
+    raw, dumpers = [time, raw_command], wire.dumpers
     for event in events:
-        raw.append(wire.dumpers[type(event)](event))
+        raw.append(dumpers[type(event)](event))
     # Making a packer costs more than using it. Taking one out of the list keeps threads apart.
     try:
         packer = _packers.pop()

@@ -11,11 +11,13 @@ from itertools import pairwise, takewhile
 from typing import Any, TypeVar
 
 import attrs
+import msgpack
 from cattrs import BaseConverter
 
 from wealwoe.commands import Command
 from wealwoe.events import Event
 from wealwoe.frozen import compiled, twin
+from wealwoe.log.quick_wire import quickened
 from wealwoe.log.shapes import Field, Malformed, Shape, Unknown, fields_of, is_unicode
 from wealwoe.log.tags import COMMANDS, EVENTS, TAG_OF
 from wealwoe.terms import Terms
@@ -69,6 +71,17 @@ def dump_command(command: Any) -> list[Any]:
 
 def load(raw: Raw, cls: type[T]) -> T:
     return _converter.structure(raw, cls)
+
+
+def packed(value: Any) -> bytes:
+    """One value by itself, as a secret holds it."""
+    data: bytes = msgpack.packb(dump(value))
+    return data
+
+
+def unpacked(data: bytes) -> Raw:
+    raw: Raw = msgpack.unpackb(data, use_list=False)
+    return raw
 
 
 def load_command(raw: Any) -> Command:
@@ -235,7 +248,7 @@ def _make_loader(cls: type) -> Callable[..., Any]:
             source.add(1, f"new.{unstored.name} = {source.refer(unstored.default)}")
     source.add(1, f"new.__class__ = {source.refer(cls)}")
     source.add(1, "return new")
-    return source.hook()
+    return quickened("load", source.hook(), cls, _converter.get_structure_hook)
 
 
 def _make_dumper(cls: type) -> Callable[..., Any]:
@@ -273,7 +286,7 @@ def _make_dumper(cls: type) -> Callable[..., Any]:
             if field.shape.open:
                 source.add(1, f"if type(raw[{slot}]) is str: used = max(used, {longer})")
     source.add(1, "return raw[:used]" if rest else "return raw")
-    return source.hook()
+    return quickened("dump", source.hook(), cls, dumpers.__getitem__)
 
 
 def _make_field_hook(key: tuple[type, str, bool]) -> Callable[..., Any]:

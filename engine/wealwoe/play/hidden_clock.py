@@ -6,8 +6,6 @@ of it. The record has the seal, and the time that passed. The audit plays it aga
 
 from typing import Any, Literal, TypeAlias
 
-import msgpack
-
 from wealwoe import commands as c
 from wealwoe import events as e
 from wealwoe import limits
@@ -35,12 +33,11 @@ _LABEL = b"C"
 
 
 def content_of(secret: ClockSecret) -> bytes:
-    packed: bytes = msgpack.packb(wire.dump(secret))
-    return _LABEL + packed
+    return _LABEL + wire.packed(secret)
 
 
 def secret_in(content: bytes) -> ClockSecret:
-    return wire.load(msgpack.unpackb(content[len(_LABEL) :], use_list=False), ClockSecret)
+    return wire.load(wire.unpacked(content[len(_LABEL) :]), ClockSecret)
 
 
 def is_hidden(state: State, command: Move) -> bool:

@@ -188,5 +188,5 @@ def check_faces(sides: tuple[int, ...], faces: tuple[int, ...]) -> None:
         )
     for at, n in enumerate(sides):
         face = faces[at]
-        if not 1 <= face <= n:
+        if face < 1 or face > n:
             notation.rolling.require_face(n, face)

@@ -99,18 +99,18 @@ def skips_wait(state: State, roll: OpenRoll, faces: tuple[int, ...]) -> bool:
 
 def waited_on(state: State, roll: OpenRoll) -> tuple[str, ...]:
     """The seats that hold a roll's window open."""
-    anyone = is_open_to_others(state, roll)
-    return tuple(
-        [
-            seat.name
-            for seat in state.seats
-            if (anyone or seat.name == roll.seat)
+    anyone, roller = is_open_to_others(state, roll), roll.seat
+    seats: tuple[str, ...] = ()
+    for seat in state.seats:
+        if (
+            (anyone or seat.name == roller)
             and not seat.away
             and seat.name not in roll.passed
             and _can_act(state, roll, seat.name)
             and _wants_to_be_asked(state, roll, seat)
-        ]
-    )
+        ):
+            seats += (seat.name,)
+    return seats
 
 
 def _can_act(state: State, roll: OpenRoll, seat: str) -> bool:
@@ -143,7 +143,7 @@ def _succeeds(state: State, roll: OpenRoll, faces: tuple[int, ...]) -> bool | No
 
 
 def _has_added(roll: OpenRoll, seat: str) -> bool:
-    return any(added.by == seat for added in roll.adds)
+    return bool(roll.adds) and seat in [added.by for added in roll.adds]
 
 
 def _pool_roll(state: State, command: c.OnRoll) -> OpenRoll:

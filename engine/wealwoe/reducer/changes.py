@@ -60,6 +60,9 @@ def _place(rolls: tuple[OpenRoll, ...], number: int) -> int:
 
 def take_roll(state: Draft, number: int) -> OpenRoll:
     rolls = state.open
+    if len(rolls) == 1 and rolls[0].roll == number:
+        state.open = ()
+        return rolls[0]
     at = _place(rolls, number)
     state.open = rolls[:at] + rolls[at + 1 :]
     return rolls[at]

@@ -84,6 +84,8 @@ class System(ABC):
 
 
 def pick(dice: Faces, indexes: Indexes) -> Faces:
+    if len(indexes) == 2:  # as for most rolls
+        return dice[indexes[0]], dice[indexes[1]]
     return tuple([dice[index] for index in indexes])
 
 

@@ -51,15 +51,13 @@ class TwoD10(TableSystem):
     doubles = True
     summed = (2, D10)
     ordered = False
+    edge = staticmethod(fifth_edition_edge)
 
     def __init__(self, shift: int = 0) -> None:
         self.shift = shift
 
     def by_degrees(self, terms: Terms, options: Options) -> bool:
         return bool(options.degrees) if terms.degrees is None else terms.degrees
-
-    def edge(self, terms: Terms) -> int:
-        return fifth_edition_edge(terms)
 
     def extra(self, options: Options) -> Faces:
         """What one level of advantage, a luck point or inspiration throws."""
