@@ -5,10 +5,11 @@ import pytest
 from support.hosts import faults, together
 from support.page import accepted, card, download, fill, press
 
+pytestmark = pytest.mark.browser
+
 PHONE = {"width": 360, "height": 740}
 
 
-@pytest.mark.slow
 def test_a_cancelled_roll_is_disputed_and_answered(server, sit, expect):
     table = server.table("ann", rules="d20", require_witness=True)
     ann, gm = sit(table, "ann", viewport=PHONE), sit(table, "gm")
@@ -46,7 +47,6 @@ def test_a_cancelled_roll_is_disputed_and_answered(server, sit, expect):
     expect(dialog).to_contain_text("Not witnessed, though this table asks for it.")
 
 
-@pytest.mark.slow
 def test_a_player_who_is_shut_out_still_saves_their_notes(server, sit, expect):
     table = server.table("ann", rules="d20")
     ann = sit(table, "ann", viewport=PHONE)

@@ -44,7 +44,8 @@ def test_a_doubtful_name_makes_no_link_until_the_gm_has_answered(server, sit, ex
     assert {seat["seat"] for seat in state(table)["seats"]} == {"gm", "Ann", "Änn"}
 
     invite(gm, "A\u0308nn")  # The same name in other code points is no new seat.
-    expect(gm.get_by_text("The others for Änn work until you revoke them.")).to_be_visible()
+    expect(gm.get_by_text("The others for Änn work until you revoke them.")).to_have_count(2)
+    assert linked(table) == ["gm", "Ann", "Ann", "Änn", "Änn"]
 
 
 def test_links_are_told_apart_and_revoked_only_when_confirmed(server, sit, expect):
