@@ -20,18 +20,22 @@ def parts(folder, other, small):
     theirs = ours | {"PYTHONPATH": os.pathsep.join(str(other / r) for r in ("engine", "adapters"))}
     scale = 50 if small else 1
 
-    def compare(measures, run, rounds=5):
-        """`run` takes an environment, and gives seconds for each measure."""
+    def compare(measures, run, rounds=7):
+        """`run` takes an environment, and gives seconds for each measure.
+
+        A machine's speed drifts, so the ratio is the median of those within each turn.
+        """
         turns = [(run(ours), run(theirs)) for _ in range(1 if small else rounds)]
         for place, measure in enumerate(measures):
-            we, they = (min(turn[side][place] for turn in turns) for side in (0, 1))
-            reach = "≤ 1.1×" + ", **slower**" * (we > 1.1 * they)
-            show(measure, f"{we * 1e3:,.2f} ms", f"{they * 1e3:,.2f} ms", we / they, reach)
+            we, they = (median(turn[side][place] for turn in turns) for side in (0, 1))
+            ratio = median(ours[place] / theirs[place] for ours, theirs in turns)
+            reach = "≤ 1.1×" + ", **slower**" * (ratio > 1.1)
+            show(measure, f"{we * 1e3:,.2f} ms", f"{they * 1e3:,.2f} ms", ratio, reach)
 
     def task(measure, *arguments):
         compare([measure], lambda env: [alone(*arguments, env=env)])
 
-    def command(measure, *arguments, rounds=3):
+    def command(measure, *arguments, rounds=7):
         def run(env):
             return race(partial(python, *WEALWOE, *arguments, env=env), rounds=1)
 
@@ -68,6 +72,6 @@ def parts(folder, other, small):
                 times = asyncio.run(server.measure(url, opened, lines, is_echo=False))
                 return (usage([pid])[0] - before) / tables / len(lines), median(times)
 
-        compare(["The server's CPU for a command", "Median from command to last client"], run, 3)
+        compare(["The server's CPU for a command", "Median from command to last client"], run, 5)
 
     return {"logs": logs, "playing": playing, "odds": odds, "server": serving}
