@@ -84,7 +84,7 @@ def test_dumping_agrees_whatever_a_field_holds():
 
 def test_loading_agrees_whatever_a_place_holds():
     for value in one_of_each():
-        loader = wire._converter.get_structure_hook(type(value))
+        loader = wire.loaders[type(value)]
         raw = msgpack.unpackb(msgpack.packb(wire.dump(value)), use_list=False)
         assert loader(raw) == value
         agree(loader, list(raw))
@@ -122,7 +122,7 @@ def test_neither_play_nor_refusals_leak():
         assert audit(table.read()).ok and replay(table.read()) == table.state
         for _ in range(300):
             agree(wire.dumpers[Roll], Roll(by=name, helpers=(name, 1), label=name))
-            agree(wire._converter.get_structure_hook(Terms), (1, name, 10**9))
+            agree(wire.loaders[Terms], (1, name, 10**9))
             agree(make, name, roll=name)
         del table
         gc.collect()

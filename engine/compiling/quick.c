@@ -172,7 +172,7 @@ static PyObject *convert(PyObject *value, Shape *shape, Shape *item, int loading
 }
 
 static PyObject *load(CALLED) {
-    if (names || PyVectorcall_NARGS(flags) < 1 || !PyTuple_CheckExact(args[0])) HAND_OVER(NULL);
+    if (names || PyVectorcall_NARGS(flags) != 1 || !PyTuple_CheckExact(args[0])) HAND_OVER(NULL);
     Py_ssize_t at = self->tag != Py_None, size = PyTuple_GET_SIZE(args[0]);
     if (size > at + Py_SIZE(self)) HAND_OVER(NULL);
     PyObject *made = self->cls->tp_alloc(self->cls, 0);

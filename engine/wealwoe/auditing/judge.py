@@ -84,7 +84,7 @@ class Judge:
                 events, after = decide(before, command, RecordedHost(before, skimmed.events))
         except Refused as refusal:
             return differences.refused(reopened(skimmed), refusal)
-        if encode_body(skimmed.time, wire.dump(command), events) != skimmed.body:
+        if encode_body(skimmed.time, wire.dumpers[type(command)](command), events) != skimmed.body:
             return differences.differing(reopened(skimmed), events)
         if getattr(command, "faces", None) is not None and (
             without_hidden_faces(command, events) is not command

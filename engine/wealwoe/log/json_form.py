@@ -6,10 +6,10 @@ defaults. Bytes are hex.
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from typing import Any, TypeVar, cast, get_args
 
 import attrs
-from cattrs import BaseConverter
 
 from wealwoe.characters import SavedRoll
 from wealwoe.commands import Command
@@ -27,12 +27,11 @@ _COMMANDS = {name: cls for _, name, cls in COMMANDS}
 _EVENTS = {name: cls for _, name, cls in EVENTS}
 _FILLABLE = [(name, getattr(Terms(), name)) for name in get_args(Fillable)]
 _HEX = re.compile(r"(?:[0-9a-fA-F]{2})*")
-_converter = BaseConverter()
 
 
 def to_json(value: Any) -> Json:
     """Any of our values as an object. A command gets its `do`, and an event its `type`."""
-    shown: Json = _converter.unstructure(value)
+    shown: Json = _converter().unstructure(value)
     return shown
 
 
@@ -220,4 +219,10 @@ def _make_shower(cls: type) -> Callable[..., Any]:
     return compiled(f"show {cls.__name__}", [*lines, " return shown"], names)
 
 
-_converter.register_unstructure_hook_factory(attrs.has, _make_shower)
+@cache
+def _converter() -> Any:
+    from cattrs import BaseConverter  # slow to load, and a story needs no JSON
+
+    converter = BaseConverter()
+    converter.register_unstructure_hook_factory(attrs.has, _make_shower)
+    return converter

@@ -12,7 +12,6 @@ from typing import Any, TypeVar
 
 import attrs
 import msgpack
-from cattrs import BaseConverter
 
 from wealwoe.commands import Command
 from wealwoe.events import Event
@@ -43,14 +42,14 @@ def _by_tag(what: str, table: tuple[tuple[int, str, type], ...]) -> _Hooks:
     def find(tag: int) -> Callable[..., Any]:
         for known, _, cls in table:
             if known == tag:
-                return _converter.get_structure_hook(cls)
+                return loaders[cls]
         raise Unknown(f"an unknown kind of {what} ({tag})")
 
     return _Hooks(find)
 
 
-_converter = BaseConverter()
-dumpers = _Hooks(_converter.get_unstructure_hook)
+loaders = _Hooks(lambda cls: _make_loader(cls))
+dumpers = _Hooks(lambda cls: _make_dumper(cls))
 _command_loaders = _by_tag("command", COMMANDS)
 _event_loaders = _by_tag("event", EVENTS)
 _COMMAND_CLASSES = frozenset(cls for _, _, cls in COMMANDS)
@@ -70,7 +69,8 @@ def dump_command(command: Any) -> list[Any]:
 
 
 def load(raw: Raw, cls: type[T]) -> T:
-    return _converter.structure(raw, cls)
+    value: T = loaders[cls](raw)
+    return value
 
 
 def packed(value: Any) -> bytes:
@@ -94,10 +94,10 @@ def load_command(raw: Any) -> Command:
 def load_events(raws: Raw, only: Container[int] | None = None) -> tuple[Event, ...]:
     events = []
     for raw in raws:
-        if type(raw) is not tuple or not raw or type(raw[0]) is not int:
+        if type(raw) is not tuple or not raw or type(tag := raw[0]) is not int:
             raise Malformed("an event with no tag")
-        if only is None or raw[0] in only:
-            events.append(_event_loaders[raw[0]](raw))
+        if only is None or tag in only:
+            events.append(_event_loaders[tag](raw))
     return tuple(events)
 
 
@@ -177,9 +177,7 @@ class _Source:
                 self.add(depth, f"{v} = {self.refer(hook)}({v})")
             case "class" if self.loading:
                 refuse_if(f"type({v}) is not tuple")
-                self.add(
-                    depth, f"{v} = {self.refer(_converter.get_structure_hook(shape.cls))}({v})"
-                )
+                self.add(depth, f"{v} = {self.refer(loaders[shape.cls])}({v})")
             case "class":
                 refuse_if(f"type({v}) is not {self.refer(shape.cls)}")
                 self.add(depth, f"{v} = {self.refer(dumpers[shape.cls])}({v})")
@@ -228,7 +226,7 @@ def _make_loader(cls: type) -> Callable[..., Any]:
     source, fields = _Source(cls, loading=True), fields_of(cls)
     slots = ["_"] * (cls in TAG_OF) + [f"v{n}" for n in range(len(fields))]
     padding = source.refer([(None,) * (len(slots) - n) for n in range(len(slots) + 1)])
-    source.add(0, "def made(raw, _type=None):")
+    source.add(0, "def made(raw):")
     source.add(
         1, f"if len(raw) > {len(slots)}: raise Unknown('an unknown field in {cls.__name__}')"
     )
@@ -248,7 +246,7 @@ def _make_loader(cls: type) -> Callable[..., Any]:
             source.add(1, f"new.{unstored.name} = {source.refer(unstored.default)}")
     source.add(1, f"new.__class__ = {source.refer(cls)}")
     source.add(1, "return new")
-    return quickened("load", source.hook(), cls, _converter.get_structure_hook)
+    return quickened("load", source.hook(), cls, loaders.__getitem__)
 
 
 def _make_dumper(cls: type) -> Callable[..., Any]:
@@ -299,5 +297,3 @@ def _make_field_hook(key: tuple[type, str, bool]) -> Callable[..., Any]:
 
 
 _field_hooks = _Hooks(_make_field_hook)
-_converter.register_structure_hook_factory(attrs.has, _make_loader)
-_converter.register_unstructure_hook_factory(attrs.has, _make_dumper)

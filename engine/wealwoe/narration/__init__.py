@@ -30,7 +30,9 @@ def narrate_record(record: Record, state_before: State) -> list[str]:
 def narrate_events(record: Record, state_before: State) -> Iterator[tuple[Event, str]]:
     """Each of a record's events that has a sentence, with that sentence."""
     draft = begin(state_before, record.command)
+    told = None
     for event in record.events:
-        if sentence := narrate(event, draft):
+        if told:  # Only now, since nothing is told after the last.
+            CHANGES[type(told)](draft, told)
+        if sentence := narrate(told := event, draft):
             yield event, sentence
-        CHANGES[type(event)](draft, event)

@@ -40,16 +40,17 @@ def decide(state: State, command: c.Command, host: Host) -> tuple[tuple[Event, .
     """The events of a well-formed command and the state that they lead to, or `Refused`."""
     step = attempt(state, command, host)
     move_on(step, state)
-    if step.state.options.auto_verdicts:
+    after = step.state
+    if after.options.auto_verdicts:
         verdicts.tell_at_once(step)
-    if (step.state.groups or step.state.damage) and type(command) is not c.Undo:
+    if (after.groups or after.damage) and type(command) is not c.Undo:
         follow_up(step, state)
     if command.signature:
         devices.admit(step, command.by, command.signature.key)
-    if state.gm and step.state.rules_version != state.rules_version:
+    if after.rules_version != state.rules_version and state.gm:
         # Last, so that a program finds the command's own events where they always were.
-        step.emit(RulesUpgraded(rules_version=step.state.rules_version))
-    return tuple(step.events), freeze(step.state)
+        step.emit(RulesUpgraded(rules_version=after.rules_version))
+    return tuple(step.events), freeze(after)
 
 
 def follow_up(step: Step, before: State) -> None:

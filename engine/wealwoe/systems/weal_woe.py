@@ -59,9 +59,10 @@ def shift_for(state: State, side: Side) -> int:
 def grounds(state: State, roll: OpenRoll, seat: str) -> list[Ground]:
     """A seat's grounds to add to a roll, in the order in which they are used."""
     found: list[Ground] = []
-    if _has_circumstance(state, roll, seat):
+    terms = roll.terms
+    if terms.favorable if seat == roll.seat else terms.unfavorable and _opposes(state, roll, seat):
         found.append("circumstance")
-    if seat in roll.terms.helpers:
+    if seat in terms.helpers:
         found.append("aid")
     if feature_of(state, roll, seat) is not None:
         found.append("feature")
@@ -91,11 +92,10 @@ def feature_of(state: State, roll: OpenRoll, seat: str) -> str | None:
     return None
 
 
-def _has_circumstance(state: State, roll: OpenRoll, seat: str) -> bool:
+def _opposes(state: State, roll: OpenRoll, seat: str) -> bool:
+    """Whether an unfavorable circumstance is this seat's to use."""
     terms = roll.terms
-    if seat == roll.seat:
-        return terms.favorable
-    if not terms.unfavorable or state.side_of(seat) == roll.side:
+    if state.side_of(seat) == roll.side:
         return False
     if seat == state.gm:
         return True
