@@ -91,13 +91,17 @@ class Room:
         ended = loop.create_future()
         work = self._threads.submit(self._work, job, token_hash, seats, known)
         # The thread goes on even if this request is dropped, so the turn ends with the thread.
-        end = partial(self._end_turn, present, ended, work)
-        work.add_done_callback(lambda _: loop.call_soon_threadsafe(end))
+        # A callback that held `work` would make a cycle, and keep each turn's state and scene.
+        end = partial(self._end_turn, present, ended)
+        work.add_done_callback(lambda done: loop.call_soon_threadsafe(end, done))
         await ended
-        outcome, _ = work.result()
-        if isinstance(outcome, Exception):
-            raise outcome
-        return outcome
+        outcome = work.result()[0]
+        try:
+            if isinstance(outcome, Exception):
+                raise outcome
+            return outcome
+        finally:
+            del outcome, work  # A raised error holds this frame, which would be another cycle.
 
     def known_holder(self, token_hash: str) -> Holder | None:
         """Without reading the store, where no other process writes and the table is polled."""
@@ -175,7 +179,7 @@ class Room:
             self.broken = True  # the store is behind this table: a backup was restored under it
             return error, None
         except EXPECTED as error:
-            outcome = error
+            outcome = error.with_traceback(None)
         return outcome, None if self.deleted else self._news(table, seats)
 
     def _fresh_table(self) -> Table:
