@@ -1,37 +1,41 @@
 """A record, the state after it and its reply reach a client in one write, and wake it once."""
 
-import asyncio
-from typing import Any, cast
+from struct import pack
+from typing import Any
 
+from uvicorn.protocols.utils import ClientDisconnected
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.http11 import Request
+from websockets.protocol import State
+
+from wealwoe_adapters.server.live import TEXTS
+
+_WHOLE_TEXT = 0x81
 
 
 class BatchingProtocol(WebSocketsSansIOProtocol):
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        super().connection_made(transport)
-        self.transport = cast("asyncio.Transport", _Batching(self.transport))
+    def handle_connect(self, event: Request) -> None:
+        super().handle_connect(event)
+        if self.response.status_code == 101:
+            self.scope["extensions"][TEXTS] = {}
+
+    async def send(self, message: Any) -> None:
+        if TEXTS not in message:
+            return await super().send(message)
+        await self.writable.wait()
+        if self.conn.state is not State.OPEN or self.transport.is_closing():
+            raise ClientDisconnected
+        parts: list[bytes] = []
+        for text in message[TEXTS]:
+            data = text.encode()
+            parts += _header(len(data)), data
+        return self.transport.write(b"".join(parts))
 
 
-class _Batching:
-    """A transport that holds what is written until the event loop's next round."""
-
-    def __init__(self, transport: asyncio.Transport) -> None:
-        self._transport, self._loop = transport, asyncio.get_running_loop()
-        self._held: list[bytes] = []
-
-    def write(self, data: bytes) -> None:
-        if not self._held:
-            self._loop.call_soon(self._flush)
-        self._held.append(data)
-
-    def close(self) -> None:
-        self._flush()
-        self._transport.close()
-
-    def _flush(self) -> None:
-        held, self._held = self._held, []
-        if held and not self._transport.is_closing():
-            self._transport.write(b"".join(held))
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._transport, name)
+def _header(size: int) -> bytes:
+    """Of a frame with no mask: RFC 6455, 5.2. The library's way costs as much as the write."""
+    if size < 126:
+        return pack("!BB", _WHOLE_TEXT, size)
+    if size < 2**16:
+        return pack("!BBH", _WHOLE_TEXT, 126, size)
+    return pack("!BBQ", _WHOLE_TEXT, 127, size)

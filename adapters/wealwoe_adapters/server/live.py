@@ -31,6 +31,8 @@ TOO_SLOW = 4408  #: The client sent no token in time, or stopped reading. Reconn
 PAST_THE_END = 4409
 TRY_LATER = 1013  #: The server is full, or its store failed. Reconnect after a pause.
 
+TEXTS = "wealwoe.texts"  # our ASGI extension: `websocket.send` takes several texts by this key
+
 _UNSENT_REPLIES = 16  # past this, the client's messages are left unread until it reads its replies
 _FLOOD_PAUSE = 0.02  # seconds; without it, a flood would cost as much to refuse as to answer
 _CATCH_UP_PAGE = 256
@@ -119,6 +121,7 @@ class _Client:
         self._shown, self._presence = 0, ""
         self._state_size = 0
         self._sending_since: float | None = None
+        self._batches = TEXTS in (socket.scope.get("extensions") or ())
 
     async def run(self, after: int | None) -> None:
         room, holder = self._room, self._holder
@@ -173,43 +176,49 @@ class _Client:
         text = dumps({"type": "reply", "ref": ref, **reply})
         # Whoever makes a record pays for the state that follows it, as over HTTP.
         self._rooms.sizes.charge(self._holder.id, len(text) + self._state_size * ("hash" in reply))
-        self._rooms.metrics.answered("live", status_of(reply), began)
+        seconds = time.perf_counter() - began
         await self._unsent.acquire()
         self._replies.append(text)
         self._follower.wake.set()
+        await asyncio.sleep(0)  # The clients are written to first.
+        self._rooms.metrics.answered("live", status_of(reply), seconds)
 
     async def _write(self, hello: bodies.Hello) -> None:
         room, wake = self._room, self._follower.wake
-        await self._send(to_text(hello))
+        await self._send([to_text(hello)])
         while True:
             wake.clear()
             # Only the replies that are ready now: their records are in the scene that goes first.
-            ready = len(self._replies)
-            await self._bring_up_to_date()
+            replies, self._replies = self._replies, []
+            texts = await self._news()
             if room.presence != self._presence:
                 self._presence = room.presence
-                await self._send(self._presence)
-            for _ in range(ready):
-                await self._send(self._replies.pop(0))
+                texts.append(self._presence)
+            await self._send(texts + replies)
+            for _ in replies:
                 self._unsent.release()
             await wake.wait()
 
-    async def _bring_up_to_date(self) -> None:
-        room = self._room
+    async def _news(self) -> list[str]:
+        """What brings the client up to date, once it has been sent any older records."""
+        room, texts = self._room, []
         scene = room.scene
         assert scene is not None  # a room with followers has one
         self._check()
         while self._sent < scene.seq:
-            recent = room.recent(self._sent + 1)
-            for text in [recent] if recent else await self._older(scene.seq):
-                await self._send(text)
+            if recent := room.recent(self._sent + 1):
+                texts.append(recent)
                 self._sent += 1
+            else:
+                for text in await self._older(scene.seq):
+                    await self._send([text])
+                    self._sent += 1
         if self._shown != scene.seq:
-            text = scene.text(self._holder.seat)
+            texts.append(text := scene.text(self._holder.seat))
             if not self._shown:
                 self._rooms.sizes.charge(self._holder.id, len(text))
             self._shown, self._state_size = scene.seq, len(text)
-            await self._send(text)
+        return texts
 
     async def _older(self, last: int) -> list[str]:
         steps = self._room.history.steps(self._sent, min(last, self._sent + _CATCH_UP_PAGE))
@@ -229,13 +238,15 @@ class _Client:
         if self._room.broken:
             raise _Closing(TRY_LATER, "The table is being loaded again.")
 
-    async def _send(self, text: str) -> None:
-        self._check()
-        self._sending_since = time.monotonic()
-        try:
-            await self._socket.send({"type": "websocket.send", "text": text})
-        except RuntimeError:  # how some servers say that the socket has closed
-            raise WebSocketDisconnect(1006) from None
+    async def _send(self, texts: list[str]) -> None:
+        key, parts = (TEXTS, [texts]) if texts and self._batches else ("text", texts)
+        for part in parts:
+            self._check()
+            self._sending_since = time.monotonic()
+            try:
+                await self._socket.send({"type": "websocket.send", key: part})
+            except RuntimeError:  # how some servers say that the socket has closed
+                raise WebSocketDisconnect(1006) from None
         self._sending_since = None
 
     async def _watch_sending(self) -> None:
