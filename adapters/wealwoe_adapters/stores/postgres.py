@@ -58,6 +58,9 @@ class _Session:
         cursor = self.connection.execute(statement.replace("?", "%s"), values, binary=True)
         return cursor.fetchall() if cursor.description else []
 
+    def changes(self, statement: str, *values: object) -> int:
+        return self.connection.execute(statement.replace("?", "%s"), values, binary=True).rowcount
+
     def run_many(self, statement: str, rows: Sequence[Sequence[object]]) -> None:
         if len(rows) == 1:
             self.run(statement, *rows[0])

@@ -54,6 +54,9 @@ class Session(Protocol):
 
     def run(self, statement: str, *values: object) -> list[Any]: ...
 
+    def changes(self, statement: str, *values: object) -> int:
+        """How many rows it changed. RETURNING would cost SQLite a temporary table."""
+
     def run_many(self, statement: str, rows: Sequence[Sequence[object]]) -> None: ...
 
     def announce(self, table_id: bytes) -> None:
@@ -148,9 +151,8 @@ class SqlStore:
         require_chain(records[1:], first.seq, first.hash)
 
         def work(session: Session) -> None:
-            if session.run(
-                "UPDATE wealwoe_tables SET seq = ?, head = ?"
-                " WHERE id = ? AND seq = ? AND head = ? RETURNING 1",
+            if session.changes(
+                "UPDATE wealwoe_tables SET seq = ?, head = ? WHERE id = ? AND seq = ? AND head = ?",
                 *(last.seq, last.hash, self._id, first.seq - 1, first.previous),
             ):
                 rows = [(self._id, record.seq, record.body, record.hash) for record in records]

@@ -38,6 +38,9 @@ class _Session:
     def run(self, statement: str, *values: object) -> list[Any]:
         return self.connection.execute(statement, values).fetchall()
 
+    def changes(self, statement: str, *values: object) -> int:
+        return self.connection.execute(statement, values).rowcount
+
     def run_many(self, statement: str, rows: Sequence[Sequence[object]]) -> None:
         self.connection.executemany(statement, rows)
 

@@ -9,14 +9,12 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from typing import Any, TypeVar, cast, get_args
 
-import attrs
-
 from wealwoe.characters import SavedRoll
 from wealwoe.commands import Command
 from wealwoe.events import Event
 from wealwoe.field_types import Fillable
 from wealwoe.frozen import compiled
-from wealwoe.log.shapes import Malformed, Shape, Unknown, fields_of, is_unicode
+from wealwoe.log.shapes import Field, Malformed, Shape, Unknown, fields_of, is_unicode
 from wealwoe.log.tags import COMMANDS, EVENTS, NAME_OF
 from wealwoe.terms import Terms
 
@@ -31,7 +29,7 @@ _HEX = re.compile(r"(?:[0-9a-fA-F]{2})*")
 
 def to_json(value: Any) -> Json:
     """Any of our values as an object. A command gets its `do`, and an event its `type`."""
-    shown: Json = _converter().unstructure(value)
+    shown: Json = _shower(value.__class__)(value)
     return shown
 
 
@@ -61,19 +59,26 @@ def tagged_from_json(message: object, key: str, classes: Mapping[str, type], wha
 
 
 def from_json(given: Mapping[Any, Any], cls: type[T], where: str, path: str = "") -> T:
-    fields = {field.key: field for field in fields_of(cast("type", cls))}
+    fields, places, required = _keys_of(cast("type", cls))
     for key in given:
         if key not in fields:
             raise Unknown(f"{where} has no field {describe(key)}. {suggest(str(key), fields)}")
     values = {}
-    for key, field in fields.items():
-        if key in given:
-            values[field.name] = _read(given[key], field.shape, path + key)
-        elif field.required:
+    for key in sorted(required.union(given), key=places.__getitem__):
+        if key not in given:
             raise Malformed(f"{where} needs the field `{key}`. Add it.")
+        values[fields[key].name] = _read(given[key], fields[key].shape, path + key)
     if issubclass(cls, Terms) and "given" not in given:
         values["given"] = _at_their_default(values)
     return cls(**values)
+
+
+@cache
+def _keys_of(cls: type) -> tuple[dict[str, Field], dict[str, int], frozenset[str]]:
+    """Each key's field, each key's place, and the keys that are required."""
+    fields = {field.key: field for field in fields_of(cls)}
+    places = {key: place for place, key in enumerate(fields)}
+    return fields, places, frozenset(key for key in fields if fields[key].required)
 
 
 def _at_their_default(values: Mapping[str, Any]) -> tuple[str, ...]:
@@ -206,7 +211,8 @@ def _shown(v: str, shape: Shape) -> str:
     return f"None if {v} is None else {shown}" if shape.optional else shown
 
 
-def _make_shower(cls: type) -> Callable[..., Any]:
+@cache
+def _shower(cls: type) -> Callable[..., Any]:
     names: dict[str, Any] = {"to_json": to_json}
     tag = {"type" if issubclass(cls, Event) else "do": NAME_OF[cls]} if cls in NAME_OF else {}
     lines = ["def made(value):", f" shown = {tag!r}"]
@@ -217,12 +223,3 @@ def _make_shower(cls: type) -> Callable[..., Any]:
             show = f"if v != _{field.name}: {show}"
         lines += [f" v = value.{field.name}", f" {show}"]
     return compiled(f"show {cls.__name__}", [*lines, " return shown"], names)
-
-
-@cache
-def _converter() -> Any:
-    from cattrs import BaseConverter  # slow to load, and a story needs no JSON
-
-    converter = BaseConverter()
-    converter.register_unstructure_hook_factory(attrs.has, _make_shower)
-    return converter

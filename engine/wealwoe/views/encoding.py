@@ -17,6 +17,7 @@ from cattrs import Converter
 from cattrs.fns import identity
 from cattrs.gen import make_dict_unstructure_fn, override
 
+from wealwoe.commands import Command
 from wealwoe.events import Event
 from wealwoe.log import json_form
 from wealwoe.log.json_form import Json
@@ -28,6 +29,7 @@ FLAT = {"flat": True}
 
 # ASCII, since an error may quote half of a surrogate pair, which UTF-8 cannot carry.
 dumps = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_encoded = attrgetter("encoded")
 
 
 class View:
@@ -44,6 +46,10 @@ class Reused(View):
     def pieces(self) -> list[str]:
         """Its text, in pieces that it shares with the views which it holds."""
         return _encode(self)
+
+    @cached_property
+    def encoded(self) -> str:
+        return "".join(self.pieces)
 
     @cached_property
     def fresh_dict(self) -> Callable[[], Json]:
@@ -79,17 +85,16 @@ def _encode(view: Any) -> list[str]:
         return [text]
     pieces = [text[:-1]]
     for name, key, always in reusing:
-        if type(value := getattr(view, name)) is tuple:
-            pieces += key, "["
-            for item in value:
-                pieces += item.pieces
-                pieces.append(",")
-            pieces[-1] = "]" if value else "[]"
+        if (value := getattr(view, name)) is None:
+            pieces += (key, "null") if always else ()
+        elif type(value) is not tuple:
+            pieces += key, *value.pieces
         elif value:
-            pieces.append(key)
-            pieces += value.pieces
-        elif always:
-            pieces += key, "null"
+            listed = [","] * (2 * len(value) - 1)
+            listed[::2] = map(_encoded, value)
+            pieces += key, "[", *listed, "]"
+        else:
+            pieces += key, "[]"
     pieces.append("}")
     if text == "{}":
         pieces[1] = pieces[1].removeprefix(",")
@@ -141,8 +146,8 @@ def _hook(cls: Any) -> Callable[[Any], Json]:
 
 def _list_hook(annotation: Any) -> Callable[[Any], list[Any]]:
     """Most of a state's lists are empty, and cattrs' own hook would start a generator for each."""
-    show = _converter.gen_unstructure_iterable(annotation, list)
-    return lambda items: show(items) if items else []
+    show = _converter.get_unstructure_hook(get_args(annotation)[0])
+    return lambda items: list(map(show, items)) if items else []
 
 
 def _holds_reused(annotation: Any) -> bool:
@@ -199,6 +204,7 @@ _converter.register_unstructure_hook_factory(_is_list, _list_hook)
 _converter.register_unstructure_hook_func(_is_plain, identity)
 _converter.register_unstructure_hook_func(_is_plain_list, list)
 _converter.register_unstructure_hook(Event, json_form.to_json)
+_converter.register_unstructure_hook_func(lambda kind: kind == Command, json_form.to_json)
 _converter.register_unstructure_hook(Record, record_to_json)
 _converter.register_unstructure_hook(bytes, bytes.hex)
 _converter.register_unstructure_hook(Fraction, exact)
