@@ -33,7 +33,7 @@ with tempfile.TemporaryDirectory(dir=given.folder) as name:
         "logs": lambda: logs.main(folder, 5_000 if small else 1_000_000),
         "playing": lambda: playing.main(folder, 200 if small else 20_000),
         "odds": odds.main,
-        "server": lambda: server.main(*((2, 2) if small else (200, 30))),
+        "server": lambda: server.main(folder, *((2, 2) if small else (200, 30))),
         "knee": lambda: knee.main(folder, *(({"sqlite": [3]}, 5, 2) if small else ())),
         "verifier": lambda: verifier.main(folder, 200 if small else 20_000),
     }

@@ -67,11 +67,21 @@ def parts(folder, other, small):
         tables, lines = 2 if small else 15, server.script(server.WARM_UP + (2 if small else 4))
 
         def run(env):
-            with server.served(tables, env) as (url, pid, opened):
+            with server.served(folder, tables, env) as (url, pid, opened):
                 before, _ = usage([pid])
                 times = asyncio.run(server.measure(url, opened, lines, is_echo=False))
                 return (usage([pid])[0] - before) / tables / len(lines), median(times)
 
         compare(["The server's CPU for a command", "Median from command to last client"], run, 5)
+        many, lines = 2 if small else 200, server.script(server.WARM_UP + (4 if small else 12))
+        played, rest = lines[: server.WARM_UP], lines[server.WARM_UP :]
+
+        def crowd(env):
+            with server.served_copies(folder, many, played, env) as (url, _, opened):
+                times = asyncio.run(server.measure(url, opened, rest, is_echo=False, warm_up=2))
+                return median(times), times[int(0.99 * len(times))]
+
+        server.running.allow_many_files()
+        compare([f"The same at {many} tables", "Its p99"], crowd, 3)
 
     return {"logs": logs, "playing": playing, "odds": odds, "server": serving}

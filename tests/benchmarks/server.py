@@ -14,7 +14,8 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from contextlib import AsyncExitStack, contextmanager
+from contextlib import AsyncExitStack, closing, contextmanager
+from secrets import token_hex
 
 from clients import SEATS
 from measuring import AS_INSTALLED, WEALWOE, show
@@ -25,7 +26,9 @@ from websockets.asyncio.client import connect
 from wealwoe import Table
 from wealwoe.dispatcher import answer
 from wealwoe.log.json_form import to_json
+from wealwoe.log.store import read_records
 from wealwoe_adapters.server import running
+from wealwoe_adapters.stores import open_shelf
 
 SERVE = (*WEALWOE, "serve", "--port", "0")
 WARM_UP = 150  # commands at full speed first, so that each state holds its full 20 results
@@ -89,7 +92,7 @@ class Players:
             await asyncio.wait_for(self.all_shown.wait(), PATIENCE)
 
 
-async def measure(url, tables, lines, is_echo):
+async def measure(url, tables, lines, is_echo, warm_up=WARM_UP):
     """Every timed command's seconds, in order. `tables` has each one's id and tokens."""
     async with AsyncExitStack() as stack, asyncio.TaskGroup() as tasks:
         games = []
@@ -101,11 +104,11 @@ async def measure(url, tables, lines, is_echo):
                 await sockets[seat].recv()
             games.append(Players(sockets, is_echo))
         listeners = [tasks.create_task(game.listen(seat)) for game in games for seat in SEATS]
-        await asyncio.gather(*(game.play(lines[:WARM_UP]) for game in games))
+        await asyncio.gather(*(game.play(lines[:warm_up]) for game in games))
         for game in games:
             game.times.clear()
         start, chance = time.perf_counter(), random.Random(1)
-        await asyncio.gather(*(g.play(lines[WARM_UP:], start + chance.random()) for g in games))
+        await asyncio.gather(*(g.play(lines[warm_up:], start + chance.random()) for g in games))
         for listener in listeners:
             listener.cancel()
     due = [seq for seq, _ in lines]
@@ -163,20 +166,47 @@ def echo():
         )
 
 
+def serve_from(database, tables, env):
+    store = ("--store", f"sqlite:{database}", "--key", "")
+    return started(*SERVE, *store, "--limit", f"new_tables_per_minute={tables}", env=env)
+
+
 @contextmanager
-def served(tables, env=AS_INSTALLED):
+def served(folder, tables, env=AS_INSTALLED):
     """A new server's URL and process id, and so many tables on it."""
-    with tempfile.TemporaryDirectory() as folder:
-        store = ("--store", f"sqlite:{folder}/tables.db", "--key", "")
-        limit = ("--limit", f"new_tables_per_minute={tables}")
-        with started(*SERVE, *store, *limit, env=env) as (url, pid):
-            yield url, pid, list(open_tables(url, tables))
+    with (
+        tempfile.TemporaryDirectory(dir=folder) as own,
+        serve_from(f"{own}/tables.db", tables, env) as (url, pid),
+    ):
+        yield url, pid, list(open_tables(url, tables))
 
 
-def main(tables=200, seconds=30):
+@contextmanager
+def served_copies(folder, tables, lines, env):
+    """As `served`, with copies of a table that has played `lines`. That saves minutes of play."""
+    with tempfile.TemporaryDirectory(dir=folder) as own:
+        with serve_from(database := f"{own}/tables.db", 1, env) as (url, _):
+            ((table, tokens),) = opened = list(open_tables(url, 1))
+            asyncio.run(measure(url, opened, lines, is_echo=False, warm_up=len(lines)))
+        copies = [number.to_bytes(16) for number in range(tables)]
+        with closing(open_shelf(f"sqlite:{database}")) as shelf:
+            first = shelf.store(bytes.fromhex(table))
+            records = list(read_records(first))
+            secrets = {name: first.get_secret(name) for name in first.secret_names()}
+            for copy in map(shelf.create, copies):
+                copy.extend(records)
+                # Each token gets a new id, or all the copies would share its allowance.
+                holders = [[token_hex(8), *row[1:]] for row in json.loads(secrets[b"tokens"])]
+                for name, value in (secrets | {b"tokens": json.dumps(holders).encode()}).items():
+                    copy.put_secret(name, value)
+        with serve_from(database, tables, env) as (url, pid):
+            yield url, pid, [(copy.hex(), tokens) for copy in copies]
+
+
+def main(folder, tables=200, seconds=30):
     running.allow_many_files()
     lines = script(WARM_UP + seconds)
-    with served(tables) as (url, _, opened):
+    with served(folder, tables) as (url, _, opened):
         ours = asyncio.run(measure(url, opened, lines, is_echo=False))
     with started(__file__, "--echo") as (url, _):
         bare = asyncio.run(measure(url, opened, lines, is_echo=True))
@@ -190,6 +220,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tables", type=int, default=200)
     parser.add_argument("--seconds", type=int, default=30)
+    parser.add_argument("--folder", help="for SQLite, since a temporary folder may be in memory")
     parser.add_argument("--echo", action="store_true", help="be the bare echo server")
     given = parser.parse_args()
-    echo() if given.echo else main(given.tables, given.seconds)
+    echo() if given.echo else main(given.folder, given.tables, given.seconds)
