@@ -17,6 +17,7 @@ from support.server import SERVE, Server, bearer, serve_command, serving
 from wealwoe.auditing.audit import audit
 from wealwoe.trust.witness import Witness
 from wealwoe_adapters.server import create_app
+from wealwoe_adapters.server.address import parse_public_url
 from wealwoe_adapters.stores import read_entries
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -192,6 +193,21 @@ def test_a_public_path_works_whether_or_not_the_proxy_takes_it_off(passed_on):
 def test_a_bad_public_url_is_refused(url):
     with pytest.raises(ValueError, match=r"public URL must be|own routes"):
         create_app("memory:", key="sesame", public_url=url)
+
+
+ROUTES = [route.path for route in create_app("memory:")._routes() if "{path" not in route.path]
+
+
+@pytest.mark.parametrize("first", sorted({path.split("/")[1] for path in ROUTES} - {""}))
+def test_a_public_url_that_begins_like_a_route_is_refused_or_hides_no_route(first):
+    try:
+        public = parse_public_url(f"https://example.org/{first}")
+    except ValueError as error:
+        assert "own routes" in str(error) and first != "foundry"
+        return
+    for route in ROUTES:
+        for path in route, f"/{first}{route}":  # as a proxy may or may not take the prefix off
+            assert public.place({"path": path})["path"] == f"/{first}{route}"
 
 
 def test_an_app_with_a_public_url_must_have_a_key():

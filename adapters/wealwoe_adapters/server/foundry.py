@@ -7,6 +7,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
 
 from wealwoe_adapters.server.access import Access
+from wealwoe_adapters.server.address import FOUNDRY_MANIFEST, FOUNDRY_ZIP
 
 
 @lru_cache(maxsize=4)
@@ -30,4 +31,4 @@ def routes(access: Access) -> list[BaseRoute]:
     def download(request: Request) -> Response:
         return Response(_zip(address(request)), media_type="application/zip")
 
-    return [Route("/foundry/module.json", manifest), Route("/foundry/wealwoe.zip", download)]
+    return [Route(FOUNDRY_MANIFEST, manifest), Route(FOUNDRY_ZIP, download)]
