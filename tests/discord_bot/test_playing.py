@@ -204,6 +204,10 @@ def test_only_a_command_that_works_takes_a_seat(chat, bot, gm):
     chat.find("Roll 1: all-2 rolls 2d6+3")
 
 
+def test_a_gm_who_is_alone_is_told_how_players_join(gm):
+    assert gm.say("call all dc 10").startswith("No player is present. Have a player /join.")
+
+
 def test_a_newcomer_is_told_what_works_in_discord(chat, gm, ann):
     assert ann.command("join").text == "You have a seat already, as ann."
     told = gm.command("call", f"<@{chat.member('bob').id}> dc 10").text

@@ -8,6 +8,7 @@ from wealwoe import limits
 from wealwoe.commands import Aid, Join, Pass
 from wealwoe.errors import Refused
 from wealwoe.lines import answers, saying
+from wealwoe.lines.line import SEAT_A_PLAYER
 from wealwoe.lines.pen import Pen
 from wealwoe.log.json_form import Json, to_json
 from wealwoe.log.tags import NAME_OF
@@ -55,7 +56,7 @@ def prose(*lines: str) -> list[Page]:
 
 def refusal(message: str) -> list[Page]:
     """Here, nobody can seat another."""
-    return prose(message.replace("Say `join NAME` for a player, or", "Have a player /join, or say"))
+    return prose(message.replace(SEAT_A_PLAYER, "Have a player /join"))
 
 
 def listing(lines: Iterable[str]) -> list[Page]:

@@ -16,6 +16,8 @@ from wealwoe.state import State
 
 T = TypeVar("T")
 
+SEAT_A_PLAYER = "Seat a player with `join NAME`"  # A chat has its own words for this.
+
 _QUOTES = {'"': '"”', "“": '”“"', "„": "“”", "'": "'", "‘": "’", "«": "»", "「": "」"}
 _GAP = re.compile(r"[\s,，、\u200b\ufeff]*")
 _WORD = re.compile(r"[=:]|[^\s,，、=:\u200b\ufeff]+")
@@ -298,4 +300,4 @@ def _index(names: tuple[str, ...]) -> tuple[int, frozenset[str]]:
 def no_seat(name: str, state: State) -> str:
     if close := nearest(name, [seat.name for seat in state.seats]):
         return f"There is no seat {brief(name)}. Did you mean `{written(close)}`?"
-    return f"There is no seat {brief(name)}. Say `join NAME` for a player, or `as NAME` for a foe."
+    return f"There is no seat {brief(name)}. {SEAT_A_PLAYER}, or say `as NAME` for a foe."

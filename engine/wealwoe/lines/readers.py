@@ -9,7 +9,7 @@ from wealwoe.lines import fields as f
 from wealwoe.lines import formulas
 from wealwoe.lines.fields import ON_A_ROLL, THROWN, Fields, read_field, read_fields
 from wealwoe.lines.formulas import formula, starts_formula, starts_signed_dice
-from wealwoe.lines.line import Line, Unclear, Word, brief, rolls_of, same_name
+from wealwoe.lines.line import SEAT_A_PLAYER, Line, Unclear, Word, brief, rolls_of, same_name
 from wealwoe.lines.systems import OUR_WORDS, outside_words
 from wealwoe.log.json_form import Json
 from wealwoe.systems.registry import is_free
@@ -36,7 +36,7 @@ def call(line: Line) -> list[Json]:
     if line.take("all", "everyone"):
         called = [{"seat": s.name} for s in state.seats if s.name != state.gm and not s.away]
         if not called:
-            raise Unclear("No player is present. Seat one with `join NAME`.")
+            raise Unclear(f"No player is present. {SEAT_A_PLAYER}.")
     else:
         called = [_roller(line) or {"seat": line.seat()}]
         while line.take("and") | bool(another := _roller(line)):
