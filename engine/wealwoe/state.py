@@ -3,6 +3,7 @@
 A draft class declares fields that the reducer may write. All other code sees its frozen subclass.
 """
 
+from itertools import filterfalse
 from typing import Literal
 
 from attrs import define, field, frozen
@@ -128,7 +129,8 @@ class OpenRoll(RollDraft):
     @property
     def in_play(self) -> tuple[int, ...]:
         """The indexes of the dice that are still on the table."""
-        return tuple([die for die in range(len(self.dice)) if die not in self.discarded])
+        dice, out = range(len(self.dice)), self.discarded
+        return tuple(filterfalse(out.__contains__, dice) if out else dice)
 
 
 @frozen(kw_only=True, eq=False, repr=False)

@@ -12,17 +12,15 @@ from wealwoe.field_types import RulesId
 from wealwoe.frozen import evolve
 from wealwoe.host import defaults
 from wealwoe.host.dice import DiceSource, SeededDice, SystemDice
-from wealwoe.host.hidden_characters import concealed, opened
-from wealwoe.host.hidden_clock import screened
-from wealwoe.host.live import LiveHost, without_hidden_faces
+from wealwoe.host.hidden_characters import opened
+from wealwoe.host.live import LiveHost
+from wealwoe.host.recording import checked, is_ascii, played
 from wealwoe.host.spelling import respelt
-from wealwoe.log import json_form, snapshot, wire
+from wealwoe.log import snapshot, wire
 from wealwoe.log.records import GENESIS, Record, make_record, open_records
 from wealwoe.log.replay import follow
-from wealwoe.log.shapes import Malformed
 from wealwoe.log.store import MemoryStore, Store, hash_at, read_records
 from wealwoe.play import hidden_clock
-from wealwoe.play.decide import decide
 from wealwoe.play.legal import legal
 from wealwoe.play.revealing import reveal_roll, with_secrets
 from wealwoe.play.step import Step
@@ -105,10 +103,10 @@ class Table:
 
         A command that repeats its seat's retry key gets its first record back.
         """
-        command, raw = _checked(command)
+        command, raw = checked(command)
         while True:
-            if not _is_ascii(raw):
-                command, raw = _checked(respelt(seen_by(self, command.by), command))
+            if not is_ascii(raw):
+                command, raw = checked(respelt(seen_by(self, command.by), command))
             if command.id is not None and (first := self._retried(command, command.id)):
                 return first
             try:
@@ -182,29 +180,20 @@ class Table:
             seen = max(sent.signature.seen, state.seq - limits.SIGNED_BEHIND)
             recent = tuple(self.read(seen, state.seq - seen)) if seen < state.seq else ()
             signatures.require_good(state, self._head, recent, sent, self._verify)
-        public = concealed(state, screened(state, sent, host), host)
-        command = host.seal_dc(state.table, public)
+        command, events, after = played(state, sent, host)
         if command is not sent:
-            command = signatures.as_recorded(command, sent)
-        events, after = decide(state, command, host)
-        if host.fresh or public is not sent:
-            command = signatures.as_recorded(without_hidden_faces(command, events), sent)
             raw = wire.dump(command)
-            if public is not sent and sent.id is not None:
-                host.keep_as_sent(command, sent)
+        if host.fresh:
             # Secrets go first: a crash may leave a secret with no record, but never the reverse.
             for commitment, secret in host.fresh.items():
                 self._store.put_secret(commitment, secret)
-        record = make_record(after.seq, self._head, self._now(), command, events, raw)
+        time = self._clock()
+        if type(time) is not int or not 0 <= time <= limits.WHOLE_NUMBER:
+            raise ValueError("A table's `clock` must give whole milliseconds since 1970.")
+        record = make_record(after.seq, self._head, time, command, events, raw)
         self._store.append(record)
         self._accept(record, after)
         return record
-
-    def _now(self) -> int:
-        time = self._clock()
-        if type(time) is not int or not 0 <= time < 2**53:
-            raise ValueError("A table's `clock` must give whole milliseconds since 1970.")
-        return time
 
     def _accept(self, record: Record, state: State) -> None:
         self._state, self._head = state, record.hash
@@ -284,27 +273,6 @@ def _check_setup(store: object, dice: object, seed: object, table_id: object, ke
     for value, size in ((table_id, 16), (key, 32)):
         if value is not None and (type(value) is not bytes or len(value) != size):
             raise ValueError("A `table_id` is 16 bytes, and a `key` 32.")
-
-
-def _checked(command: Command) -> tuple[Command, list[Any]]:
-    try:
-        return command, wire.dump_command(command)
-    except Malformed:
-        pass  # The slower reading below takes lists and dicts, or says just what is wrong.
-    if not isinstance(command, Command):
-        raise Refused("bad-command", "Send a command, such as `Join`. For JSON, use `answer`.")
-    try:
-        command = json_form.tidied(command)
-        return command, wire.dump_command(command)
-    except Malformed as error:
-        raise Refused("bad-command", str(error)) from None
-
-
-def _is_ascii(raw: list[Any]) -> bool:
-    for value in filter(None, raw):
-        if type(value) is not int and not str(value).isascii():
-            return False
-    return True
 
 
 def _resumed(store: Store, saved: bytes | None) -> snapshot.Snapshot:

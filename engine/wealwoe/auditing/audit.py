@@ -1,7 +1,6 @@
 """The audit: check the chain, decide every command again, and name the first bad record."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import get_args
 
 from attrs import evolve, field, frozen
 
@@ -159,7 +158,7 @@ def audit(
         checked=checked,
         findings=in_order(findings + outside.findings),
         notices=in_order(notices),
-        throws={grade: judge.notices.throws[grade] for grade in get_args(Grade)},
+        throws=judge.notices.throws,
         confirmed=frozenset(noted - judge.notices.foreseeable),
         pinned=outside.pinned,
         marks=bytes(judge.senders.marks),

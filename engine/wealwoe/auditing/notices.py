@@ -1,8 +1,8 @@
 """What is legal but worth a look, gathered from records that the audit has found sound."""
 
-from collections import Counter, OrderedDict, deque
+from collections import OrderedDict, deque
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, get_args
 
 from wealwoe import commands as c
 from wealwoe import events as e
@@ -31,7 +31,7 @@ class Notices:
     """Takes each sound record in turn, with the state before it. It also counts throws."""
 
     def __init__(self) -> None:
-        self.throws: Counter[Grade] = Counter()
+        self.throws: dict[Grade, int] = dict.fromkeys(get_args(Grade), 0)
         self.foreseeable: set[int] = set()  # witnessed throws that one side could have chosen
         self._notices: list[Remark] = []
         self._undoable: deque[list[Record]] = deque(maxlen=limits.UNDOS)
@@ -43,15 +43,16 @@ class Notices:
 
     def take(self, before: State, record: Record, events: Sequence[e.Event], after: State) -> None:
         """`events` are the record's, with each throw whole."""
-        kind = type(record.command)
+        command: Any = record.command
+        kind = type(command)
         if kind not in _NEVER_TAKEN_BACK:
             if not before.throws:
                 self._undoable.append([record])
             elif len(self._undoable[-1]) < _RECORDS_PER_UNDO:
                 self._undoable[-1].append(record)
-        if kind in _STOOD_IN:
-            self._notices += rulings.acted_for(before, record)
-        if before.throws and record.command.by == before.gm and kind not in _NOTICED_ANYWAY:
+        if kind in _STOOD_IN and command.for_ is not None:
+            self._notices.append(rulings.acted_for(before, record))
+        if before.throws and command.by == before.gm and kind not in _NOTICED_ANYWAY:
             self._notices += rulings.played_ahead(before, record, after)
         if after.damage is not before.damage and kind is not c.Undo:
             self._notices += rulings.overtaken(before, record, after)

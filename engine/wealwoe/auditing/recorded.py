@@ -17,6 +17,7 @@ from wealwoe.trust import proofs
 
 # A host throws nothing better than these. Any other grade has to be earned by the rules.
 _OWN_GRADES = ("host", "seeded")
+_SEALED_GRADES = (*_OWN_GRADES, "typed")
 _UNSEEN_SECRET = bytes(proofs.SECRET_BYTES)
 
 _FOUNDING = (e.TableStarted, e.KeyDeclared, e.RulesUpgraded)
@@ -59,7 +60,7 @@ class RecordedHost(Rehearsal):
         for event in self._events:
             if type(event) is e.DiceThrown and len(event.faces) == len(sides):
                 return event.faces, event.grade if event.grade in _OWN_GRADES else "host"
-            if type(event) is e.DiceSealed and event.source in (*_OWN_GRADES, "typed"):
+            if type(event) is e.DiceSealed and event.source in _SEALED_GRADES:
                 # Nothing public follows from a hidden roll's faces, so any will do.
                 return super().throw(seq, sides)[0], event.source
         # A group's one throw is shared out among its rolls.
@@ -99,7 +100,7 @@ class RecordedHost(Rehearsal):
         return None
 
     def verdict(self, state: State, result: Result) -> e.VerdictGiven | None:
-        given = (event for event in self._events if type(event) is e.VerdictGiven)
+        given = [event for event in self._events if type(event) is e.VerdictGiven]
         return next((event for event in given if event.roll == result.roll), None)
 
     def _sealed(self, event: e.DcRevealed | e.DiceRevealed) -> bytes | None:

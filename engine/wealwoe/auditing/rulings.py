@@ -57,15 +57,12 @@ def _matters(harm: Harm, was: Result, now: Result) -> bool:
     return now.good is False or crit_of(now) != (called.doubled, called.crit_damage)
 
 
-def acted_for(before: State, record: Record) -> Iterator[Remark]:
+def acted_for(before: State, record: Record) -> Remark:
     command: Any = record.command
-    if command.for_ is not None:
-        seat = before.seat(command.for_)
-        where = "away" if seat and seat.away else "present"
-        message = (
-            f"{command.by} sent `{NAME_OF[type(command)]}` for {command.for_}, who was {where}."
-        )
-        yield remark(record, "acted-for", message, rolls=rolls_in(record))
+    seat = before.seat(command.for_)
+    where = "away" if seat and seat.away else "present"
+    message = f"{command.by} sent `{NAME_OF[type(command)]}` for {command.for_}, who was {where}."
+    return remark(record, "acted-for", message, rolls=rolls_in(record))
 
 
 def played_ahead(before: State, record: Record, after: State) -> Iterator[Remark]:

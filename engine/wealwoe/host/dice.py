@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from hashlib import sha256
-from struct import unpack
 from typing import Literal, Protocol
 
 from wealwoe.host import defaults
-from wealwoe.trust.proofs import derive_faces, face_of
+from wealwoe.trust.proofs import derive_faces, random_faces
 
 
 class DiceSource(Protocol):
@@ -27,14 +26,7 @@ class SystemDice:
         self._entropy = entropy
 
     def throw(self, seq: int, sides: Sequence[int]) -> tuple[int, ...]:
-        faces = []
-        draws = unpack(f">{len(sides)}I", self._entropy(4 * len(sides)))
-        for at, n in enumerate(sides):
-            face = face_of(draws[at], n) if n else 0
-            while face is None:
-                face = face_of(int.from_bytes(self._entropy(4)), n)
-            faces.append(face)
-        return tuple(faces)
+        return random_faces(self._entropy, sides)
 
 
 class SeededDice:

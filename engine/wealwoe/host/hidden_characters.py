@@ -48,10 +48,10 @@ def concealed(state: State, command: c.Command, host: Host) -> c.Command:
     if isinstance(command, c.Contest):
         # A system named on one side holds for both.
         system = command.first.system or command.second.system
-        first, second = (
+        first, second = [
             _spelled_out(seen, side.seat, evolve(side, system=side.system or system))
             for side in (command.first, command.second)
-        )
+        ]
         return evolve(command, first=first, second=second)
     if isinstance(command, c.Call) and command.seats:
         return command  # or one monster's numbers would be everyone's

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Container, Iterable, Iterator
 from hashlib import sha256
 from itertools import chain
+from operator import attrgetter
 from typing import Any, TypeAlias
 
 import msgpack
-from attrs import field, frozen
 
 from wealwoe import limits
 from wealwoe.commands import Command
@@ -14,6 +14,7 @@ from wealwoe.errors import DamagedLog, NewerLog
 from wealwoe.events import Event
 from wealwoe.frozen import maker
 from wealwoe.log import wire
+from wealwoe.log.record import Record as Record
 from wealwoe.log.shapes import Malformed, Unknown
 
 FORMAT = 1
@@ -23,26 +24,15 @@ GENESIS = bytes(HASH_BYTES)
 Entry: TypeAlias = tuple[int, bytes, bytes]
 """A record as a store holds it: its seq, its stored bytes and its hash."""
 
-
-@frozen(kw_only=True)
-class Record:
-    """One accepted command and all its events. `time` is the host's, in milliseconds since 1970."""
-
-    seq: int
-    time: int
-    command: Command
-    events: tuple[Event, ...]
-    previous: bytes = field(repr=False)
-    body: bytes = field(repr=False)
-    hash: bytes = field(repr=False)
-
-
 _record: Callable[..., Record] = maker(Record)  # which takes its fields in order, too
 _packers: list[msgpack.Packer] = []
+_HASHER = sha256(b"ww1/record\0")
 
 
 def record_hash(previous: bytes, seq: int, body: bytes) -> bytes:
-    return sha256(b"ww1/record\0" + previous + seq.to_bytes(8) + body).digest()
+    hasher = _HASHER.copy()  # which is quicker than making one
+    hasher.update(previous + seq.to_bytes(8) + body)
+    return hasher.digest()
 
 
 def encode_body(time: int, raw_command: list[Any], events: Iterable[Event]) -> bytes:
@@ -108,7 +98,7 @@ def open_records(
 def as_entries(log: Iterable[Record] | Iterable[Entry]) -> Iterator[Entry]:
     """A log's entries, whether it is given as those or as records."""
     decoded, items = _peeked(log)
-    return ((record.seq, record.body, record.hash) for record in items) if decoded else items
+    return map(attrgetter("seq", "body", "hash"), items) if decoded else items
 
 
 def as_records(log: Iterable[Record] | Iterable[Entry]) -> Iterator[Record]:

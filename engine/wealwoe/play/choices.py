@@ -99,8 +99,11 @@ def edge_of(system: TableSystem, roll: OpenRoll) -> int:
 
 
 def keepable(state: State, roll: OpenRoll, system: TableSystem | None = None) -> list[Indexes]:
+    system = system or state.system(roll)
+    if system.doubles and len(roll.dice) == 2:  # as for most rolls
+        return [(0, 1)]
     # A reroll sets aside the earliest dice, so those in play are always the last.
-    first, system = len(roll.discarded), system or state.system(roll)
+    first = len(roll.discarded)
     sets = system.keepable_at(
         reckoned(roll), state.options, roll.dice[first:], edge_of(system, roll)
     )
@@ -130,7 +133,7 @@ def forced(state: State, roll: OpenRoll, system: TableSystem) -> Indexes | None:
         spends = _has_luck(roll) or (can_inspire(state, roll) and edge_of(system, roll) <= 0)
         if spends and not skips_wait(state, roll, pick(roll.dice, sets[0])):
             return None
-        if _can_reroll(state, roll):
+        if roll.terms.halfling and _can_reroll(state, roll):
             return None
     return sets[0]
 

@@ -32,7 +32,7 @@ from wealwoe.play import (  # noqa: F401 (they fill HANDLERS)
 from wealwoe.play.flow import move_on
 from wealwoe.play.handlers import HANDLERS
 from wealwoe.play.step import Host, Step, addressed_roll, no_table
-from wealwoe.reducer import freeze
+from wealwoe.reducer.drafts import freeze
 from wealwoe.state import State
 
 

@@ -25,7 +25,7 @@ from wealwoe.play.throws import base_toss, throw
 from wealwoe.state import OpenRoll, State
 from wealwoe.systems.contest import shared_system
 from wealwoe.systems.plain import PLAIN
-from wealwoe.systems.registry import GM_FIELDS, check_terms, system_of
+from wealwoe.systems.registry import check_terms, first_gm_field, system_of
 from wealwoe.terms import Terms
 
 _terms_of = copier(Terms, but=("system", "as_", "given"))
@@ -59,7 +59,8 @@ def roll(step: Step, command: c.Roll) -> None:
     if command.by != state.gm:
         if not state.options.player_rolls:
             raise Refused("not-allowed", "At this table the GM calls every roll. Ask for a `call`.")
-        _require_own_character(state, command.by, command.as_)
+        if command.as_:
+            _require_own_character(state, command.by, command.as_)
     if command.count is None:
         _throw_base(step, command, open_roll(step, command.by, command.by, command, at_once=True))
     elif command.by != state.gm:
@@ -75,7 +76,7 @@ def roll(step: Step, command: c.Roll) -> None:
 
 @handles(c.Dice)
 def dice(step: Step, command: c.Dice) -> None:
-    if command.by != step.state.gm:
+    if command.as_ and command.by != step.state.gm:
         _require_own_character(step.state, command.by, command.as_)
     terms = Terms(
         system=PLAIN.id,
@@ -102,10 +103,10 @@ def contest(step: Step, command: c.Contest) -> None:
     for side in sides:
         named_seat(state, side.seat)
     system = shared_system(command.first.system, command.second.system)
-    first, second = (
+    first, second = [
         open_roll(step, command.by, side.seat, evolve(side, system=system), contest=True)
         for side in sides
-    )
+    ]
     tie = command.tie or state.system(first).default_tie(first.side, second.side)
     step.emit(e.ContestOpened(by=command.by, first=first.roll, second=second.roll, tie=tie))
 
@@ -157,8 +158,8 @@ def require_free_hands(state: State, roll: OpenRoll) -> None:
         )
 
 
-def _require_own_character(state: State, seat: str, character: str | None) -> None:
-    if character is None or character == seat:
+def _require_own_character(state: State, seat: str, character: str) -> None:
+    if character == seat:
         return
     if sheet := named_sheet(state, character, seat):
         player = sheet.seat or state.gm
@@ -182,9 +183,9 @@ def open_roll(
 ) -> OpenRoll:
     """`nth` tells apart several of one kind."""
     state = step.state
-    gm_field = GM_FIELDS.but(given)
+    gm_field = first_gm_field(given)
     if gm_field and by != state.gm and state.options.player_circumstances:
-        gm_field = GM_FIELDS.but(evolve(given, favorable=False, unfavorable=False))
+        gm_field = first_gm_field(evolve(given, favorable=False, unfavorable=False))
     if state.cast or given.use:
         given = filled(state, seat, given)
     if nth:
@@ -225,5 +226,7 @@ def _check_gm_fields(state: State, seat: str, terms: Terms) -> Terms:
 
 
 def _throw_base(step: Step, command: c.Throwing, roll: OpenRoll, for_: str | None = None) -> None:
-    require_free_hands(step.state, roll)
-    throw(step, command, base_toss(step.state, command.by, roll, for_))
+    state = step.state
+    if len(state.open) > 1:
+        require_free_hands(state, roll)
+    throw(step, command, base_toss(state, command.by, roll, for_))

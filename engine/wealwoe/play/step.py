@@ -9,7 +9,8 @@ from wealwoe.errors import Refused
 from wealwoe.events import Event, VerdictGiven
 from wealwoe.field_types import Grade, Phase
 from wealwoe.notation import Draw
-from wealwoe.reducer import CHANGES, begin
+from wealwoe.reducer.changes import CHANGES
+from wealwoe.reducer.drafts import begin
 from wealwoe.state import OpenRoll, Result, Seat, State
 from wealwoe.trust import proofs
 
@@ -107,9 +108,12 @@ def find_roll(state: State, number: int | None) -> OpenRoll:
 
 def addressed_roll(state: State, command: OnRoll) -> OpenRoll:
     """As `find_roll`, but among several a seat's own move finds the only one that is theirs."""
-    if command.roll is None and len(state.open) > 1:
+    rolls = state.open
+    if len(rolls) == 1 and command.roll in (None, rolls[0].roll):
+        return rolls[0]
+    if command.roll is None and len(rolls) > 1:
         seat = getattr(command, "for_", None) or command.by
-        own = [roll for roll in state.open if _is_theirs(roll, seat, command)]
+        own = [roll for roll in rolls if _is_theirs(roll, seat, command)]
         if len(own) == 1:
             return own[0]
     return find_roll(state, command.roll)
@@ -120,7 +124,7 @@ def _is_theirs(roll: OpenRoll, seat: str, command: OnRoll) -> bool:
         case c.Throw() | c.Inspire() | c.Luck() | c.Reroll() | c.Keep():
             return roll.seat == seat
         case c.Add():
-            return roll.phase == "adding" and seat in (roll.seat, *roll.waiting_on)
+            return roll.phase == "adding" and (seat == roll.seat or seat in roll.waiting_on)
         case c.Pass():
             return roll.phase == "adding" and seat in roll.waiting_on
         case c.Discard():

@@ -48,16 +48,17 @@ class Toss:
 
 
 def base_toss(state: State, by: str, roll: OpenRoll, for_: str | None = None) -> Toss:
-    sides, formula = first_dice(state, roll), formula_of(roll.terms, state.options)
+    """Its sides are those that the first throw is sure to have: the roll's, then its bonus's."""
+    terms, options = roll.terms, state.options
+    sides = () if roll.fixed else state.system(roll).sides(terms, options)
+    formula = formula_of(terms, options) if terms.formula or terms.bonus else None
+    if formula and terms.bonus:
+        sides += formula.first
     return Toss(by, "base", sides, roll, for_, None, formula)
 
 
 def first_dice(state: State, roll: OpenRoll) -> tuple[int, ...]:
-    """The dice that a roll's first throw is sure to have: its own, and then its bonus's."""
-    terms, options = roll.terms, state.options
-    sides = () if roll.fixed else state.system(roll).sides(terms, options)
-    bonus = formula_of(terms, options) if terms.bonus else None
-    return sides + bonus.first if bonus else sides
+    return base_toss(state, roll.seat, roll).sides
 
 
 def throw(step: Step, how: Throwing, toss: Toss) -> DiceThrown | None:
@@ -73,7 +74,8 @@ def throw(step: Step, how: Throwing, toss: Toss) -> DiceThrown | None:
         if toss.sides:
             request(step, toss, how.witness)
             return None
-    return land(step, toss, *fall(step, how, toss))
+    sides, faces, grade = fall(step, how, toss)
+    return land(step, toss, sides, faces, grade)
 
 
 def fall(step: Step, how: Throwing, toss: Toss) -> tuple[Faces, Faces, Grade]:

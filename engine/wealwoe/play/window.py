@@ -1,5 +1,7 @@
 """A Weal and Woe roll after its throw: the window for added dice, then the discards."""
 
+from operator import attrgetter
+
 from wealwoe import commands as c
 from wealwoe import events as e
 from wealwoe.errors import Refused
@@ -11,6 +13,8 @@ from wealwoe.state import OPPOSITE, POOL_OF, OpenRoll, Seat, State, reckoned
 from wealwoe.systems.system import succeeds
 from wealwoe.systems.two_d10 import D10
 from wealwoe.systems.weal_woe import feature_of, grounds, is_open_to_others, shift_for
+
+_BY = attrgetter("by")
 
 
 @handles(c.Add)
@@ -76,7 +80,7 @@ def discard(step: Step, command: c.Discard) -> None:
         )
     )
     # The last discard and the balancing are one step, so that a passing ten cannot be spent.
-    left = tuple(index for index in roll.in_play if index != die)
+    left = tuple([index for index in roll.in_play if index != die])
     if len(left) == 2:
         settle(step, roll, left)
 
@@ -119,11 +123,9 @@ def _can_act(state: State, roll: OpenRoll, seat: str) -> bool:
             return True
         if can_inspire(state, roll) and not skips_wait(state, roll, roll.dice):
             return True
-    return (
-        bool(grounds(state, roll, seat))
-        and not _has_added(roll, seat)
-        and state.pool(POOL_OF[state.side_of(seat)]) > 0
-    )
+    if not grounds(state, roll, seat) or _has_added(roll, seat):
+        return False
+    return state.pool(POOL_OF[state.side_of(seat)]) > 0
 
 
 def _wants_to_be_asked(state: State, roll: OpenRoll, seat: Seat) -> bool:
@@ -143,7 +145,7 @@ def _succeeds(state: State, roll: OpenRoll, faces: tuple[int, ...]) -> bool | No
 
 
 def _has_added(roll: OpenRoll, seat: str) -> bool:
-    return bool(roll.adds) and seat in [added.by for added in roll.adds]
+    return seat in map(_BY, roll.adds)
 
 
 def _pool_roll(state: State, command: c.OnRoll) -> OpenRoll:

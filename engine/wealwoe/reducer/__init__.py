@@ -5,13 +5,9 @@ change is written against a private draft, which is frozen before anyone sees it
 """
 
 from collections.abc import Iterable
-from typing import TypeVar
 
 from wealwoe import commands as c
 from wealwoe import events as e
-from wealwoe import limits
-from wealwoe.commands.base import NOT_UNDONE
-from wealwoe.frozen import copier
 from wealwoe.reducer import (  # noqa: F401 (they fill CHANGES)
     characters,
     clock,
@@ -23,8 +19,9 @@ from wealwoe.reducer import (  # noqa: F401 (they fill CHANGES)
     seats,
     trust,
 )
-from wealwoe.reducer.changes import CHANGES, game_of
-from wealwoe.state import Draft, State
+from wealwoe.reducer.changes import CHANGES
+from wealwoe.reducer.drafts import advance_draft, begin, draft_of, freeze
+from wealwoe.state import State
 
 __all__ = [
     "CHANGES",
@@ -35,12 +32,6 @@ __all__ = [
     "draft_of",
     "freeze",
 ]
-
-D = TypeVar("D", bound=Draft)
-
-_KEPT_GAMES = slice(1 - limits.UNDOS, None)
-
-draft_of = copier(State, draft=True)
 
 
 def apply(state: State, event: e.Event) -> State:
@@ -53,27 +44,3 @@ def apply(state: State, event: e.Event) -> State:
 def advance(state: State, command: c.Command, events: Iterable[e.Event]) -> State:
     """The state after one record: it is counted, can be undone, and its events are applied."""
     return freeze(advance_draft(draft_of(state), command, events))
-
-
-def begin(state: State, command: c.Command, rules_version: int = 1) -> State:
-    """A draft of the state in which a record's events happen, by those rules or its own later."""
-    draft = advance_draft(draft_of(state), command, ())
-    if rules_version > state.rules_version:
-        CHANGES[e.RulesUpgraded](draft, e.RulesUpgraded(rules_version=rules_version))
-    return draft
-
-
-def advance_draft(draft: D, command: c.Command, events: Iterable[e.Event]) -> D:
-    """`advance` in place, so that a long replay needs only one draft."""
-    # A game with a throw pending is never returned to: that throw's secret may be out by then.
-    if type(command) not in NOT_UNDONE and not draft.throws:
-        draft.earlier = draft.earlier[_KEPT_GAMES] + (game_of(draft),)
-    draft.seq += 1
-    for event in events:
-        CHANGES[type(event)](draft, event)
-    return draft
-
-
-def freeze(draft: State) -> State:
-    draft.__class__ = State
-    return draft

@@ -76,7 +76,7 @@ def move(state: Draft, pool: Pool, dice: int) -> None:
 
 
 def including(names: tuple[str, ...], name: str) -> tuple[str, ...]:
-    return tuple(sorted({*names, name}))
+    return tuple(sorted({*names, name})) if names else (name,)
 
 
 def change_result(state: Draft, number: int, **changes: Any) -> None:

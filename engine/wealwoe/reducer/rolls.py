@@ -176,7 +176,7 @@ def _change_contest(state: Draft, roll: int, **changes: Any) -> None:
 def _contest_opened(state: Draft, event: e.ContestOpened) -> None:
     stale = [contest for contest in state.contests if contest.winner][: -limits.RESULTS]
     opened = LinkedRolls(first=event.first, second=event.second, tie=event.tie)
-    state.contests = (*(contest for contest in state.contests if contest not in stale), opened)
+    state.contests = (*[contest for contest in state.contests if contest not in stale], opened)
 
 
 @on(e.ContestScored)

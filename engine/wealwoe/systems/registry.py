@@ -10,7 +10,7 @@ from attrs import fields
 
 from wealwoe import limits
 from wealwoe.errors import Refused
-from wealwoe.frozen import evolve
+from wealwoe.frozen import compiled, evolve
 from wealwoe.host import defaults
 from wealwoe.log.json_form import describe, suggest
 from wealwoe.log.shapes import Malformed
@@ -130,31 +130,26 @@ def systems_from(given: Given | None) -> Systems:
     return given if isinstance(given, Systems) else INSTALLED if given is None else Systems(given)
 
 
-class _Unset:
-    """Finds the first of some fields that a roll has set."""
-
-    def __init__(self, names: set[str]) -> None:
-        self._names = [field.name for field in fields(Terms) if field.name in names]
-        self._values = attrgetter(*self._names)
-        self._defaults = self._values(Terms())
-
-    def but(self, terms: Terms) -> str | None:
-        values = self._values(terms)
-        if values == self._defaults:
-            return None
-        named = zip(self._names, values, self._defaults, strict=True)
-        return next(name for name, value, default in named if value != default)
+def _first_set(names: set[str]) -> Callable[[Terms], str | None]:
+    """A function that finds the first of these fields that a roll has set."""
+    unset = {field.name: field.default for field in fields(Terms) if field.name in names}
+    tests = {
+        name: "is not None" if value is None else f"!= {value!r}" if value else ""
+        for name, value in unset.items()
+    }
+    lines = [f" if terms.{name} {test}: return {name!r}" for name, test in tests.items()]
+    return compiled("first set", ["def made(terms):", *lines, " return None"], {})
 
 
 _SOME_USE = {name for system in SYSTEMS.values() for name in system.uses}
-GM_FIELDS = _Unset(
+first_gm_field = _first_set(
     {"favorable", "unfavorable", "target", "helpers", "features", "hidden", "dc_seal"}
 )
 
 
 @cache
-def _unused(uses: frozenset[str]) -> _Unset:
-    return _Unset(_SOME_USE - uses)
+def _unused(uses: frozenset[str]) -> Callable[[Terms], str | None]:
+    return _first_set(_SOME_USE - uses)
 
 
 def is_free(name: str) -> bool:
@@ -193,7 +188,7 @@ def check_terms(
     system: TableSystem, terms: Terms, options: Options, *, contest: bool = False
 ) -> None:
     """Refuse a roll's fields unless its system can use them."""
-    if unused := _unused(frozenset(system.uses)).but(terms):
+    if unused := _unused(frozenset(system.uses))(terms):
         raise system.unused(unused)
     if terms.dc_seal and terms.dc is not None:
         raise two_dcs()

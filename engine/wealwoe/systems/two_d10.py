@@ -128,10 +128,14 @@ class TwoD10(TableSystem):
 def _degree(terms: Terms, options: Options, margin: int, swing: int) -> int:
     if terms.kind == "check":
         degree = margin // DEGREE + 1 + swing
-        return max(-2, min(3, degree)) if options.degree_cap else degree
+        return _within(-2, 3, degree) if options.degree_cap else degree
     degree = int(margin >= 0) + swing
     if terms.kind == "attack":
-        return max(-1 if options.fumbles else 0, min(2, degree))
+        return _within(-1 if options.fumbles else 0, 2, degree)
     if options.critical_saves:
-        return max(-1, min(2, degree + terms.evasion))
-    return max(0, min(1, degree))
+        return _within(-1, 2, degree + terms.evasion)
+    return _within(0, 1, degree)
+
+
+def _within(low: int, high: int, degree: int) -> int:
+    return low if degree < low else high if degree > high else degree

@@ -64,7 +64,7 @@ def grounds(state: State, roll: OpenRoll, seat: str) -> list[Ground]:
         found.append("circumstance")
     if seat in terms.helpers:
         found.append("aid")
-    if feature_of(state, roll, seat) is not None:
+    if (terms.features or state.grants) and feature_of(state, roll, seat) is not None:
         found.append("feature")
     return found
 

@@ -3,7 +3,7 @@
 import hmac
 import struct
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from hashlib import sha256
 from itertools import starmap
 
@@ -42,6 +42,23 @@ def derive_face(key: bytes, context: bytes, die: int, sides: int) -> int:
             return face
         attempt += 1
     return 0
+
+
+def random_faces(entropy: Callable[[int], bytes], sides: Sequence[int]) -> tuple[int, ...]:
+    """One even face for each die, from four random bytes each. A d0 shows 0."""
+    faces: list[int] = []
+    for draw in _draws(len(sides))(entropy(4 * len(sides))):
+        n = sides[len(faces)]
+        face = face_of(draw, n) if n else 0
+        while face is None:
+            face = face_of(int.from_bytes(entropy(4)), n)
+        faces.append(face)
+    return tuple(faces)
+
+
+@cache
+def _draws(count: int) -> Callable[[bytes], tuple[int, ...]]:
+    return struct.Struct(f">{count}I").unpack
 
 
 def face_of(value: int, sides: int) -> int | None:
