@@ -1,21 +1,27 @@
-"""The optional compiled build: `WEALWOE_COMPILE=1 pip install .` adds quick.c to the wheel."""
+"""The optional compiled build: `WEALWOE_COMPILE=1 pip install .` adds modules to the wheel."""
 
 import os
+import shutil
+import subprocess
 import sys
 import sysconfig
+from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
+_HERE = Path(__file__).resolve().parent
 _IS_WANTED = os.environ.get("WEALWOE_COMPILE", "") not in ("", "0")
 _INSTEAD = "Without WEALWOE_COMPILE, wealwoe installs as pure Python."
+# lookups.h fits the C that this mypy writes. mypy also reads the types of what the engine imports.
+_TOOLS = ["mypy>=2.5,<2.6", "setuptools>=70"]
 
 
 class CompilingHook(BuildHookInterface):  # type: ignore[type-arg]
     def dependencies(self) -> list[str]:
-        return ["setuptools>=70"] if _IS_WANTED else []
+        return [*_TOOLS, "attrs>=24.2", "cattrs>=24.1"] if _IS_WANTED else []
 
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if not _IS_WANTED:
@@ -25,21 +31,15 @@ class CompilingHook(BuildHookInterface):  # type: ignore[type-arg]
         if sys.implementation.name != "cpython" or sysconfig.get_config_var("Py_GIL_DISABLED"):
             sys.exit(f"Compiling needs CPython, with its GIL. {_INSTEAD}")
         self._scratch = TemporaryDirectory()  # which goes when the build does
-        built = _compile(self._scratch.name)
-        build_data["force_include"][str(built)] = f"wealwoe/{built.name}"
+        folder = Path(self._scratch.name)
+        for built in _compile(folder):
+            build_data["force_include"][str(built)] = built.relative_to(folder).as_posix()
         build_data |= {"infer_tag": True, "pure_python": False}
 
 
-def _compile(folder: str) -> Path:
-    from setuptools import Distribution, Extension
-    from setuptools.errors import CCompilerError, PlatformError
-
-    module = Extension("_quick", [str(Path(__file__).with_name("quick.c"))])
-    command = Distribution({"ext_modules": [module]}).get_command_obj("build_ext")
-    command.build_lib = command.build_temp = folder
-    command.ensure_finalized()
-    try:
-        command.run()
-    except (CCompilerError, PlatformError) as error:
-        sys.exit(f"{error}\nCompiling needs a C compiler and Python's headers. {_INSTEAD}")
-    return Path(command.get_ext_fullpath(module.name))
+def _compile(folder: Path) -> list[Path]:
+    shutil.copytree(_HERE.parent / "wealwoe", folder / "wealwoe")
+    if subprocess.run([sys.executable, _HERE / "building.py"], cwd=folder).returncode:
+        sys.exit(f"Compiling failed. It needs a C compiler and Python's headers. {_INSTEAD}")
+    pattern = f"*{EXTENSION_SUFFIXES[0]}"
+    return [*folder.glob(pattern), *(folder / "wealwoe").rglob(pattern)]

@@ -6,6 +6,7 @@
  */
 #if defined(__GNUC__) && PY_VERSION_HEX < 0x030F0000
 #include <structmember.h>
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 
 #define APART static __attribute__((noinline))
 #define SLOT(object, offset) (*(PyObject **)((char *)(object) + (offset)))
@@ -14,8 +15,8 @@
 typedef struct {
     unsigned int version, other_version; /* two, since a frozen value and its draft both pass */
     int offset, other_offset;
-    PyObject *name, *method;
-    Py_ssize_t place; /* in a dict, counted from 1 */
+    PyObject *name, *found; /* `found` is borrowed, and lives as long as its version stands */
+    uint64_t dict_version;
 } Memory;
 
 #define NO_VERSION 0xFFFFFFFFu
@@ -52,25 +53,28 @@ static int slot_of(Memory *memory, PyObject *object, PyObject *name) {
     return memory->offset = (int)member->offset;
 }
 
-/* A name's value if it still stands where it first did in a dict, or NULL. */
-static PyObject *placed(Memory *memory, PyObject *dict, PyObject *name) {
-    PyObject *key, *value;
-    if (!memory->name && is_for(memory, name))
-        for (Py_ssize_t at = 0; !memory->place && PyDict_Next(dict, &at, &key, &value);)
-            if (key == name) memory->place = at;
-    Py_ssize_t at = memory->place - 1;
-    return at >= 0 && PyDict_Next(dict, &at, &key, &value) && key == name ? value : NULL;
+/* A name's value in a dict, or NULL. Until Python 3.14, dicts have versions as classes do. */
+static inline PyObject *held(Memory *memory, PyObject *dict, PyObject *name) {
+#if PY_VERSION_HEX < 0x030E0000
+    PyDictObject *plain = (PyDictObject *)dict;
+    if (memory->dict_version == plain->ma_version_tag && memory->name == name) return memory->found;
+    if (plain->ma_values || !is_for(memory, name)) return NULL;
+    memory->dict_version = plain->ma_version_tag;
+    return memory->found = PyDict_GetItem(dict, name);
+#else
+    return NULL;
+#endif
 }
 
 APART PyObject *get_item(Memory *memory, PyObject *dict, PyObject *name) {
-    PyObject *value = PyDict_CheckExact(dict) ? placed(memory, dict, name) : NULL;
+    PyObject *value = PyDict_CheckExact(dict) ? held(memory, dict, name) : NULL;
     return value ? Py_NewRef(value) : CPyDict_GetItem(dict, name);
 }
 
 APART PyObject *get_field(Memory *memory, PyObject *object, PyObject *name) {
     PyObject *value = NULL;
     int offset;
-    if (PyModule_CheckExact(object)) value = placed(memory, PyModule_GetDict(object), name);
+    if (PyModule_CheckExact(object)) value = held(memory, PyModule_GetDict(object), name);
     else if ((offset = slot_of(memory, object, name))) value = SLOT(object, offset);
     return value ? Py_NewRef(value) : PyObject_GetAttr(object, name);
 }
@@ -93,9 +97,9 @@ APART PyObject *call_method(
         PyObject *found = has_dict ? NULL : declared(memory, cls, name);
         if (!found || !PyType_HasFeature(Py_TYPE(found), Py_TPFLAGS_METHOD_DESCRIPTOR))
             return PyObject_VectorcallMethod(name, args, count, names);
-        memory->version = cls->tp_version_tag, memory->method = found;
+        memory->version = cls->tp_version_tag, memory->found = found;
     }
-    PyObject *method = Py_NewRef(memory->method);
+    PyObject *method = Py_NewRef(memory->found);
     PyObject *result = PyObject_Vectorcall(method, args, PyVectorcall_NARGS(count), names);
     Py_DECREF(method);
     return result;

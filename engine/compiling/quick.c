@@ -94,7 +94,7 @@ static int fill(Quick *self, PyObject *made, PyObject *const *args, Py_ssize_t p
     EACH_FIELD(f) {
         PyObject *value = f->unset;
         if (f - self->fields < placed) value = args[f - self->fields];
-        else for (Py_ssize_t n = 0; n < named; n++)
+        else if (taken < named) for (Py_ssize_t n = 0; n < named; n++)
             if (PyTuple_GET_ITEM(names, n) == f->name) value = args[placed + n], taken++;
         fits &= value != NULL;
         SLOT(made, f->offset) = Py_XNewRef(value);

@@ -13,6 +13,7 @@ import playing
 import odds
 import server
 import verifier
+from wealwoe.frozen import IS_COMPILED
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", help="logs, playing, odds, server, knee, verifier, or all")
@@ -45,7 +46,8 @@ with tempfile.TemporaryDirectory(dir=given.folder) as name:
         columns = "This checkout | The other"
     if unknown := set(given.parts) - set(parts):
         parser.error(f"there is no part {unknown.pop()!r}")
-    print(f"Python {platform.python_version()} on {platform.platform()}\n")
+    build = "compiled" if IS_COMPILED else "pure"
+    print(f"The {build} build, with Python {platform.python_version()} on {platform.platform()}\n")
     print(f"| Measure | {columns} | Ratio | Aim |\n|---|---|---|---|---|")
     for part in given.parts or parts:
         parts[part]()

@@ -9,7 +9,7 @@ from itertools import accumulate, islice
 
 from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
-from measuring import EVENTS_PER_ROLL, WEALWOE, python, race, save, show, simulated
+from measuring import EVENTS_PER_ROLL, WEALWOE, paired, python, race, save, show, simulated
 from rich.progress import Progress
 
 from wealwoe import audit, replay
@@ -79,18 +79,18 @@ def main(folder, events=1_000_000):
 def beside_the_peer(folder, log, records, events, rows):
     """We are timed as a whole command, start-up and all, and the peer only once it is loaded."""
     app, game = peer_game(folder / "peer.sqlite", rows)
-    ours = (partial(python, *WEALWOE, *arguments, log) for arguments, _ in COMMANDS.values())
-    fetched, *times = race(lambda: app.repository.get(game), *ours, rounds=2)
-    app.close()
 
     def per_record_and_event(measure, ours, peer, per_event, reach):
         theirs = f"`eventsourcing` {peer:,.0f}"
         show(measure[0], f"{ours:,.0f}", theirs, ours / peer, "")
         show(f"… {measure[1]}", f"{per_event:,.0f}", theirs, per_event / peer, reach)
 
-    for (name, (_, reach)), seconds in zip(COMMANDS.items(), times, strict=True):
+    for name, (arguments, reach) in COMMANDS.items():
+        ours = partial(python, *WEALWOE, *arguments, log)
+        seconds, fetched = paired(ours, lambda: app.repository.get(game), 5 if reach else 3)
         measure, peer = (f"{name}, records/s", "events/s"), rows / fetched
         per_record_and_event(measure, records / seconds, peer, events / seconds, reach)
+    app.close()
     size, peer = log.stat().st_size, (folder / "peer.sqlite").stat().st_size / rows
     measure = ("Bytes per record", "per event")
     per_record_and_event(measure, size / records, peer, size / events, "≤ 0.25× per event")

@@ -37,6 +37,15 @@ def race(*runners, rounds=5):
     return best
 
 
+def paired(ours, theirs, rounds):
+    """The seconds of each in the round whose ratio is the median.
+
+    A machine's speed drifts, so a time is only ever compared with the one next to it.
+    """
+    turns = [race(ours, theirs, rounds=1) for _ in range(rounds)]
+    return sorted(turns, key=lambda turn: turn[0] / turn[1])[rounds // 2]
+
+
 def show(measure, ours, peer, ratio, reach):
     times = "" if ratio is None else f"{ratio:,.2f}×"
     print(f"| {measure} | {ours} | {peer} | {times} | {reach} |", flush=True)

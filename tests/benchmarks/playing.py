@@ -4,7 +4,7 @@ import os
 from itertools import count
 
 import d20
-from measuring import WEALWOE, python, race, save, show, simulated
+from measuring import WEALWOE, paired, python, race, save, show, simulated
 from tasks import appending, checking
 
 from wealwoe import Roll
@@ -15,7 +15,7 @@ from wealwoe.log.store import read_records
 
 
 def main(folder, rolls=20_000):
-    plain_check(rolls)
+    plain_check(rolls // 4)
     quick_values(rolls)
     durable_append(folder, rolls // 10)
     start_up(folder)
@@ -26,7 +26,7 @@ def plain_check(rolls):
         for _ in range(rolls):
             d20.roll("2d10+3")
 
-    we, peer = race(checking(rolls), theirs)
+    we, peer = paired(checking(rolls), theirs, 25)
     measure = "A 2d10 + 3 check through `Table`, per second"
     show(measure, f"{rolls / we:,.0f}", f"`d20.roll` {rolls / peer:,.0f}", peer / we, "0.5×")
 

@@ -93,7 +93,7 @@ def auditing(log):
 TASKS = {
     "write": (1, lambda rolls, log: lambda: save(simulated(rolls), Path(log))),
     "replay": (3, lambda log: lambda: wealwoe.replay(read_log(log))),
-    "audit": (1, lambda log: lambda: auditing(log)),
+    "audit": (3, lambda log: lambda: auditing(log)),
     "check": (3, checking),
     "append": (3, lambda log: appending(list(read_log(log)), Path(log).parent)),
     "advice": (20, lambda: advising(six_dice(), "rogue")),

@@ -11,7 +11,7 @@ from wealwoe.play.rolls import check_helper, sorted_helpers
 from wealwoe.play.settling import drop_contest, reread
 from wealwoe.play.step import Step, find_roll, movable_roll
 from wealwoe.state import OpenRoll, Result, State
-from wealwoe.systems.registry import check_terms
+from wealwoe.systems.checks import check_terms
 
 
 @handles(c.Cancel)

@@ -11,8 +11,9 @@ from wealwoe.frozen import evolve
 from wealwoe.log.json_form import suggest
 from wealwoe.play.formulas import require_safe, spelled_out
 from wealwoe.state import State
+from wealwoe.systems.checks import check_bonus
 from wealwoe.systems.plain import PLAIN
-from wealwoe.systems.registry import check_bonus, system_of
+from wealwoe.systems.registry import system_of
 from wealwoe.systems.table_system import TableSystem
 from wealwoe.terms import Terms
 

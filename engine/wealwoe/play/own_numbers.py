@@ -8,7 +8,7 @@ from wealwoe.play.filling import filled
 from wealwoe.play.formulas import spelled_out
 from wealwoe.play.step import Step, find_roll
 from wealwoe.state import OpenRoll, Result, State
-from wealwoe.systems.registry import check_terms
+from wealwoe.systems.checks import check_terms
 from wealwoe.terms import Terms
 
 

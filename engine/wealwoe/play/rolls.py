@@ -23,9 +23,10 @@ from wealwoe.play.step import (
 )
 from wealwoe.play.throws import base_toss, throw
 from wealwoe.state import OpenRoll, State
+from wealwoe.systems.checks import check_terms, first_gm_field
 from wealwoe.systems.contest import shared_system
 from wealwoe.systems.plain import PLAIN
-from wealwoe.systems.registry import check_terms, first_gm_field, system_of
+from wealwoe.systems.registry import system_of
 from wealwoe.terms import Terms
 
 _terms_of = copier(Terms, but=("system", "as_", "given"))

@@ -3,15 +3,13 @@
 from collections.abc import Iterator, Mapping
 from types import MappingProxyType
 
-from wealwoe.field_types import Double
-from wealwoe.frozen import maker
 from wealwoe.systems import wording
+from wealwoe.systems.degrees import DEGREE, SWING, read_pair
 from wealwoe.systems.system import (
     A_SUM,
     Faces,
     Indexes,
     fifth_edition_edge,
-    outcome_of,
     pairs_without_highest,
     pick,
 )
@@ -20,18 +18,9 @@ from wealwoe.terms import Options, Reading, Terms
 
 D10 = 10
 PAIR = (D10, D10)
-DEGREE = 5  # the points that one degree is worth
 MOST_LEVELS = 8
 MOST_HALFLING_LEVELS = 6
 MOST_PAIRS_OUT = 3
-_SWING: dict[Double | None, int] = {"high": 1, "low": -1, None: 0}
-_reading = maker(Reading)
-
-
-def double_of(faces: Faces) -> Double | None:
-    if faces[0] != faces[1]:
-        return None
-    return "high" if faces[0] >= 6 else "low"
 
 
 class TwoD10(TableSystem):
@@ -81,28 +70,13 @@ class TwoD10(TableSystem):
         return [pairs[-1 - out]]
 
     def read(self, terms: Terms, options: Options, faces: Faces) -> Reading:
-        total, double = faces[0] + faces[1] + terms.modifier, double_of(faces)
-        if terms.dc is None:
-            degree = None
-        elif self.by_degrees(terms, options):
-            degree = _degree(terms, options, total - terms.dc, _SWING[double] + self.shift)
-        elif terms.kind == "attack" and double:
-            degree = 2 if double == "high" else 0
-        else:
-            degree = int(total >= terms.dc)
-        return _reading(
-            kept=faces if faces[0] <= faces[1] else faces[::-1],
-            total=total,
-            degree=degree,
-            outcome=outcome_of(terms.kind, degree),
-            double=double,
-        )
+        return read_pair(terms, options, faces, self.by_degrees(terms, options), self.shift)
 
     def as_a_hit(self, terms: Terms, options: Options, read: Reading) -> Reading:
-        return Reading(outcome="critical" if _SWING[read.double] + self.shift > 0 else "hit")
+        return Reading(outcome="critical" if SWING[read.double] + self.shift > 0 else "hit")
 
     def score(self, terms: Terms, options: Options, read: Reading) -> int:
-        swing = _SWING[read.double] + self.shift if self.by_degrees(terms, options) else 0
+        swing = SWING[read.double] + self.shift if self.by_degrees(terms, options) else 0
         return (read.total or 0) + DEGREE * swing
 
     def odds_limits(self, terms: Terms, options: Options) -> Iterator[Limit]:
@@ -123,19 +97,3 @@ class TwoD10(TableSystem):
         if terms.kind == "check" and self.by_degrees(terms, options):
             text += " (degree 0, a near miss)" if read.degree == 0 else f" (degree {read.degree})"
         return text
-
-
-def _degree(terms: Terms, options: Options, margin: int, swing: int) -> int:
-    if terms.kind == "check":
-        degree = margin // DEGREE + 1 + swing
-        return _within(-2, 3, degree) if options.degree_cap else degree
-    degree = int(margin >= 0) + swing
-    if terms.kind == "attack":
-        return _within(-1 if options.fumbles else 0, 2, degree)
-    if options.critical_saves:
-        return _within(-1, 2, degree + terms.evasion)
-    return _within(0, 1, degree)
-
-
-def _within(low: int, high: int, degree: int) -> int:
-    return low if degree < low else high if degree > high else degree

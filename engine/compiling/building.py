@@ -15,9 +15,10 @@ HERE = Path(__file__).parent
 HOT = {
     "auditing": "judge notices recorded",
     "host": "hidden_characters hidden_clock live recording",
-    "log": "records",
+    "log": "records wire",
     "play": "choices decide flow helping rolls settling step throws window",
     "reducer": "changes drafts pools rolls",
+    "systems": "checks degrees",
     "trust": "proofs",
 }
 
@@ -47,4 +48,7 @@ def add_lookups(module: Extension) -> None:
 modules = translated()
 add_lookups(modules[0])
 modules.append(Extension("wealwoe._quick", [str(HERE / "quick.c")]))
+if sys.platform == "linux":  # so that calls go straight to their functions
+    for module in modules:
+        module.extra_compile_args += ["-fvisibility=hidden", "-fno-plt"]
 setup(packages=[], ext_modules=modules, script_args=["-q", "build_ext", "--inplace"])
