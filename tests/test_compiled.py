@@ -1,21 +1,26 @@
-"""Each stand-in of the compiled build, beside its Python. `.ci/compiled` runs these."""
+"""The compiled build beside its Python. `.ci/compiled` runs these."""
 
 import gc
+import pkgutil
 import random
 import sys
 from functools import cache
+from importlib import import_module
 
 import attrs
 import msgpack
 import pytest
 
+import wealwoe
 from support.every_kind import every_kind
-from wealwoe import Call, Roll, State, Table, Terms, audit, limits, replay
+from wealwoe import Call, Refused, Roll, State, Table, Terms, audit, limits, replay
 from wealwoe.events import DiceThrown
 from wealwoe.frozen import copier, evolve, maker
 from wealwoe.log import wire
 from wealwoe.log.shapes import fields_of
 from wealwoe.odds.simulation import Plan, simulate
+from wealwoe.play import rolls
+from wealwoe.state import Draft
 
 
 class Text(str):
@@ -113,6 +118,47 @@ def test_constructing_agrees_whatever_it_is_given():
         with pytest.raises(TypeError, match=r"Roll.*'(by|cd)'"):
             Roll(**named)
     assert Roll(**{"".join("by"): "gm", "dc": 3}) == evolve(Roll(by="gm"), dc=3)
+
+
+def compiled_modules():
+    names = [found.name for found in pkgutil.walk_packages(wealwoe.__path__, "wealwoe.")]
+    modules = {name: import_module(name) for name in names}
+    return {name for name, module in modules.items() if not module.__file__.endswith(".py")}
+
+
+def test_nothing_public_is_compiled_and_no_compiled_class_has_a_python_heir():
+    compiled = compiled_modules()
+    assert "wealwoe.play.rolls" in compiled
+    for public in wealwoe, wealwoe.events, wealwoe.narration, wealwoe.odds, wealwoe.systems:
+        homes = {getattr(getattr(public, name), "__module__", "") for name in public.__all__}
+        assert not homes & compiled
+    for name in compiled:
+        for value in vars(sys.modules[name]).values():
+            if isinstance(value, type) and value.__module__ == name:
+                assert {heir.__module__ for heir in value.__subclasses__()} <= compiled
+
+
+def refuse(*_):
+    raise Refused("not-allowed", "Changed.")
+
+
+@pytest.mark.parametrize(
+    "owner, name, changed",
+    [
+        (rolls, "first_gm_field", refuse),  # a global
+        (limits, "OPEN_ROLLS", 0),  # another module's
+        (Draft, "system", refuse),  # a method
+        (Terms, "hidden_dc", property(refuse)),  # a field
+        (Draft, "next_roll", property(Draft.next_roll.__get__, refuse)),  # a field that is written
+    ],
+)
+def test_a_lookup_forgets_what_has_changed(monkeypatch, owner, name, changed):
+    table, roll = Table.start(gm="gm", rules="d20"), Roll(by="gm")
+    table.send(roll)
+    with monkeypatch.context() as patch, pytest.raises(Refused):
+        patch.setattr(owner, name, changed)
+        table.send(roll)
+    assert table.send(roll).seq == 3
 
 
 def test_neither_play_nor_refusals_leak():

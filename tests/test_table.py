@@ -19,6 +19,7 @@ from wealwoe import (
     Undo,
     answer,
     apply,
+    audit,
     replay,
 )
 
@@ -206,3 +207,13 @@ def test_commands_and_events_show_their_fields():
     )
     table = Table.start(gm="gm")
     assert repr(table.send(Join(by="rogue")).events) == "(SeatJoined(by='rogue'),)"
+
+
+@pytest.mark.parametrize("row", [list, tuple])
+@pytest.mark.parametrize("blob", [bytes, bytearray])
+def test_entries_may_be_rows_as_a_database_driver_gives_them(row, blob):
+    table = Table.start(gm="gm", rules="d20")
+    table.send(Roll(by="gm"))
+    rows = [row((record.seq, blob(record.body), blob(record.hash))) for record in table.read()]
+    assert replay(rows) == Table(MemoryStore(rows)).state == table.state
+    assert audit(rows).ok

@@ -4,6 +4,7 @@ import io
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
+from typing import Any
 
 from mypyc.build import mypycify
 from setuptools import Extension, setup
@@ -13,7 +14,7 @@ HERE = Path(__file__).parent
 # What every roll goes through. Nothing public is here: compiled, a function would lose its
 # docstring and word its own type errors, and a class could not be subclassed.
 HOT = {
-    "auditing": "judge notices recorded",
+    "auditing": "judge notices recorded secrets",
     "host": "hidden_characters hidden_clock live recording",
     "log": "records wire",
     "play": "choices decide flow helping rolls settling step throws window",
@@ -29,7 +30,9 @@ def translated() -> list[Extension]:
     try:
         with redirect_stdout(said):
             options = ["--config-file=", "--ignore-missing-imports", *paths]
-            modules = mypycify(options, opt_level="2", debug_level="0", group_name="wealwoe")
+            modules: list[Any] = mypycify(
+                options, opt_level="2", debug_level="0", group_name="wealwoe"
+            )
     finally:
         print(said.getvalue())
     if "warning" in said.getvalue():  # such as that a generator will be run at once

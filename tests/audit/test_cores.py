@@ -191,7 +191,7 @@ def test_every_kind_of_fault_at_every_place_in_a_stretch(same, game):
 
 def test_a_stretch_starts_from_the_audits_own_state():
     entries, offered = rehashed(secret_game(0)), []
-    audit(Shared(entries, offered.append, 1000))
+    audit(Shared(entries, lambda stretch: offered.append(stretch) or False, 1000))
     assert len(offered) > 5
     for stretch in offered:
         assert stretch.before == replay(entries, stretch.entries[0][0] - 1)

@@ -1,7 +1,5 @@
 """Logs whose hashes were recomputed after a change: the rules catch them, at the right record."""
 
-from unittest.mock import Mock
-
 import msgpack
 import pytest
 from attrs import evolve, fields, has
@@ -209,7 +207,7 @@ def test_no_event_of_any_kind_can_be_dropped_doubled_or_changed():
                 except (Malformed, DamagedLog):
                     continue  # it cannot even be written, or is plain damage
                 judge = Judge()
-                judge.state, judge.notices = honest.state, Mock()
+                judge.state = honest.state
                 # A host need not name a key, and one that runs older code upgrades nothing.
                 optional = e.KeyDeclared if record.seq == 1 else e.RulesUpgraded
                 if (type(event), swap) != (optional, ()):

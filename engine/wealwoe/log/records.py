@@ -1,10 +1,10 @@
 """Records, and the hash chain that links them."""
 
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from hashlib import sha256
 from itertools import chain
-from operator import attrgetter
-from typing import Any, TypeAlias
+from operator import attrgetter, index
+from typing import Any, SupportsIndex, TypeAlias
 
 import msgpack
 
@@ -29,7 +29,9 @@ _packers: list[msgpack.Packer] = []
 _HASHER = sha256(b"ww1/record\0")
 
 
-def record_hash(previous: bytes, seq: int, body: bytes) -> bytes:
+def record_hash(
+    previous: bytes | bytearray, seq: int, body: bytes | bytearray | memoryview
+) -> bytes:
     hasher = _HASHER.copy()  # which is quicker than making one
     hasher.update(previous + seq.to_bytes(8) + body)
     return hasher.digest()
@@ -63,21 +65,24 @@ def make_record(
 
 
 def open_records(
-    entries: Iterable[Entry],
-    after: int = 0,
-    previous: bytes = GENESIS,
+    entries: Iterable[Sequence[Any]],
+    after: SupportsIndex = 0,
+    previous: bytes | bytearray = GENESIS,
     *,
     only: Container[int] | None = None,
 ) -> Iterator[Record]:
     """Check and decode the entries that follow record `after`, whose hash is `previous`.
 
     With `only`, a record is skimmed: it holds just its events of those tags, until `reopened`.
+    The types are wide because the compiled build enforces them, on other people's stores too.
     """
-    for seq, (numbered, body, hashed) in enumerate(entries, after + 1):
+    for seq, (numbered, body, hashed) in enumerate(entries, index(after) + 1):
         if numbered != seq:
             raise DamagedLog(seq, f"it is missing, and record {numbered} stands in its place")
         if record_hash(previous, seq, body) != hashed:
             raise DamagedLog(seq, "its hash does not match its contents and the record before it")
+        if type(body) is not bytes or type(hashed) is not bytes:
+            body, hashed = bytes(body), bytes(hashed)
         try:
             raw = msgpack.unpackb(body, use_list=False, max_map_len=0, max_ext_len=0)
             if type(raw) is not tuple or len(raw) < 3 or type(raw[0]) is not int:
