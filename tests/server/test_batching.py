@@ -50,7 +50,7 @@ def test_texts_are_sent_together_only_to_a_server_that_takes_them_so(batches):
         gm.seen.clear(), sent.clear()
         gm.send(do="rest")
         assert [message["type"] for message in gm.seen] == ["record", "state", "reply"]
-        assert [len(each.get(TEXTS, ())) for each in sent] == ([3] if batches else [0, 0, 0])
+        assert [len(each.get(TEXTS, ())) for each in sent] == ([2, 1] if batches else [0, 0, 0])
 
 
 def test_no_state_is_left_for_the_garbage_collector(table):

@@ -170,11 +170,9 @@ class App:
                 if isinstance(error, Denied) and error.wait:
                     response.headers["retry-after"] = str(error.wait)
             except Exception:
-                self._open_rooms().metrics.answered(path, 500, time.perf_counter() - began)
+                self._open_rooms().metrics.answered(path, 500, began)
                 raise
-            self._open_rooms().metrics.answered(
-                path, response.status_code, time.perf_counter() - began
-            )
+            self._open_rooms().metrics.answered(path, response.status_code, began)
             return response
 
         return Route(path, endpoint, methods=methods)

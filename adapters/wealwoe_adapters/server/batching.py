@@ -1,4 +1,4 @@
-"""A record, the state after it and its reply reach a client in one write, and wake it once."""
+"""A record and the state after it reach a client in one write, and wake it once."""
 
 from struct import pack
 from typing import Any

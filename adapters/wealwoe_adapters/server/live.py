@@ -176,12 +176,10 @@ class _Client:
         text = dumps({"type": "reply", "ref": ref, **reply})
         # Whoever makes a record pays for the state that follows it, as over HTTP.
         self._rooms.sizes.charge(self._holder.id, len(text) + self._state_size * ("hash" in reply))
-        seconds = time.perf_counter() - began
+        self._rooms.metrics.answered("live", status_of(reply), began)
         await self._unsent.acquire()
         self._replies.append(text)
         self._follower.wake.set()
-        await asyncio.sleep(0)  # The clients are written to first.
-        self._rooms.metrics.answered("live", status_of(reply), seconds)
 
     async def _write(self, hello: bodies.Hello) -> None:
         room, wake = self._room, self._follower.wake

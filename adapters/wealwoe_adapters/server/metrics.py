@@ -3,6 +3,7 @@
 A socket's messages have the route `live`. On Linux there are also the usual `process_` figures.
 """
 
+import time
 from collections.abc import Callable
 from functools import cache
 
@@ -38,9 +39,10 @@ class Metrics:
         )
         self._requests, self._seconds = cache(requests.labels), cache(seconds.labels)
 
-    def answered(self, route: str, status: int, seconds: float) -> None:
+    def answered(self, route: str, status: int, began: float) -> None:
+        """`began` is by `time.perf_counter`."""
         self._requests(route, status).inc()
-        self._seconds(route).observe(seconds)
+        self._seconds(route).observe(time.perf_counter() - began)
 
     def gauge(self, name: str, about: str, read: Callable[[], float]) -> None:
         prometheus.Gauge(f"wealwoe_{name}", about, registry=self._registry).set_function(read)

@@ -205,19 +205,23 @@ class Room:
         work: Future[tuple[Any, News | None]],
     ) -> None:
         self._lock.release()
-        if work.cancelled():
-            ended.cancel()
-        elif not ended.done():
-            ended.set_result(None)  # before the clients wake, so a reply goes out with its state
-        if work.cancelled() or work.exception():
-            return
+        try:
+            if not (work.cancelled() or work.exception()):
+                self._tell(present, work.result()[1])
+        finally:
+            if work.cancelled():
+                ended.cancel()
+            elif not ended.done():
+                ended.set_result(None)  # last, so that no client's state waits for the reply
+
+    def _tell(self, present: list[Follower], news: News | None) -> None:
         for follower in present:
             follower.revoked = follower.holder.hash not in self.tokens.last_read
             if follower.revoked or self.broken:
                 follower.wake.set()
         if self.deleted:
             self.stop()
-        if news := work.result()[1]:
+        if news:
             self._publish(news)
 
     def _publish(self, news: News) -> None:
