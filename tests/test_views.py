@@ -8,7 +8,7 @@ import pytest
 from support.scenarios import SCENARIOS, steps
 from wealwoe import Table, answer
 from wealwoe.systems import Field, Reading, System
-from wealwoe.views import keeping, state_view, to_json, to_text, view_of
+from wealwoe.views import encoding, keeping, state_view, to_json, to_text, view_of
 from wealwoe.views.replies import state_updates
 
 
@@ -114,6 +114,14 @@ def test_the_text_of_an_update_is_its_json(path):
         answer(table, step["send"])
         for update in state_updates(table, [None, *(s.name for s in table.state.seats)]).values():
             assert json.loads(to_text(update)) == to_json(update)
+
+
+@pytest.mark.parametrize("has_c", [True, False])
+def test_a_text_is_what_the_json_module_writes(has_c, monkeypatch):
+    if not has_c:
+        monkeypatch.setattr(json.encoder, "c_make_encoder", None)
+    value = {"é\ud800": [2**70, 0.5, None, True, (), {"a": '"\n🎲'}]}
+    assert encoding._writer()(value) == json.dumps(value, separators=(",", ":"))
 
 
 def test_a_results_view_is_kept_for_as_long_as_the_result():

@@ -136,7 +136,7 @@ def entry_from_json(shown: object, seq: int) -> Entry:
 def strict_json(text: str) -> object:
     """JSON with no repeated key, since two readers could each take another of its values."""
     try:
-        return json.loads(text, object_pairs_hook=_unique)
+        return _STRICT.decode(text)
     except json.JSONDecodeError as error:
         raise Malformed(f"This is not JSON: {error.msg} at character {error.pos + 1}.") from error
     except RecursionError as error:
@@ -152,3 +152,6 @@ def _unique(pairs: list[tuple[str, object]]) -> dict[str, object]:
             raise Malformed(f"The key {json_form.describe(key)} stands twice. Give it once.")
         found[key] = value
     return found
+
+
+_STRICT = json.JSONDecoder(object_pairs_hook=_unique)

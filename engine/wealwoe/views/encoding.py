@@ -27,8 +27,20 @@ from wealwoe.log.records import Record
 FLAT = {"flat": True}
 """Marks a field whose own keys are spread among the view's. The view's own take precedence."""
 
-# ASCII, since an error may quote half of a surrogate pair, which UTF-8 cannot carry.
-dumps = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+def _writer() -> Callable[[Any], str]:
+    """It writes ASCII, as an error may quote half of a surrogate pair, which UTF-8 cannot carry."""
+    plain = json.JSONEncoder(separators=(",", ":"), check_circular=False)
+    quote = json.encoder.encode_basestring_ascii
+    try:  # `encode` would build this anew for each text.
+        make = vars(json.encoder)["c_make_encoder"]
+        write = make(None, plain.default, quote, None, ":", ",", False, False, True)
+    except (KeyError, TypeError):  # It is CPython's own.
+        return plain.encode
+    return lambda value: "".join(write(value, 0))
+
+
+dumps = _writer()
 _encoded = attrgetter("encoded")
 
 
