@@ -22,7 +22,7 @@ from wealwoe.auditing.audit import Audit, audit
 from wealwoe.auditing.stretches import Shared, Stretch, is_plain
 from wealwoe.log.records import Entry
 
-STRETCH_BYTES = 64_000  # about a thousand records
+STRETCH_BYTES = 128_000  # about two thousand records
 
 _WORK = ("-P", "-c", f"import {__name__} as cores; cores.work()")
 _IN_HAND = 3  # stretches, which keep a worker busy while this process decides one

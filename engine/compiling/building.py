@@ -16,7 +16,7 @@ HERE = Path(__file__).parent
 HOT = {
     "auditing": "judge notices recorded secrets",
     "host": "hidden_characters hidden_clock live recording",
-    "log": "records wire",
+    "log": "following frames records wire",
     "play": "choices decide flow helping rolls settling step throws window",
     "reducer": "changes drafts pools rolls",
     "systems": "checks degrees",

@@ -79,7 +79,7 @@ from wealwoe.errors import (
 )
 from wealwoe.events import Event
 from wealwoe.host.dice import DiceSource, SeededDice, SystemDice
-from wealwoe.log.frames import entries_from_bytes
+from wealwoe.log.from_bytes import entries_from_bytes
 from wealwoe.log.records import Record
 from wealwoe.log.replay import replay
 from wealwoe.log.store import MemoryStore, Store

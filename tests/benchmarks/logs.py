@@ -4,12 +4,11 @@ import os
 import random
 import subprocess
 import time
-from functools import partial
 from itertools import accumulate, islice
 
 from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
-from measuring import EVENTS_PER_ROLL, WEALWOE, paired, python, race, save, show, simulated
+from measuring import EVENTS_PER_ROLL, WEALWOE, python, race, save, show, simulated, taking_turns
 from rich.progress import Progress
 
 from wealwoe import audit, replay
@@ -71,7 +70,7 @@ def main(folder, events=1_000_000):
     long_log = save(store, folder / "long.wwlog", long)
     usual_log = save(store, folder / "usual.wwlog", usual)
     del store
-    beside_the_peer(folder, long_log, long, counts[long - 1], counts[usual - 1])
+    beside_the_peer(folder, long_log, long, counts[long - 1], events // 100)
     at_ten_times(usual_log, long_log, long)
     with_snapshots(long_log, long, counts[long - 1])
 
@@ -79,6 +78,7 @@ def main(folder, events=1_000_000):
 def beside_the_peer(folder, log, records, events, rows):
     """We are timed as a whole command, start-up and all, and the peer only once it is loaded."""
     app, game = peer_game(folder / "peer.sqlite", rows)
+    fetch = app.repository.get
 
     def per_record_and_event(measure, ours, peer, per_event, reach):
         theirs = f"`eventsourcing` {peer:,.0f}"
@@ -86,8 +86,7 @@ def beside_the_peer(folder, log, records, events, rows):
         show(f"… {measure[1]}", f"{per_event:,.0f}", theirs, per_event / peer, reach)
 
     for name, (arguments, reach) in COMMANDS.items():
-        ours = partial(python, *WEALWOE, *arguments, log)
-        seconds, fetched = paired(ours, lambda: app.repository.get(game), 5 if reach else 3)
+        seconds, fetched = taking_turns((*WEALWOE, *arguments, log), lambda: fetch(game))
         measure, peer = (f"{name}, records/s", "events/s"), rows / fetched
         per_record_and_event(measure, records / seconds, peer, events / seconds, reach)
     app.close()

@@ -2,10 +2,13 @@
 
 import os
 import random
+import signal
 import subprocess
 import sys
 import time
+from contextlib import contextmanager, suppress
 from itertools import islice
+from statistics import mean
 
 from wealwoe import MemoryStore, Table
 from wealwoe.log.frames import HEADER, frame
@@ -44,6 +47,41 @@ def paired(ours, theirs, rounds):
     """
     turns = [race(ours, theirs, rounds=1) for _ in range(rounds)]
     return sorted(turns, key=lambda turn: turn[0] / turn[1])[rounds // 2]
+
+
+def taking_turns(arguments, peer):
+    """The seconds that Python runs for with these arguments, and the mean of `peer`'s.
+
+    A machine's speed drifts within one long run. So the command and its workers are paused every
+    half second while the peer has a turn, and both meet the same spells.
+    """
+    command, seconds, turns = [sys.executable, *map(str, arguments)], 0, []
+    start = time.perf_counter()
+    with subprocess.Popen(
+        command, env=AS_INSTALLED, stdout=subprocess.DEVNULL, process_group=0
+    ) as process:
+        while process.returncode is None:
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(0.5)
+            seconds += time.perf_counter() - start
+            with paused(process):
+                turns += race(peer, rounds=1)
+                start = time.perf_counter()
+    assert process.returncode == 0
+    return seconds, mean(turns)
+
+
+@contextmanager
+def paused(process):
+    def signal_all(number):
+        if process.returncode is None:
+            os.killpg(process.pid, number)
+
+    signal_all(signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        signal_all(signal.SIGCONT)
 
 
 def show(measure, ours, peer, ratio, reach):

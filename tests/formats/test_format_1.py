@@ -6,9 +6,8 @@ from pathlib import Path
 import pytest
 
 from support.scenarios import contains
-from wealwoe import MemoryStore, Table, answer, replay
+from wealwoe import MemoryStore, Table, answer, entries_from_bytes, replay
 from wealwoe.auditing.audit import audit
-from wealwoe.log.frames import entries_from_bytes
 from wealwoe.log.json_lines import entries_from_lines, record_to_json
 from wealwoe.log.records import open_records
 from wealwoe.log.tags import COMMANDS, EVENTS

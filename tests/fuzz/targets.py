@@ -7,13 +7,12 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from support.games import fixed_table
-from wealwoe import Refused, answer
+from wealwoe import Refused, answer, entries_from_bytes
 from wealwoe.auditing.audit import audit
 from wealwoe.auditing.story import answer_roll
 from wealwoe.errors import LogError, WealwoeError
 from wealwoe.lines.completion import completions
 from wealwoe.lines.line import Unclear
-from wealwoe.log.frames import entries_from_bytes
 from wealwoe.log.json_lines import entries_from_lines, record_to_line
 from wealwoe.log.records import GENESIS, open_records, record_hash
 from wealwoe.log.replay import states

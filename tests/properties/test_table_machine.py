@@ -20,7 +20,7 @@ from hypothesis.stateful import (
 from support.history import check_history
 from support.invariants import SPENDS, check_record
 from support.secret_games import clock_move
-from wealwoe import MemoryStore, SystemDice, Table, answer, replay
+from wealwoe import MemoryStore, SystemDice, Table, answer, entries_from_bytes, replay
 from wealwoe.auditing.audit import audit
 from wealwoe.host.live import LiveHost
 from wealwoe.log import frames
@@ -426,7 +426,7 @@ class Evening(RuleBasedStateMachine):
         lines = [record_to_line(record) for record in records]
         assert list(entries_from_lines(lines)) == entries
         data = frames.HEADER + b"".join(frames.frame(body, hashed) for _, body, hashed in entries)
-        assert [entry[1:] for entry in frames.entries_from_bytes(data)] == [e[1:] for e in entries]
+        assert [entry[1:] for entry in entries_from_bytes(data)] == [e[1:] for e in entries]
         self.compared = self.table.state.seq
 
     def teardown(self):

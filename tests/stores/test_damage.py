@@ -5,9 +5,9 @@ from bisect import bisect_right
 import pytest
 
 from support.stores import entries, flipped, framed, lines, sample
-from wealwoe import DamagedLog, LogError, Table, replay
+from wealwoe import DamagedLog, LogError, Table, entries_from_bytes, replay
 from wealwoe.auditing.audit import audit
-from wealwoe.log.frames import HEADER, entries_from_bytes, frame
+from wealwoe.log.frames import HEADER, frame
 from wealwoe.log.records import open_records
 from wealwoe_adapters.stores import FileStore, read_entries, read_log, state_at
 

@@ -17,10 +17,10 @@ from support.hosts import Hosted, changed, rehashed, replaced
 from support.node import node, run_node
 from support.scenarios import SCENARIOS, steps
 from support.systems import game_with
-from wealwoe import MemoryStore, answer
+from wealwoe import MemoryStore, answer, entries_from_bytes
 from wealwoe import events as e
 from wealwoe.auditing.audit import audit
-from wealwoe.log.frames import HEADER, entries_from_bytes, frame
+from wealwoe.log.frames import HEADER, frame
 from wealwoe.log.records import GENESIS, make_record, record_hash
 from wealwoe.trust import proofs
 from wealwoe.trust.evidence import Receipt, note_line

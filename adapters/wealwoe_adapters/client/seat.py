@@ -21,6 +21,7 @@ from wealwoe.events import ThrowRequested
 from wealwoe.frozen import evolve
 from wealwoe.lines import saying
 from wealwoe.log import frames
+from wealwoe.log.from_bytes import entries_from_bytes
 from wealwoe.log.json_form import Json, command_from_json, tidied, to_json
 from wealwoe.log.json_lines import entry_from_json
 from wealwoe.log.records import Record, open_records
@@ -69,7 +70,7 @@ class Client:
         home = Path(folder or os.environ.get("WEALWOE_HOME") or click.get_app_dir("wealwoe"))
         # Before the log, so that no note is newer than it.
         self._keeping = Keeping(home, self._link.table, self._seat)
-        self._log = MemoryStore(frames.entries_from_bytes(self._link.get("log")))
+        self._log = MemoryStore(entries_from_bytes(self._link.get("log")))
         self._table = Table(self._log)
         if self.state.table.hex() != self._link.table:
             raise WealwoeError("The server sent the log of another table than the link names.")

@@ -21,6 +21,9 @@ class Cache:
     def __init__(self, log: Path) -> None:
         self._folder = beside(log, ".cache")
 
+    def exists(self) -> bool:
+        return os.path.isdir(self._folder)
+
     def get(self, name: str) -> bytes | None:
         try:
             return (self._folder / name).read_bytes()

@@ -1,6 +1,7 @@
 """Resuming and seeking by snapshots. One that is stale, damaged or missing only costs time."""
 
 import os
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wealwoe import limits
@@ -10,6 +11,7 @@ from wealwoe.log.replay import replay
 from wealwoe.log.store import hash_at, read_records
 from wealwoe.state import State
 from wealwoe_adapters.stores.file import FileStore
+from wealwoe_adapters.stores.file_cache import Cache
 from wealwoe_adapters.stores.interface import FullStore
 from wealwoe_adapters.stores.reading import is_framed, read_log
 
@@ -44,7 +46,8 @@ def state_at(log: FullStore | str | os.PathLike[str], seq: int | None = None) ->
         raise LogError(f"There is no record {seq} to replay to.")
     if not isinstance(log, str | os.PathLike):
         return _seek(log, seq)
-    if not is_framed(log):
+    # With no cache there is no snapshot, and opening a store would only read the log twice.
+    if not (is_framed(log) and Cache(Path(os.path.realpath(log))).exists()):
         return replay(read_log(log), seq)
     with FileStore(log, readonly=True) as store:
         return _seek(store, seq)

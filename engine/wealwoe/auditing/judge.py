@@ -16,8 +16,8 @@ from wealwoe.events.trust import DiceContinued, whole_throws
 from wealwoe.frozen import copier
 from wealwoe.host.live import without_hidden_faces
 from wealwoe.log import wire
+from wealwoe.log.following import follow
 from wealwoe.log.records import Record, encode_body, reopened
-from wealwoe.log.replay import follow
 from wealwoe.play.decide import decide
 from wealwoe.state import State
 from wealwoe.systems.outside import SystemFault

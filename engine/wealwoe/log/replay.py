@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from wealwoe.errors import DamagedLog, LogError
-from wealwoe.events import TableStarted
+from wealwoe.log.following import follow as follow
+from wealwoe.log.following import follow_draft
 from wealwoe.log.records import Entry, Record, as_records
-from wealwoe.reducer import advance_draft, draft_of, freeze
+from wealwoe.reducer import draft_of, freeze
 from wealwoe.state import State
 
 
@@ -26,7 +27,7 @@ def replay(
         for record in log if to is None else islice(log, to - state.seq):
             if record.previous != head and head and record.seq == state.seq + 1:
                 raise DamagedLog(record.seq, "it follows a record of another log")
-            _follow_draft(state, record)
+            follow_draft(state, record)
             head = record.hash
     if to is not None and to != state.seq:
         raise LogError(f"There is no record {to}: this log has {state.seq}.")
@@ -39,20 +40,3 @@ def states(records: Iterable[Record]) -> Iterator[tuple[State, Record, State]]:
     for record in records:
         before, state = state, follow(state, record)
         yield before, record, state
-
-
-def follow(state: State, record: Record) -> State:
-    return freeze(_follow_draft(draft_of(state), record))
-
-
-def _follow_draft(state: State, record: Record) -> State:
-    if record.seq != state.seq + 1:
-        raise DamagedLog(
-            state.seq + 1, f"it is missing, and record {record.seq} stands in its place"
-        )
-    if record.seq == 1 and type(record.events[0]) is not TableStarted:
-        raise DamagedLog(1, "it does not start a table")
-    try:
-        return advance_draft(state, record.command, record.events)
-    except (LookupError, ValueError) as error:
-        raise DamagedLog(record.seq, "its events do not fit the game so far") from error

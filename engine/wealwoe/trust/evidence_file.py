@@ -10,6 +10,7 @@ from attrs import frozen
 
 from wealwoe.errors import LogError, WealwoeError
 from wealwoe.log import frames
+from wealwoe.log.from_bytes import entries_from_bytes
 from wealwoe.log.json_lines import Lines, strict_json
 from wealwoe.log.records import Entry
 from wealwoe.log.shapes import Malformed
@@ -90,7 +91,7 @@ def evidence_text(
     held = list(held)
     last = None if count is None else max([count, *map(reach, held)])
     frames.check_header(log[:64])
-    kept = [frames.frame(*entry[1:]) for entry in islice(frames.entries_from_bytes(log), last)]
+    kept = [frames.frame(*entry[1:]) for entry in islice(entries_from_bytes(log), last)]
     items = dict.fromkeys([*held, *(n for n in notes if reach(n) <= (last or len(kept)))])
     shown = {
         "evidence": FORMAT,
@@ -110,7 +111,7 @@ def _read(data: bytes, name: str) -> Evidence:
     frames.name_other_kind(data[:64])
     if data[:1] in (b"", frames.MAGIC[:1]):
         frames.check_header(data[:64])
-        return Evidence(name=name, entries=lambda: frames.entries_from_bytes(data))
+        return Evidence(name=name, entries=lambda: entries_from_bytes(data))
     text = decoded(data)
     if is_evidence(data):
         return _evidence(text, name)
@@ -140,7 +141,7 @@ def _evidence(text: str, name: str) -> Evidence:
             *(Receipt.parse(str(receipt)) for receipt in shown["receipts"]),
         )
         log = _log(shown["log"])
-        entries = frames.entries_from_bytes(log)
+        entries = entries_from_bytes(log)
         records = sum(1 for _ in entries)
         if getattr(entries, "torn", 0):
             raise Malformed("Its log stops inside a record.")
@@ -155,9 +156,7 @@ def _evidence(text: str, name: str) -> Evidence:
         records=records,
         notes=notes,
     )
-    return Evidence(
-        name=name, entries=lambda: frames.entries_from_bytes(log), notes=notes, keeper=keeper
-    )
+    return Evidence(name=name, entries=lambda: entries_from_bytes(log), notes=notes, keeper=keeper)
 
 
 def _log(text: str) -> bytes:
