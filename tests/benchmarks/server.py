@@ -14,7 +14,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from contextlib import AsyncExitStack, closing, contextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
 from secrets import token_hex
 
 from clients import SEATS
@@ -92,10 +92,23 @@ class Players:
             await asyncio.wait_for(self.all_shown.wait(), PATIENCE)
 
 
-async def measure(url, tables, lines, is_echo, warm_up=WARM_UP):
-    """Every timed command's seconds, in order. `tables` has each one's id and tokens."""
+@asynccontextmanager
+async def seated(url, tables, warm_up, is_echo=False):
+    """Connects every client, and plays `warm_up`. `tables` has each one's id and tokens.
+
+    It gives a function that plays further lines, and returns each command's seconds, in order.
+    """
+
+    async def play(lines):
+        due.extend(seq for seq, _ in lines)
+        for game in games:
+            game.times.clear()
+        start, chance = time.perf_counter(), random.Random(1)
+        await asyncio.gather(*(game.play(lines, start + chance.random()) for game in games))
+        return sorted(seconds for game in games for seconds in game.times)
+
+    games, due = [], [seq for seq, _ in warm_up]
     async with AsyncExitStack() as stack, asyncio.TaskGroup() as tasks:
-        games = []
         for table, tokens in tables:
             address, sockets = f"ws{url.removeprefix('http')}tables/{table}/live", {}
             for seat in SEATS:
@@ -104,17 +117,17 @@ async def measure(url, tables, lines, is_echo, warm_up=WARM_UP):
                 await sockets[seat].recv()
             games.append(Players(sockets, is_echo))
         listeners = [tasks.create_task(game.listen(seat)) for game in games for seat in SEATS]
-        await asyncio.gather(*(game.play(lines[:warm_up]) for game in games))
-        for game in games:
-            game.times.clear()
-        start, chance = time.perf_counter(), random.Random(1)
-        await asyncio.gather(*(g.play(lines[warm_up:], start + chance.random()) for g in games))
+        await asyncio.gather(*(game.play(warm_up) for game in games))
+        yield play
         for listener in listeners:
             listener.cancel()
-    due = [seq for seq, _ in lines]
     if any(seen != due for game in games for seen in game.records.values()):
         raise RuntimeError("A client missed or repeated a record.")
-    return sorted(seconds for game in games for seconds in game.times)
+
+
+async def measure(url, tables, lines, is_echo, warm_up=WARM_UP):
+    async with seated(url, tables, lines[:warm_up], is_echo) as play:
+        return await play(lines[warm_up:])
 
 
 def open_tables(url, count):

@@ -34,5 +34,10 @@ def test_the_other_checkout_is_the_one_that_runs(tmp_path):
     assert (tmp_path / "ran").read_text() == "..."
 
 
+def test_two_servers_take_turns():
+    assert min(found := ratios("--against", HERE.parents[1], "server")) > 0
+    assert len(found) == 3
+
+
 def test_the_knee_is_sought_with_commands_that_the_server_takes():
     assert printed("knee").count("none lost") == 2

@@ -203,7 +203,7 @@ def test_a_public_url_that_begins_like_a_route_is_refused_or_hides_no_route(firs
     try:
         public = parse_public_url(f"https://example.org/{first}")
     except ValueError as error:
-        assert "own routes" in str(error) and first != "foundry"
+        assert "own routes" in str(error) and first not in ("foundry", "openapi.json")
         return
     for route in ROUTES:
         for path in route, f"/{first}{route}":  # as a proxy may or may not take the prefix off

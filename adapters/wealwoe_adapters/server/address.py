@@ -10,14 +10,11 @@ HOST = re.compile(r"(?:[a-z0-9._-]+|\[[0-9a-f:.]+\])(?::[0-9]{1,5})?")
 
 FOUNDRY_MANIFEST, FOUNDRY_ZIP = "/foundry/module.json", "/foundry/wealwoe.zip"
 
-_FOUNDRY = (FOUNDRY_MANIFEST, FOUNDRY_ZIP)
+_OWN_FILES = (FOUNDRY_MANIFEST, FOUNDRY_ZIP, "/openapi.json")
 _DEFAULT_PORT = {"http": ":80", "https": ":443"}
 _PATH = re.compile(r"(?:/(?!\.+(?:/|$))[A-Za-z0-9._~-]+)*")
 # Under one of these, a path could not be told from one whose prefix a proxy has taken off.
-_OWN_PATHS = (
-    *("tables", "static", "owlbear", "schemas", "openapi.json", "systems"),
-    *("health", "ready", "metrics"),
-)
+_OWN_PATHS = ("tables", "static", "owlbear", "schemas", "systems", "health", "ready", "metrics")
 
 
 class PublicUrl(NamedTuple):
@@ -37,8 +34,8 @@ class PublicUrl(NamedTuple):
         """The request under this path, whether or not the proxy took the path off."""
         mounted_at = scope.get("root_path") or self.path
         route = scope["path"]
-        # A server may well be under /foundry, and these two can be told from its other routes.
-        if f"{route}/".startswith(f"{mounted_at}/") and route not in _FOUNDRY:
+        # A server may well be under /foundry, and these files can be told from its other routes.
+        if f"{route}/".startswith(f"{mounted_at}/") and route not in _OWN_FILES:
             route = route.removeprefix(mounted_at)
         return {**scope, "root_path": self.path, "path": self.path + route}
 
