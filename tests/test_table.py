@@ -210,10 +210,11 @@ def test_commands_and_events_show_their_fields():
 
 
 @pytest.mark.parametrize("row", [list, tuple])
-@pytest.mark.parametrize("blob", [bytes, bytearray])
+@pytest.mark.parametrize("blob", [bytes, bytearray, memoryview])
 def test_entries_may_be_rows_as_a_database_driver_gives_them(row, blob):
     table = Table.start(gm="gm", rules="d20")
     table.send(Roll(by="gm"))
     rows = [row((record.seq, blob(record.body), blob(record.hash))) for record in table.read()]
     assert replay(rows) == Table(MemoryStore(rows)).state == table.state
     assert audit(rows).ok
+    assert list(Table(MemoryStore(rows)).read(1)) == list(table.read(1))

@@ -29,9 +29,7 @@ _packers: list[msgpack.Packer] = []
 _HASHER = sha256(b"ww1/record\0")
 
 
-def record_hash(
-    previous: bytes | bytearray, seq: int, body: bytes | bytearray | memoryview
-) -> bytes:
+def record_hash(previous: bytes, seq: int, body: bytes | bytearray | memoryview) -> bytes:
     hasher = _HASHER.copy()  # which is quicker than making one
     hasher.update(previous + seq.to_bytes(8) + body)
     return hasher.digest()
@@ -67,7 +65,7 @@ def make_record(
 def open_records(
     entries: Iterable[Sequence[Any]],
     after: SupportsIndex = 0,
-    previous: bytes | bytearray = GENESIS,
+    previous: bytes | bytearray | memoryview = GENESIS,
     *,
     only: Container[int] | None = None,
 ) -> Iterator[Record]:
@@ -76,6 +74,7 @@ def open_records(
     With `only`, a record is skimmed: it holds just its events of those tags, until `reopened`.
     The types are wide because the compiled build enforces them, on other people's stores too.
     """
+    previous = bytes(previous)
     for seq, (numbered, body, hashed) in enumerate(entries, index(after) + 1):
         if numbered != seq:
             raise DamagedLog(seq, f"it is missing, and record {numbered} stands in its place")
