@@ -79,6 +79,13 @@ def test_a_flipped_bit_is_never_repaired_away(log):
         assert (log.read_bytes(), list(log.parent.iterdir())) == (damaged, [log])
 
 
+def test_a_bad_header_is_refused_even_for_the_state_before_any_record(log):
+    for data in DATA[: len(HEADER) - 1], flipped(DATA, len(HEADER) - 1, 1):
+        log.write_bytes(data)
+        with pytest.raises(LogError):
+            state_at(log, 0)
+
+
 def test_json_lines_cut_at_any_byte_lose_only_the_unfinished_line(log):
     text = lines(RECORDS[:5]).encode()
     for size in range(text.index(b"\n"), len(text) + 1):

@@ -47,7 +47,8 @@ def state_at(log: FullStore | str | os.PathLike[str], seq: int | None = None) ->
     if not isinstance(log, str | os.PathLike):
         return _seek(log, seq)
     # With no cache there is no snapshot, and opening a store would only read the log twice.
-    if not (is_framed(log) and Cache(Path(os.path.realpath(log))).exists()):
+    # A replay of no records reads nothing, so there the store must check the header.
+    if not (is_framed(log) and (seq == 0 or Cache(Path(os.path.realpath(log))).exists())):
         return replay(read_log(log), seq)
     with FileStore(log, readonly=True) as store:
         return _seek(store, seq)
