@@ -1,3 +1,6 @@
+import copy
+import pickle
+
 import attrs
 import pytest
 
@@ -6,12 +9,14 @@ from wealwoe import (
     Call,
     Contest,
     Contestant,
+    Dice,
     Join,
     LogError,
     MemoryStore,
     Options,
     Refused,
     Rest,
+    Reveal,
     Roll,
     StoreError,
     Table,
@@ -218,3 +223,28 @@ def test_entries_may_be_rows_as_a_database_driver_gives_them(row, blob):
     assert replay(rows) == Table(MemoryStore(rows)).state == table.state
     assert audit(rows).ok
     assert list(Table(MemoryStore(rows)).read(1)) == list(table.read(1))
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])
+def test_a_copy_of_a_table_plays_on_alone_with_its_dice_and_secrets(duplicate):
+    table = Table.start(gm="gm", rules="d20", seed=1, clock=int)
+    table.send(Roll(by="gm", hidden=True))
+    other = duplicate(table)
+    for command in Reveal(by="gm"), Roll(by="gm"):
+        assert other.send(command) == table.send(command)
+    other.send(Roll(by="gm", hidden=True))
+    other.send(Reveal(by="gm"))
+    assert (len(other.records), len(table.records)) == (6, 4)
+    assert audit(other.read()).ok and other.state.last.total
+
+
+def test_a_dice_source_may_give_a_list():
+    class Loaded:
+        grade, faces = "host", iter([6, 2, 6, 1])
+
+        def throw(self, seq, sides):
+            return [next(self.faces) for _ in sides]
+
+    table = Table.start(gm="gm", dice=Loaded())
+    table.send(Dice(by="gm", formula="2d6!"))
+    assert table.state.last.total == 15

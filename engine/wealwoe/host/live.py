@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from hashlib import sha256
+from typing import Any
 
 from wealwoe import commands as c
 from wealwoe import limits
@@ -34,9 +35,14 @@ class LiveHost:
         table: bytes | None,
         key: bytes | None,
     ) -> None:
-        self._store, self._dice, self._entropy = store, dice, entropy
+        self._store, self._entropy = store, entropy
+        self._dice: Any = dice  # Typed, the compiled build would refuse one that gives a list.
         self._table, self._key = table, key
         self.fresh: dict[bytes, bytes] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Compiled, it has no other way to be copied or pickled with its table."""
+        return LiveHost, (self._store, self._dice, self._entropy, self._table, self._key)
 
     def rules_version(self) -> int:
         return RULES_VERSION
@@ -55,7 +61,7 @@ class LiveHost:
             if index < len(faces):
                 return faces[index]
             # A number that no record has, or a source that goes by it would repeat itself.
-            return self._dice.throw(seq + index * (limits.WHOLE_NUMBER + 1), (sides,))[0]
+            return self.throw(seq + index * (limits.WHOLE_NUMBER + 1), (sides,))[0][0]
 
         return draw, grade
 
