@@ -19,7 +19,7 @@ HOT = {
     "log": "following frames records wire",
     "play": "choices decide flow helping rolls settling step throws window",
     "reducer": "changes drafts pools rolls",
-    "systems": "checks degrees",
+    "systems": "checks common degrees",
     "trust": "proofs",
 }
 
@@ -31,7 +31,7 @@ def translated() -> list[Extension]:
         with redirect_stdout(said):
             options = ["--config-file=", "--ignore-missing-imports", *paths]
             modules: list[Any] = mypycify(
-                options, opt_level="2", debug_level="0", group_name="wealwoe"
+                options, opt_level="3", debug_level="0", group_name="wealwoe"
             )
     finally:
         print(said.getvalue())

@@ -33,8 +33,8 @@ from wealwoe.events import (
 )
 from wealwoe.field_types import Phase, Pool, RulesId, Side, Spending, Standing, Tie, Wait
 from wealwoe.frozen import ByValue
+from wealwoe.systems.common import succeeds
 from wealwoe.systems.registry import OURS, SYSTEMS, Systems
-from wealwoe.systems.system import succeeds
 from wealwoe.systems.table_system import TableSystem
 from wealwoe.terms import Options, Reading, Terms, with_bonus
 

@@ -22,8 +22,8 @@ from wealwoe.odds import keeps
 from wealwoe.odds.chances import spread_of
 from wealwoe.odds.reader import Reader, grouped
 from wealwoe.state import Result
+from wealwoe.systems.common import succeeds
 from wealwoe.systems.registry import Systems
-from wealwoe.systems.system import succeeds
 from wealwoe.terms import Options, Terms, with_bonus
 
 FEWEST = 10

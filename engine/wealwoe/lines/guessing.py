@@ -15,7 +15,7 @@ from wealwoe.play.choices import keepable_by_faces
 from wealwoe.play.decide import attempt
 from wealwoe.play.legal import Rehearsal, legal
 from wealwoe.state import OpenRoll, State
-from wealwoe.systems.system import pick
+from wealwoe.systems.common import pick
 
 _MOVES = {"throw", "aid", "add", "pass", "close", "discard", "keep", "portent", "vote"}
 _MOVES |= {"inspire", "luck", "reroll", "withdraw"}

@@ -27,7 +27,8 @@ from wealwoe.play.step import find_roll, named_seat
 from wealwoe.play.window import discards_due
 from wealwoe.reducer import freeze
 from wealwoe.state import OPPOSITE, POOL_DICE, POOL_OF, OpenRoll, Result, State, reckoned
-from wealwoe.systems.system import Faces, pick
+from wealwoe.systems.common import pick
+from wealwoe.systems.system import Faces
 from wealwoe.systems.two_d10 import PAIR
 from wealwoe.systems.weal_woe import balances, shift_for
 from wealwoe.terms import Reading

@@ -21,10 +21,10 @@ from wealwoe.play.rolls import sorted_helpers
 from wealwoe.questions import AskOdds, Rival
 from wealwoe.state import POOL_DICE, POOL_OF
 from wealwoe.systems.checks import check_terms, two_dcs
+from wealwoe.systems.common import succeeds
 from wealwoe.systems.contest import shared_system
 from wealwoe.systems.plain import PLAIN
 from wealwoe.systems.registry import DEFAULT, Given, Systems, resolve_options, systems_from
-from wealwoe.systems.system import succeeds
 from wealwoe.systems.table_system import TableSystem
 from wealwoe.terms import Options, Reading, Terms
 

@@ -10,7 +10,7 @@ from wealwoe.odds.reader import Reader
 from wealwoe.play.legal import legal
 from wealwoe.play.window import discards_due
 from wealwoe.state import OpenRoll, State
-from wealwoe.systems.system import pick
+from wealwoe.systems.common import pick
 from wealwoe.systems.weal_woe import shift_for
 
 Habit = Literal["never", "always", "when-it-matters"]

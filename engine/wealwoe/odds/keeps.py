@@ -8,8 +8,9 @@ from math import lcm
 
 from wealwoe.odds.bags import bags, faces_of, sequences
 from wealwoe.odds.reader import Reader
+from wealwoe.systems.common import pick
 from wealwoe.systems.degrees import double_of
-from wealwoe.systems.system import Faces, pick
+from wealwoe.systems.system import Faces
 from wealwoe.systems.two_d10 import D10, PAIR
 
 Ways = Counter[Faces]

@@ -12,9 +12,10 @@ from typing import TypeVar
 from wealwoe.field_types import Tie
 from wealwoe.notation.chances import Chances, chances
 from wealwoe.odds.bags import as_chances
+from wealwoe.systems.common import succeeds
 from wealwoe.systems.contest import has_won, winner
 from wealwoe.systems.plain import formula_of
-from wealwoe.systems.system import Faces, succeeds
+from wealwoe.systems.system import Faces
 from wealwoe.systems.table_system import TableSystem
 from wealwoe.terms import Options, Reading, Terms, with_bonus
 

@@ -13,9 +13,9 @@ from wealwoe.field_types import Kind, Side, Terrain, Value
 from wealwoe.odds.habits import Habit, next_move
 from wealwoe.odds.tallies import Estimate, Ratio, Report, SideReport, rate
 from wealwoe.state import POOL_DICE
+from wealwoe.systems.common import succeeds
 from wealwoe.systems.fields import Field
 from wealwoe.systems.registry import DEFAULT, OURS, Given, systems_from
-from wealwoe.systems.system import succeeds
 from wealwoe.table import Table
 
 __all__ = ["Estimate", "Habit", "Plan", "Randomness", "Report", "SideReport", "simulate"]

@@ -9,9 +9,10 @@ from wealwoe.play.step import Step, acting_seat, movable_roll, require_phase, re
 from wealwoe.play.throws import Toss, throw
 from wealwoe.play.window import can_inspire, skips_wait
 from wealwoe.state import OpenRoll, State, reckoned
+from wealwoe.systems.common import pick
 from wealwoe.systems.contest import needed
 from wealwoe.systems.degrees import double_of
-from wealwoe.systems.system import Faces, Indexes, pick
+from wealwoe.systems.system import Faces, Indexes
 from wealwoe.systems.table_system import TableSystem
 from wealwoe.systems.two_d10 import PAIR
 

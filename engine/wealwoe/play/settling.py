@@ -31,7 +31,7 @@ def settle(step: Step, roll: OpenRoll, counted: Indexes) -> None:
     if terms.hidden:
         step.emit(e.RollSettled(roll=roll.roll, seat=roll.seat, shift=shift))
         return
-    system, options = system.shifted(shift), state.options
+    system, options = system.shifted(shift) if shift else system, state.options
     read = system.read(terms, options, PAIR if bought else system.faces_read(roll.dice, counted))
     read = system.recorded(terms, options, read)
     step.emit(_roll_settled(read, roll.roll, roll.seat, counted, shift))

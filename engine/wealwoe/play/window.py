@@ -10,7 +10,7 @@ from wealwoe.play.settling import settle
 from wealwoe.play.step import Step, acting_seat, movable_roll, require_phase
 from wealwoe.play.throws import Toss, throw
 from wealwoe.state import OPPOSITE, POOL_OF, OpenRoll, Seat, State, reckoned
-from wealwoe.systems.system import succeeds
+from wealwoe.systems.common import succeeds
 from wealwoe.systems.two_d10 import D10
 from wealwoe.systems.weal_woe import feature_of, grounds, is_open_to_others, shift_for
 

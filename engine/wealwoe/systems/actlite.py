@@ -7,7 +7,8 @@ from typing import get_args
 from wealwoe.field_types import Crit
 from wealwoe.frozen import evolve
 from wealwoe.systems import wording
-from wealwoe.systems.system import A_SUM, Faces, Indexes, outcome_of, pairs_without_highest
+from wealwoe.systems.common import outcome_of, pairs_without_highest
+from wealwoe.systems.system import A_SUM, Faces, Indexes
 from wealwoe.systems.table_system import Limit, TableSystem
 from wealwoe.terms import Options, Reading, Terms
 

@@ -1,6 +1,7 @@
 """The d20, which the other systems are compared with."""
 
-from wealwoe.systems.system import A_SUM, Faces, Indexes, fifth_edition_edge, outcome_of
+from wealwoe.systems.common import fifth_edition_edge, outcome_of
+from wealwoe.systems.system import A_SUM, Faces, Indexes
 from wealwoe.systems.table_system import TableSystem
 from wealwoe.terms import Options, Reading, Terms
 

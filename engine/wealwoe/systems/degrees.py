@@ -2,7 +2,8 @@
 
 from wealwoe.field_types import Double
 from wealwoe.frozen import maker
-from wealwoe.systems.system import Faces, outcome_of
+from wealwoe.systems.common import outcome_of
+from wealwoe.systems.system import Faces
 from wealwoe.terms import Options, Reading, Terms
 
 DEGREE = 5  # the points that one degree is worth

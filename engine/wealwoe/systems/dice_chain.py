@@ -6,7 +6,8 @@ from math import prod
 from wealwoe.errors import Refused
 from wealwoe.field_types import Side, Tie
 from wealwoe.systems import wording
-from wealwoe.systems.system import AGAINST_A_DC, Faces, outcome_of
+from wealwoe.systems.common import outcome_of
+from wealwoe.systems.system import AGAINST_A_DC, Faces
 from wealwoe.systems.table_system import Limit, TableSystem, resized
 from wealwoe.terms import Options, Reading, Terms
 

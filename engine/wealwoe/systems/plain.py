@@ -10,7 +10,8 @@ from wealwoe import notation
 from wealwoe.errors import Refused
 from wealwoe.field_types import Dialect
 from wealwoe.systems import wording
-from wealwoe.systems.system import Faces, Indexes, pick
+from wealwoe.systems.common import pick
+from wealwoe.systems.system import Faces, Indexes
 from wealwoe.systems.table_system import Limit, TableSystem
 from wealwoe.terms import Options, Reading, Terms
 

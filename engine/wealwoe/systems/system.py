@@ -2,9 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection
-from itertools import combinations
 
-from wealwoe.field_types import Kind, Outcome
 from wealwoe.systems.fields import Field
 from wealwoe.terms import Options, Reading, Terms
 
@@ -15,11 +13,6 @@ Indexes = tuple[int, ...]
 AGAINST_A_DC = frozenset({"kind", "dc", "modifier"})
 # And those that add the modifier to their dice can add a bonus too.
 A_SUM = AGAINST_A_DC | {"bonus"}
-
-_OUTCOMES: dict[Kind, dict[int, Outcome]] = {
-    "attack": {2: "critical", 1: "hit", 0: "miss", -1: "fumble"},
-    "save": {2: "critical-success", 1: "success", 0: "failure", -1: "critical-failure"},
-}
 
 
 class System(ABC):
@@ -81,33 +74,3 @@ class System(ABC):
     ) -> Reading | None:
         """What `read` becomes once its contest is won, lost or (None) drawn, if that matters."""
         return None
-
-
-def pick(dice: Faces, indexes: Indexes) -> Faces:
-    if len(indexes) == 2:  # as for most rolls
-        return dice[indexes[0]], dice[indexes[1]]
-    return tuple([dice[index] for index in indexes])
-
-
-def pairs_without_highest(dice: Faces, out: int) -> list[Indexes]:
-    """Every pair that is left once the `out` highest dice are gone; of equal dice, the later."""
-    rising = sorted(range(len(dice)), key=dice.__getitem__)
-    return list(combinations(sorted(rising[: len(dice) - out]), 2))
-
-
-def fifth_edition_edge(terms: Terms) -> int:
-    """Each helper is one more advantage, and any of each cancels all of both."""
-    advantage = terms.advantage + len(terms.helpers)
-    return 0 if advantage and terms.disadvantage else advantage - terms.disadvantage
-
-
-def outcome_of(kind: Kind, degree: int | None) -> Outcome | None:
-    if degree is None:
-        return None
-    if kind == "check":
-        return "success" if succeeds(degree) else "failure"
-    return _OUTCOMES[kind][degree]
-
-
-def succeeds(degree: int) -> bool:
-    return degree >= 1

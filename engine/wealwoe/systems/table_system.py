@@ -11,7 +11,8 @@ from attrs import frozen
 from wealwoe.errors import Refused
 from wealwoe.field_types import Crit, Side, Tie
 from wealwoe.systems import wording
-from wealwoe.systems.system import Faces, Indexes, System, pick
+from wealwoe.systems.common import pick
+from wealwoe.systems.system import Faces, Indexes, System
 from wealwoe.terms import Options, Reading, Terms
 
 Limit = tuple[int, str, int]

@@ -13,10 +13,11 @@ from wealwoe.log.replay import states
 from wealwoe.narration import narrate_record
 from wealwoe.odds.chances import roll_odds
 from wealwoe.state import Result
+from wealwoe.systems.common import pick
 from wealwoe.systems.fields import Field
 from wealwoe.systems.outside import SystemFault
 from wealwoe.systems.registry import SYSTEMS
-from wealwoe.systems.system import Faces, System, pick
+from wealwoe.systems.system import Faces, System
 from wealwoe.table import Table
 from wealwoe.terms import Contestant
 

@@ -4,15 +4,9 @@ from collections.abc import Iterator, Mapping
 from types import MappingProxyType
 
 from wealwoe.systems import wording
+from wealwoe.systems.common import fifth_edition_edge, pairs_without_highest, pick
 from wealwoe.systems.degrees import DEGREE, SWING, read_pair
-from wealwoe.systems.system import (
-    A_SUM,
-    Faces,
-    Indexes,
-    fifth_edition_edge,
-    pairs_without_highest,
-    pick,
-)
+from wealwoe.systems.system import A_SUM, Faces, Indexes
 from wealwoe.systems.table_system import Limit, Preset, TableSystem
 from wealwoe.terms import Options, Reading, Terms
 
