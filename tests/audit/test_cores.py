@@ -274,7 +274,7 @@ def test_a_pipe_is_read_once():
 
 
 WAITING = """
-import time
+import signal, time
 from wealwoe_adapters import cores
 from wealwoe_adapters.cli.main import main
 
@@ -282,6 +282,7 @@ def waiting(*_, **__):
     print(flush=True)
     time.sleep(600)
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts without it.
 cores.audit = waiting
 main()
 """

@@ -63,3 +63,16 @@ def test_later_rules_replay_but_are_neither_judged_nor_played():
         audit(records)
     with pytest.raises(NewerLog):
         Table(MemoryStore(records))
+
+
+def test_an_undo_counts_a_group_that_it_settles_from_version_3_on():
+    *before, undo = old = [*read_log(Path(__file__).parents[1] / "formats" / "undo-2.wwlog")]
+    assert [type(event) for event in undo.events[1:]] == [events.RollSettled] * 2
+    assert audit(old).ok
+    table = Table(MemoryStore(before))
+    assert table.send(undo.command).events == (
+        *undo.events,
+        events.GroupCounted(first=1, last=2, successes=1, rolls=2),
+        events.RulesUpgraded(rules_version=RULES_VERSION),
+    )
+    assert audit(table.read()).ok

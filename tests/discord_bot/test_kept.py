@@ -26,7 +26,7 @@ def test_a_kept_game_goes_on_in_its_channel_with_its_seats_and_buttons(chat, bot
     assert card.text.count("ann throws 2 and 3") == 1
     gm.say("call ann dc 10")
     new = chat.find("Roll 3:")
-    assert chat.shown() == [*shown, new]
+    assert chat.shown() == [*shown, chat.find("From this record on"), new]
 
     bot.stop()
     with open_shelf(bot.store) as shelf:

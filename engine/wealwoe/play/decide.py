@@ -33,7 +33,7 @@ from wealwoe.play.flow import move_on
 from wealwoe.play.handlers import HANDLERS
 from wealwoe.play.step import Host, Step, addressed_roll, no_table
 from wealwoe.reducer.drafts import freeze
-from wealwoe.state import State
+from wealwoe.state import GameDraft, State
 
 
 def decide(state: State, command: c.Command, host: Host) -> tuple[tuple[Event, ...], State]:
@@ -43,8 +43,12 @@ def decide(state: State, command: c.Command, host: Host) -> tuple[tuple[Event, .
     after = step.state
     if after.options.auto_verdicts:
         verdicts.tell_at_once(step)
-    if (after.groups or after.damage) and type(command) is not c.Undo:
-        follow_up(step, state)
+    if after.groups or after.damage:
+        if type(command) is not c.Undo:
+            follow_up(step, state)
+        elif after.rules_version >= 3:
+            # A roll that is open again settles at once if those it waited on have since gone.
+            follow_up(step, state.earlier[-1])
     if command.signature:
         devices.admit(step, command.by, command.signature.key)
     if after.rules_version != state.rules_version and state.gm:
@@ -53,7 +57,7 @@ def decide(state: State, command: c.Command, host: Host) -> tuple[tuple[Event, .
     return tuple(step.events), freeze(after)
 
 
-def follow_up(step: Step, before: State) -> None:
+def follow_up(step: Step, before: GameDraft) -> None:
     """What the groups and the damage that this record has changed now come to."""
     state, unchanged = step.state, {id(each) for each in (*before.groups, *before.damage)}
     for group in state.groups:

@@ -6,7 +6,7 @@ version, and keeps the old reading for a `state.rules_version` below it.
 
 from wealwoe.errors import NewerLog
 
-RULES_VERSION = 2
+RULES_VERSION = 3
 
 
 def known_rules(version: int) -> int:
